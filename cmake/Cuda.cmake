@@ -1,0 +1,27 @@
+# Sets COMETUNE_HAS_CUDA, and the architectures that .cu files are compiled for.
+set(COMETUNE_HAS_CUDA OFF)
+if(COMETUNE_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    set(COMETUNE_HAS_CUDA ON)
+  endif()
+endif()
+
+if(COMETUNE_HAS_CUDA)
+  # CMake 3.25 cannot spell sm_90a, so the targets are given to nvcc directly.
+  set(CMAKE_CUDA_ARCHITECTURES OFF)
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12 REQUIRED)
+  set(CMAKE_CUDA_STANDARD 20)
+  # Hopper gets machine code; every other card from Turing on compiles the PTX at first use.
+  set(COMETUNE_CUDA_TARGETS
+      -gencode=arch=compute_90,code=sm_90 -gencode=arch=compute_75,code=compute_75
+      CACHE STRING "nvcc targets for kernels that run on any GPU")
+endif()
+message(STATUS "Cometune GPU code: ${COMETUNE_HAS_CUDA}")
+
+# Compiles the given .cu files for any GPU.
+function(cometune_for_any_gpu)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${COMETUNE_CUDA_TARGETS})
+endfunction()

@@ -1,0 +1,1 @@
+# Adds the CUDA back end to cometune_kernels, or its absence.

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace cometune::kernels {
+
+/// A small constant sparse matrix, in compressed rows.
+struct Pattern {
+  std::int32_t rows = 0;
+  std::int32_t columns = 0;
+  std::vector<std::int32_t> row_starts;  ///< rows + 1 positions in the two lists below
+  std::vector<std::int32_t> column_indices;
+  std::vector<double> weights;
+};
+
+/// output[to ...] += patterns[pattern] · input[from ...]
+struct Transfer {
+  std::int32_t pattern = 0;
+  std::int64_t from = 0;
+  std::int64_t to = 0;
+};
+
+/// A constant linear map between two long vectors: signs, turns, symmetry transforms. Many
+/// transfers share few patterns, so a map takes far less room than the vectors it moves.
+///
+/// Output that no transfer reaches is zero. The output ranges of two transfers are the same or
+/// disjoint; their input ranges may overlap in any way.
+struct SparseMap {
+  std::int64_t input_size = 0;
+  std::int64_t output_size = 0;
+  std::vector<Pattern> patterns;
+  std::vector<Transfer> transfers;
+};
+
+Pattern diagonal_pattern(const std::vector<double>& weights);
+
+Pattern transposed(const Pattern& pattern);
+
+/// The transposed map, with patterns cut where needed to keep output ranges the same or disjoint.
+SparseMap transposed(const SparseMap& map);
+
+}  // namespace cometune::kernels

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cometune/solver/model/geometry.hpp"
+#include "cometune/solver/model/material.hpp"
+#include "cometune/solver/model/mesh_shape.hpp"
+
+namespace cometune::model {
+
+/// A motion under which a mesh's materials stay where they are.
+struct Symmetry {
+  Motion motion;
+  std::vector<int> pin_images;  ///< the pin that each pin lands on
+};
+
+/// A distinct mesh: all that its responses depend on. Its contents do not vary along z.
+struct MeshType {
+  std::string name;  ///< of its fill, with the height where the core has that fill at several
+  MeshShape shape;
+  std::vector<Material> materials;   ///< only those in this mesh, in an order set by the geometry
+  Geometry geometry;                 ///< its material and pin numbers index this type's lists
+  std::vector<Point> pins;           ///< centres of the fuel pins that lie in the mesh
+  std::vector<Symmetry> symmetries;  ///< the whole group, the identity first
+  /// Hash of shape, geometry and cross sections; not of names or of anything else in the problem.
+  std::string digest;
+
+  bool fissions() const;
+};
+
+/// Where a neutron goes when it leaves a mesh through a face.
+struct Link {
+  enum class Kind { vacuum, reflective, neighbour };
+  Kind kind = Kind::vacuum;
+  int mesh = -1;  ///< for `neighbour`, periodic ones too: entered through the opposite face
+};
+
+/// One coarse mesh of the core.
+struct Mesh {
+  int type = 0;
+  int turns = 0;  ///< the type's contents are turned by Motion{turns}
+  int layer = 0;  ///< among the coarse-mesh layers, from the bottom
+  int row = 0;    ///< in the map as typed, from the north
+  int column = 0;
+  Point centre;  ///< from the middle of the map
+  double z = 0;  ///< of the centre, from the middle of the core's height; 0 in 2-D
+  std::array<Link, 8> links;  ///< by face, in the core's frame
+};
+
+/// Highest total orders of the expansion on a face.
+struct Orders {
+  int space = 0;
+  int angle = 0;
+};
+
+/// A known answer, only ever printed beside the result.
+struct ReferenceValue {
+  double k = 0;
+  double sigma = 0;
+  std::string source;
+};
+
+struct Problem {
+  std::string title;
+  int groups = 0;
+  std::vector<MeshType> types;
+  std::vector<Mesh> meshes;  ///< by layer, then row, then column
+  Orders orders;
+  std::int64_t histories = 0;  ///< source neutrons per distinct mesh
+  std::uint64_t seed = 1;
+  std::optional<ReferenceValue> reference;
+  std::vector<std::string> warnings;  ///< for the user, each with its file and line
+};
+
+}  // namespace cometune::model

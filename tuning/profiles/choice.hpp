@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cometune/kernels/variant.hpp"
+
+namespace cometune::profiles {
+
+enum class Match { exact, nearest, cost_model };
+
+/// "exact", "nearest" or "default".
+std::string_view name_of(Match match);
+
+/// The kernel to run for a request, and why.
+struct Choice {
+  kernels::Candidate candidate;
+  Match match = Match::cost_model;
+  std::string reason;                 ///< one sentence for the user
+  std::filesystem::path profile;      ///< empty without one
+  std::vector<std::string> warnings;  ///< about profiles that had to be passed over
+};
+
+/// The exact profile in the cache or among the shipped ones, else the nearest compatible one, else
+/// the cost model's default. A bad profile gives a warning, never an exception.
+Choice choose_kernel(const kernels::Request& request, const std::filesystem::path& cache);
+
+/// $COMETUNE_CACHE, else the XDG cache folder's "cometune".
+std::filesystem::path default_cache();
+
+}  // namespace cometune::profiles

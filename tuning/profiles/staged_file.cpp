@@ -1,0 +1,75 @@
+#include "cometune/tuning/profiles/staged_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <random>
+#include <utility>
+
+#include "cometune/kernels/error.hpp"
+
+namespace cometune::profiles {
+namespace {
+
+[[noreturn]] void cannot_write(const std::filesystem::path& path, std::string_view reason) {
+  throw Failure(fmt::format("cannot write {}: {}", path.string(), reason));
+}
+
+}  // namespace
+
+StagedFile::StagedFile(std::filesystem::path destination) : destination_(std::move(destination)) {
+  const std::filesystem::path folder = std::filesystem::absolute(destination_).parent_path();
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) {
+    cannot_write(destination_, error.message());
+  }
+  // Process numbers repeat between the machines that share a cache, so the name is random.
+  std::random_device random;
+  temporary_ = folder / fmt::format(".{}.{:08x}{:08x}.partial", destination_.filename().string(),
+                                    random(), random());
+  write({});
+}
+
+StagedFile::~StagedFile() {
+  std::error_code ignored;
+  std::filesystem::remove(temporary_, ignored);
+}
+
+void StagedFile::write(std::string_view content) const {
+  std::ofstream file(temporary_, std::ios::binary);
+  file << content;
+  file.close();
+  if (!file) {
+    cannot_write(destination_, std::strerror(errno));
+  }
+}
+
+void StagedFile::commit() {
+  const int descriptor = open(temporary_.c_str(), O_WRONLY | O_CLOEXEC);
+  const bool flushed = descriptor >= 0 && fsync(descriptor) == 0;
+  const int reason = errno;
+  if (descriptor >= 0) {
+    close(descriptor);
+  }
+  if (!flushed) {
+    cannot_write(destination_, std::strerror(reason));
+  }
+  std::error_code error;
+  std::filesystem::rename(temporary_, destination_, error);
+  if (error) {
+    cannot_write(destination_, error.message());
+  }
+}
+
+void write_atomically(const std::filesystem::path& path, std::string_view content) {
+  StagedFile file(path);
+  file.write(content);
+  file.commit();
+}
+
+}  // namespace cometune::profiles

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace cometune::profiles {
+
+/// A file that is written under a temporary name and then takes its real name in one step, so
+/// that readers see the old file or the whole new one. Left uncommitted, it is removed.
+class StagedFile {
+ public:
+  /// Creates the destination's folder if need be. Throws Failure if nothing can be written there.
+  explicit StagedFile(std::filesystem::path destination);
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile();
+
+  /// Where to write.
+  const std::filesystem::path& path() const { return temporary_; }
+
+  /// Writes the whole content. Throws Failure.
+  void write(std::string_view content) const;
+
+  /// Flushes the file to disk and renames it. Throws Failure.
+  void commit();
+
+ private:
+  std::filesystem::path destination_;
+  std::filesystem::path temporary_;
+};
+
+/// Replaces a file's content in one step.
+void write_atomically(const std::filesystem::path& path, std::string_view content);
+
+}  // namespace cometune::profiles
