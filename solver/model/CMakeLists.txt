@@ -1,0 +1,6 @@
+find_package(yaml-cpp REQUIRED)
+
+cometune_add_part(model)
+target_link_libraries(cometune_model
+  PUBLIC cometune::kernels
+  PRIVATE cometune::profiles yaml-cpp)

@@ -46,8 +46,8 @@ struct Mesh {
   int layer = 0;  ///< among the coarse-mesh layers, from the bottom
   int row = 0;    ///< in the map as typed, from the north
   int column = 0;
-  Point centre;  ///< from the middle of the map
-  double z = 0;  ///< of the centre, from the middle of the core's height; 0 in 2-D
+  Point centre;               ///< from the middle of the map
+  double z = 0;               ///< of the centre, from the middle of the core's height; 0 in 2-D
   std::array<Link, 8> links;  ///< by face, in the core's frame
 };
 

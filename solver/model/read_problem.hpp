@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "cometune/solver/model/problem.hpp"
+
+namespace cometune::model {
+
+/// Reads and checks a problem file (docs/problem-format.md). Any mistake in it throws an
+/// InputError with the file, the line and the remedy.
+Problem read_problem(const std::filesystem::path& file);
+
+}  // namespace cometune::model
