@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cometune ${sources})
+target_compile_options(cometune PRIVATE ${COMETUNE_WARNINGS} -O0)
+set_property(SOURCE arguments.cpp PROPERTY COMPILE_DEFINITIONS COMETUNE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cometune PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(cometune PRIVATE cometune::profiles)

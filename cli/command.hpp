@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "arguments.hpp"
+
+namespace cometune::cli {
+
+/// One command of the program. Its file derives from this class and holds a Registration.
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  virtual void declare(Arguments& arguments) = 0;
+
+  /// Returns the exit status. InputError becomes status 2 and any other exception status 1.
+  virtual int run() = 0;
+};
+
+/// Adds a command to the program:
+///
+///   const Registration registration("info", "Describe this machine", "cometune info --json",
+///                                   std::make_unique<Info>());
+struct Registration {
+  /// A command without a summary is left out of the help.
+  Registration(std::string name, std::string summary, std::string example,
+               std::unique_ptr<Command> command);
+};
+
+/// Reads the command line, runs the command it names and returns the exit status.
+int run_command(int argc, char** argv);
+
+/// The command line as it could be typed again.
+const std::string& command_line();
+
+}  // namespace cometune::cli

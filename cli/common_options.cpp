@@ -1,0 +1,47 @@
+#include "common_options.hpp"
+
+#include "cometune/kernels/error.hpp"
+#include "cometune/tuning/profiles/choice.hpp"
+#include "progress.hpp"
+
+namespace cometune::cli {
+
+void CommonOptions::declare(Arguments& arguments) {
+  declare_json(arguments);
+  declare_device(arguments);
+  declare_cache(arguments);
+}
+
+void CommonOptions::declare_json(Arguments& arguments) {
+  arguments.flag("--json", json, "Print one JSON object on standard output");
+}
+
+void CommonOptions::declare_device(Arguments& arguments) {
+  arguments.option("--device", "cpu|cuda[:N]", device_,
+                   "Where to run (default: the GPU if there is one)");
+}
+
+void CommonOptions::declare_cache(Arguments& arguments) {
+  arguments.option("--cache", "DIR", cache_,
+                   "Where libraries and profiles are kept (default: $COMETUNE_CACHE, else "
+                   "cometune in the XDG cache folder)");
+}
+
+std::shared_ptr<kernels::Device> CommonOptions::open_device() const {
+  auto device = kernels::open_device(device_);
+  if (device_.empty() && device->info().kind == kernels::DeviceKind::cpu) {
+    note("Using the CPU: " + kernels::why_no_gpu());
+  }
+  return device;
+}
+
+std::filesystem::path CommonOptions::cache() const {
+  std::filesystem::path folder = cache_.empty() ? profiles::default_cache() : cache_;
+  std::error_code unreadable;
+  if (std::filesystem::is_regular_file(folder, unreadable)) {
+    throw InputError("the cache " + folder.string() + " is a file; give --cache a folder");
+  }
+  return folder;
+}
+
+}  // namespace cometune::cli

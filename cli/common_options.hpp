@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "arguments.hpp"
+#include "cometune/kernels/device.hpp"
+
+namespace cometune::cli {
+
+/// --json, --device and --cache.
+class CommonOptions {
+ public:
+  bool json = false;
+
+  /// Declares all three. A command that needs fewer declares them one by one.
+  void declare(Arguments& arguments);
+  void declare_json(Arguments& arguments);
+  void declare_device(Arguments& arguments);
+  void declare_cache(Arguments& arguments);
+
+  /// Says so on standard error when no device was named and there is no GPU to take.
+  std::shared_ptr<kernels::Device> open_device() const;
+
+  std::filesystem::path cache() const;
+
+ private:
+  std::string device_;
+  std::filesystem::path cache_;
+};
+
+}  // namespace cometune::cli

@@ -1,0 +1,57 @@
+"""Runs the built program as a user would, each test with a folder and a cache of its own."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("COMETUNE_PROGRAM", ROOT / "build/bin/cometune")).resolve()
+
+
+class Program:
+    def __init__(self, folder):
+        self.path = PROGRAM
+        self.folder = folder
+        self.cache = folder / "cache"
+        self.environment = {**os.environ, "COMETUNE_CACHE": str(self.cache)}
+
+    def __call__(self, *words, status=0, timeout=300):
+        """Runs to the end, and checks the exit status unless that is None."""
+        done = subprocess.run(
+            [self.path, *map(str, words)],
+            cwd=self.folder,
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+            check=False,
+        )
+        assert status is None or done.returncode == status, done.stdout + done.stderr
+        return done
+
+    def json(self, *words, **options):
+        return json.loads(self(*words, "--json", **options).stdout)
+
+    def start(self, *words, **options):
+        return subprocess.Popen(
+            [self.path, *map(str, words)], cwd=self.folder, env=self.environment, **options
+        )
+
+
+@pytest.fixture
+def cometune(tmp_path):
+    return Program(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def module_cometune(tmp_path_factory):
+    """For the tests of one file that share a cache."""
+    return Program(tmp_path_factory.mktemp("cometune"))
+
+
+@pytest.fixture(scope="session")
+def datasets():
+    return ROOT / "datasets"
