@@ -35,6 +35,10 @@ struct SparseMap {
 
 Pattern diagonal_pattern(const std::vector<double>& weights);
 
+/// Whether the pattern is square and holds exactly its diagonal, so that `weights` is that
+/// diagonal.
+bool is_diagonal(const Pattern& pattern);
+
 Pattern transposed(const Pattern& pattern);
 
 /// The transposed map, with patterns cut where needed to keep output ranges the same or disjoint.

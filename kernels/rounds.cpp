@@ -1,0 +1,89 @@
+#include <algorithm>
+#include <iterator>
+#include <map>
+
+#include "cometune/kernels/grouping.hpp"
+#include "cometune/kernels/ranges.hpp"
+
+namespace cometune::kernels::grouping {
+namespace {
+
+/// Disjoint ranges: each one's end, by its start.
+using Layer = std::map<std::int64_t, std::int64_t>;
+
+bool fits(const Layer& layer, const std::vector<Range>& ranges) {
+  return std::all_of(ranges.begin(), ranges.end(), [&](const Range& range) {
+    const auto next = layer.lower_bound(end_of(range));
+    return next == layer.begin() || std::prev(next)->second <= range.start;
+  });
+}
+
+void append_slice(std::vector<std::int64_t>& to, const std::vector<std::int64_t>& from,
+                  std::int64_t index, std::int64_t width) {
+  to.insert(to.end(), from.begin() + index * width, from.begin() + (index + 1) * width);
+}
+
+}  // namespace
+
+std::vector<std::size_t> deal_into_layers(const std::vector<std::vector<Range>>& lists) {
+  // First fit; looking only at the newest layers keeps deep overlaps from taking quadratic time.
+  constexpr std::size_t window = 64;
+  std::vector<Layer> layers;
+  std::vector<std::size_t> chosen;
+  for (const std::vector<Range>& ranges : lists) {
+    std::size_t layer = layers.size() - std::min(layers.size(), window);
+    while (layer < layers.size() && !fits(layers[layer], ranges)) {
+      ++layer;
+    }
+    layers.resize(std::max(layers.size(), layer + 1));
+    for (const Range& range : ranges) {
+      layers[layer].emplace(range.start, end_of(range));
+    }
+    chosen.push_back(layer);
+  }
+  return chosen;
+}
+
+std::vector<Range> outputs_of(const Group& group, std::int64_t instance) {
+  std::vector<Range> outputs;
+  const std::size_t segments = group.row_sizes.size();
+  for (std::size_t segment = 0; segment < segments; ++segment) {
+    if (const std::int64_t to = group.to[instance * segments + segment]; to != none) {
+      outputs.push_back({to, group.row_sizes[segment]});
+    }
+  }
+  return outputs;
+}
+
+std::vector<Round> deal_into_rounds(const std::vector<Group>& groups) {
+  std::vector<Group> parts;  // groups whose own instances are disjoint
+  std::vector<std::vector<Range>> part_outputs;
+  for (const Group& group : groups) {
+    std::vector<std::vector<Range>> outputs(group.instances);
+    for (std::int64_t instance = 0; instance < group.instances; ++instance) {
+      outputs[instance] = united(outputs_of(group, instance));
+    }
+    const std::vector<std::size_t> layers = deal_into_layers(outputs);
+    const std::size_t first = parts.size();
+    parts.resize(first + std::ranges::max(layers) + 1,
+                 Group{group.row_sizes, group.column_sizes, group.blocks});
+    part_outputs.resize(parts.size());
+    for (std::int64_t instance = 0; instance < group.instances; ++instance) {
+      Group& part = parts[first + layers[instance]];
+      ++part.instances;
+      append_slice(part.from, group.from, instance, std::ssize(group.column_sizes));
+      append_slice(part.to, group.to, instance, std::ssize(group.row_sizes));
+      std::ranges::copy(outputs[instance],
+                        std::back_inserter(part_outputs[first + layers[instance]]));
+    }
+  }
+  const std::vector<std::size_t> layers = deal_into_layers(part_outputs);
+  std::vector<Round> rounds;
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    rounds.resize(std::max(rounds.size(), layers[part] + 1));
+    rounds[layers[part]].push_back(std::move(parts[part]));
+  }
+  return rounds;
+}
+
+}  // namespace cometune::kernels::grouping
