@@ -1,1 +1,2 @@
+add_subdirectory(storage)
 add_subdirectory(model)

@@ -1,0 +1,4 @@
+cometune_add_part(storage)
+
+find_package(HDF5 REQUIRED COMPONENTS C)
+target_link_libraries(cometune_storage PUBLIC cometune::kernels PRIVATE HDF5::HDF5)

@@ -1,0 +1,270 @@
+#include "cometune/solver/storage/hdf5.hpp"
+
+#include <fmt/core.h>
+#include <hdf5.h>
+
+#include <algorithm>
+#include <type_traits>
+#include <utility>
+
+#include "cometune/kernels/error.hpp"
+
+namespace cometune::storage {
+
+/// Owns any HDF5 identifier.
+class Hdf5Group::Handle {
+ public:
+  explicit Handle(hid_t id) : id_(id) {}
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  ~Handle() { H5Idec_ref(id_); }
+
+  operator hid_t() const { return id_; }
+
+ private:
+  hid_t id_;
+};
+
+namespace {
+
+template <class Number>
+hid_t native_type() {
+  if constexpr (std::is_same_v<Number, double>) {
+    return H5T_NATIVE_DOUBLE;
+  } else if constexpr (std::is_same_v<Number, float>) {
+    return H5T_NATIVE_FLOAT;
+  } else if constexpr (std::is_same_v<Number, std::int32_t>) {
+    return H5T_NATIVE_INT32;
+  } else {
+    return H5T_NATIVE_INT64;
+  }
+}
+
+hid_t text_type() {
+  const hid_t type = H5Tcopy(H5T_C_S1);
+  H5Tset_size(type, H5T_VARIABLE);
+  H5Tset_cset(type, H5T_CSET_UTF8);
+  return type;
+}
+
+/// Errors become exceptions, and a file that failed to close must not crash the exit.
+void take_over_errors() {
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+/// The innermost cause on HDF5's error stack.
+std::string last_error() {
+  std::string cause;
+  const auto keep_first = [](unsigned depth, const H5E_error2_t* error, void* text) {
+    if (depth == 0 && error->desc != nullptr) {
+      *static_cast<std::string*>(text) = error->desc;
+    }
+    return herr_t{0};
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &cause);
+  return cause;
+}
+
+/// Whole trailing dimensions, up to about a megabyte of doubles.
+std::vector<hsize_t> chunk_extents(std::vector<hsize_t> extents) {
+  hsize_t room = hsize_t{1} << 17;
+  for (auto extent = extents.rbegin(); extent != extents.rend(); ++extent) {
+    const hsize_t pieces = (*extent + room - 1) / room;
+    *extent = (*extent + pieces - 1) / pieces;
+    room /= *extent;
+  }
+  return extents;
+}
+
+}  // namespace
+
+Hdf5Group::Hdf5Group(std::shared_ptr<const Handle> handle, std::string file)
+    : handle_(std::move(handle)), file_(std::move(file)) {}
+
+std::int64_t Hdf5Group::checked(std::int64_t result, std::string_view name) const {
+  if (result < 0) {
+    throw Failure(fmt::format("{}: cannot use '{}': {}", file_, name, last_error()));
+  }
+  return result;
+}
+
+Hdf5Group Hdf5Group::create_file(const std::filesystem::path& path) {
+  take_over_errors();
+  // The 1.10 layout has checksums on all of its own structures.
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
+  const hid_t file = H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access);
+  if (file < 0) {
+    throw Failure(fmt::format("cannot write {}: {}", path.string(), last_error()));
+  }
+  return {std::make_shared<Handle>(file), path.string()};
+}
+
+Hdf5Group Hdf5Group::open_file(const std::filesystem::path& path) {
+  take_over_errors();
+  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
+  if (file < 0) {
+    throw Failure(fmt::format("cannot read {} as HDF5: {}", path.string(), last_error()));
+  }
+  return {std::make_shared<Handle>(file), path.string()};
+}
+
+void Hdf5Group::flush() const {
+  checked(H5Fflush(*handle_, H5F_SCOPE_GLOBAL), "/");
+}
+
+Hdf5Group Hdf5Group::create_group(const std::string& name) const {
+  const hid_t group = H5Gcreate2(*handle_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+  return {std::make_shared<Handle>(checked(group, name)), file_};
+}
+
+Hdf5Group Hdf5Group::group(const std::string& name) const {
+  const hid_t group = H5Gopen2(*handle_, name.c_str(), H5P_DEFAULT);
+  return {std::make_shared<Handle>(checked(group, name)), file_};
+}
+
+bool Hdf5Group::has(const std::string& name) const {
+  return H5Lexists(*handle_, name.c_str(), H5P_DEFAULT) > 0;
+}
+
+std::vector<std::string> Hdf5Group::members() const {
+  std::vector<std::string> names;
+  const auto collect = [](hid_t, const char* name, const H5L_info_t*, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return herr_t{0};
+  };
+  checked(H5Literate(*handle_, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names), ".");
+  return names;
+}
+
+bool Hdf5Group::has_attribute(const std::string& name) const {
+  return H5Aexists(*handle_, name.c_str()) > 0;
+}
+
+void Hdf5Group::set_attribute(const std::string& name, std::int64_t type, const void* value) const {
+  const Handle space(H5Screate(H5S_SCALAR));
+  const Handle attribute(
+      checked(H5Acreate2(*handle_, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT), name));
+  checked(H5Awrite(attribute, type, value), name);
+}
+
+void Hdf5Group::get_attribute(const std::string& name, std::int64_t type, void* value) const {
+  const Handle attribute(checked(H5Aopen(*handle_, name.c_str(), H5P_DEFAULT), name));
+  const Handle space(H5Aget_space(attribute));
+  if (H5Sget_simple_extent_npoints(space) != 1) {
+    throw Failure(fmt::format("{}: attribute '{}' must be a single value", file_, name));
+  }
+  checked(H5Aread(attribute, type, value), name);
+}
+
+void Hdf5Group::set_text(const std::string& name, std::string_view value) const {
+  const std::string terminated(value);
+  const char* characters = terminated.c_str();
+  set_attribute(name, Handle(text_type()), static_cast<const void*>(&characters));
+}
+
+void Hdf5Group::set_number(const std::string& name, double value) const {
+  set_attribute(name, H5T_NATIVE_DOUBLE, &value);
+}
+
+void Hdf5Group::set_integer(const std::string& name, std::int64_t value) const {
+  set_attribute(name, H5T_NATIVE_INT64, &value);
+}
+
+std::string Hdf5Group::text(const std::string& name) const {
+  const Handle attribute(checked(H5Aopen(*handle_, name.c_str(), H5P_DEFAULT), name));
+  const Handle type(H5Aget_type(attribute));
+  if (H5Tget_class(type) != H5T_STRING) {
+    throw Failure(fmt::format("{}: attribute '{}' must be text", file_, name));
+  }
+  if (H5Tis_variable_str(type) > 0) {
+    char* characters = nullptr;
+    get_attribute(name, type, static_cast<void*>(&characters));
+    std::string value = characters != nullptr ? characters : "";
+    H5free_memory(characters);
+    return value;
+  }
+  std::string padded(H5Tget_size(type), '\0');
+  get_attribute(name, type, padded.data());
+  return padded.substr(0, padded.find('\0'));
+}
+
+double Hdf5Group::number(const std::string& name) const {
+  double value = 0;
+  get_attribute(name, H5T_NATIVE_DOUBLE, &value);
+  return value;
+}
+
+std::int64_t Hdf5Group::integer(const std::string& name) const {
+  std::int64_t value = 0;
+  get_attribute(name, H5T_NATIVE_INT64, &value);
+  return value;
+}
+
+template <class Number>
+void Hdf5Group::write(const std::string& name, const std::vector<Number>& values,
+                      Extents extents) const {
+  if (extents.empty()) {
+    extents = {values.size()};
+  }
+  const std::vector<hsize_t> sizes(extents.begin(), extents.end());
+  const int rank = static_cast<int>(sizes.size());
+  const Handle space(H5Screate_simple(rank, sizes.data(), nullptr));
+  COMETUNE_ASSERT(H5Sget_simple_extent_npoints(space) == values.size());
+
+  const Handle layout(H5Pcreate(H5P_DATASET_CREATE));
+  if (!values.empty()) {
+    H5Pset_chunk(layout, rank, chunk_extents(sizes).data());
+    H5Pset_fletcher32(layout);
+  }
+  const hid_t type = native_type<Number>();
+  const Handle dataset(checked(
+      H5Dcreate2(*handle_, name.c_str(), type, space, H5P_DEFAULT, layout, H5P_DEFAULT), name));
+  checked(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), name);
+  checked(H5Dflush(dataset), name);
+}
+
+void Hdf5Group::write_texts(const std::string& name, std::span<const std::string> values) const {
+  std::vector<const char*> pointers;
+  for (const std::string& value : values) {
+    pointers.push_back(value.c_str());
+  }
+  const hsize_t count = pointers.size();
+  const Handle space(H5Screate_simple(1, &count, nullptr));
+  const Handle type(text_type());
+  const Handle dataset(checked(
+      H5Dcreate2(*handle_, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT),
+      name));
+  const void* data = static_cast<const void*>(pointers.data());
+  checked(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data), name);
+}
+
+template <class Number>
+std::vector<Number> Hdf5Group::read(const std::string& name) const {
+  const Handle dataset(checked(H5Dopen2(*handle_, name.c_str(), H5P_DEFAULT), name));
+  const Handle space(H5Dget_space(dataset));
+  std::vector<Number> values(checked(H5Sget_simple_extent_npoints(space), name));
+  const hid_t type = native_type<Number>();
+  checked(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), name);
+  return values;
+}
+
+Extents Hdf5Group::extents(const std::string& name) const {
+  const Handle dataset(checked(H5Dopen2(*handle_, name.c_str(), H5P_DEFAULT), name));
+  const Handle space(H5Dget_space(dataset));
+  std::vector<hsize_t> sizes(checked(H5Sget_simple_extent_ndims(space), name));
+  H5Sget_simple_extent_dims(space, sizes.data(), nullptr);
+  return {sizes.begin(), sizes.end()};
+}
+
+template void Hdf5Group::write(const std::string&, const std::vector<double>&, Extents) const;
+template void Hdf5Group::write(const std::string&, const std::vector<float>&, Extents) const;
+template void Hdf5Group::write(const std::string&, const std::vector<std::int32_t>&, Extents) const;
+template void Hdf5Group::write(const std::string&, const std::vector<std::int64_t>&, Extents) const;
+template std::vector<double> Hdf5Group::read(const std::string&) const;
+template std::vector<float> Hdf5Group::read(const std::string&) const;
+template std::vector<std::int32_t> Hdf5Group::read(const std::string&) const;
+template std::vector<std::int64_t> Hdf5Group::read(const std::string&) const;
+
+}  // namespace cometune::storage
