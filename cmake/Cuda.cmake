@@ -14,6 +14,9 @@ if(COMETUNE_HAS_CUDA)
   enable_language(CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
   set(CMAKE_CUDA_STANDARD 20)
+  # CMake learnt nvcc's flag for C++20 only in 3.25.2, and Debian 12 has 3.25.1.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   # Hopper gets machine code; every other card from Turing on compiles the PTX at first use.
   set(COMETUNE_CUDA_TARGETS
       -gencode=arch=compute_90,code=sm_90 -gencode=arch=compute_75,code=compute_75

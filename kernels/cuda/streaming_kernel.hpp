@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+
+#include "cometune/kernels/cuda/group_table.hpp"
+
+namespace cometune::kernels::cuda {
+
+inline constexpr int streaming_threads = 256;
+inline constexpr int most_streaming_vectors = 8;
+
+/// The rows of a transposed task: four for each warp.
+inline constexpr int transposed_streaming_rows = 32;
+
+/// One thread block's work: some rows of one row segment, all columns, a few instances.
+struct StreamingTask {
+  std::int64_t first_instance;
+  std::int32_t group;
+  std::int32_t row_segment;
+  std::int32_t first_row;
+  std::int32_t rows;
+  std::int32_t vectors;
+  bool whole_packs;  ///< in every block, these rows start and end on 16 bytes from the buffer's
+                     ///< start
+};
+
+struct StreamingLaunch {
+  GroupTable table;
+  const StreamingTask* tasks;
+  std::size_t task_count;
+  int vectors;  ///< the most that a task has
+  Direction direction;
+  Precision precision;
+};
+
+/// The vectors that the kernel multiplies when no task has more than these.
+constexpr int compiled_vectors(int vectors) {
+  if (vectors <= 1) {
+    return 1;
+  }
+  return vectors <= 4 ? 4 : most_streaming_vectors;
+}
+
+void launch_streaming(const StreamingLaunch& launch, const void* matrices, const Operands& operands,
+                      cudaStream_t stream);
+
+}  // namespace cometune::kernels::cuda
