@@ -1,0 +1,146 @@
+#include "cometune/solver/model/entry.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cometune/kernels/error.hpp"
+#include "cometune/solver/model/limits.hpp"
+
+namespace cometune::model {
+
+std::string Entry::located(const std::string& message) const {
+  return fmt::format("{}:{}: {}", *file, line, message);
+}
+
+void Entry::fail(const std::string& message) const {
+  throw InputError(located(message));
+}
+
+std::string Entry::subject() const {
+  return label ? quote(*label) : "the file";
+}
+
+void Entry::expected(const std::string& what) const {
+  const std::string found = kind == Kind::text      ? quote(scalar)
+                            : kind == Kind::list    ? "a list"
+                            : kind == Kind::mapping ? "a mapping"
+                                                    : "no value";
+  fail(fmt::format("{} has {}; give {}", subject(), found, what));
+}
+
+std::string Entry::text() const {
+  if (kind != Kind::text) {
+    expected("text, in quotes if it holds a colon or starts with a bracket");
+  }
+  return std::string(trim(scalar));
+}
+
+double Entry::number() const {
+  const std::optional<double> value = parse_number(scalar);
+  if (!value) {
+    expected("a finite number, such as 1.25 or 1.0e-3");
+  }
+  return *value;
+}
+
+double Entry::number(double lowest, double highest) const {
+  const double value = number();
+  if (value < lowest || value > highest) {
+    expected(fmt::format("a number from {:g} to {:g}", lowest, highest));
+  }
+  return value;
+}
+
+std::int64_t Entry::integer(std::int64_t lowest, std::int64_t highest) const {
+  const std::optional<double> value = parse_number(scalar);
+  if (!value || *value < lowest || *value > highest || *value != std::floor(*value)) {
+    expected(fmt::format("a whole number from {} to {}", lowest, highest));
+  }
+  return static_cast<std::int64_t>(*value);
+}
+
+double Entry::length() const {
+  return number(limits::shortest_length, limits::longest_length);
+}
+
+double Entry::coordinate() const {
+  return number(-limits::longest_length, limits::longest_length);
+}
+
+Point Entry::point() const {
+  if (kind != Kind::list || children->size() != 2) {
+    expected("two numbers, [x, y]");
+  }
+  return {items()[0].coordinate(), items()[1].coordinate()};
+}
+
+bool Entry::boolean() const {
+  return choice({"false", "true", "no", "yes", "off", "on"}) % 2 == 1;
+}
+
+int Entry::choice(const Names& keywords) const {
+  const auto found = std::ranges::find(keywords, as_keyword(scalar));
+  if (found == keywords.end()) {
+    fail(fmt::format("{} cannot be {}; {}", subject(), quote(scalar), suggest(scalar, keywords)));
+  }
+  return static_cast<int>(found - keywords.begin());
+}
+
+const std::vector<Entry>& Entry::items() const {
+  if (kind != Kind::list) {
+    expected("a list, as [a, b] or as lines that start with '- '");
+  }
+  return *children;
+}
+
+const std::vector<Entry>& Entry::members() const {
+  if (kind != Kind::mapping) {
+    expected("a mapping of 'key: value' pairs, with a space after each colon");
+  }
+  return *children;
+}
+
+void Entry::allow(const Names& keywords) const {
+  for (const Entry& member : members()) {
+    const std::string keyword = as_keyword(member.key());
+    if (std::ranges::find(keywords, keyword) == keywords.end()) {
+      member.fail(fmt::format("unknown key {} in {}; {}", member.subject(), subject(),
+                              keyword.find(':') == std::string::npos
+                                  ? suggest(keyword, keywords)
+                                  : "put a space after the colon"));
+    }
+    if (const Entry* first = find(keyword); first != &member) {
+      member.fail(fmt::format("duplicate key {}, first given on line {}; remove one",
+                              member.subject(), first->line));
+    }
+  }
+}
+
+const Entry* Entry::find(std::string_view keyword) const {
+  for (const Entry& member : members()) {
+    if (as_keyword(member.key()) == keyword) {
+      return &member;
+    }
+  }
+  return nullptr;
+}
+
+const Entry& Entry::at(std::string_view keyword) const {
+  const Entry* member = find(keyword);
+  if (member == nullptr) {
+    fail(fmt::format("{} has no '{}'; add it", subject(), keyword));
+  }
+  return *member;
+}
+
+const Entry& Entry::one_of(const Names& keywords) const {
+  allow(keywords);
+  if (members().size() != 1) {
+    fail(fmt::format("{} needs exactly one key; {}", subject(), suggest("", keywords)));
+  }
+  return members().front();
+}
+
+}  // namespace cometune::model

@@ -1,0 +1,207 @@
+#include "cometune/solver/model/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <numbers>
+#include <numeric>
+
+namespace cometune::model {
+namespace {
+
+constexpr double endless = std::numeric_limits<double>::infinity();
+
+/// A pin with universes in its rings needs the general search.
+CellUniverse as_cells(const PinUniverse& pin, int line) {
+  CellUniverse universe;
+  for (std::size_t ring = 0; ring < pin.fills.size(); ++ring) {
+    Expression region;
+    if (ring > 0) {
+      region.terms.push_back({Expression::Kind::positive_side, {.radius = pin.radii[ring - 1]}});
+    }
+    if (ring == pin.radii.size()) {
+      universe.outer = pin.fills[ring];
+    } else {
+      region.terms.push_back({Expression::Kind::negative_side, {.radius = pin.radii[ring]}});
+      universe.cells.push_back({region, pin.fills[ring], line});
+    }
+  }
+  return universe;
+}
+
+}  // namespace
+
+Point Frame::direction(Point local) const {
+  return {east.x * local.x - east.y * local.y, east.y * local.x + east.x * local.y};
+}
+
+Frame Frame::moved(Point shift, double turn) const {
+  const double sum = degrees + turn;
+  const double angle = sum - 360 * std::floor(sum / 360);
+  const double radians = angle * std::numbers::pi / 180;
+  Point axis{std::cos(radians), std::sin(radians)};
+  if (std::fmod(angle, 90) == 0) {
+    axis = {std::round(axis.x), std::round(axis.y)};
+  }
+  return {position(shift), angle, axis};
+}
+
+Curves outline(const MeshShape& shape, const Frame& frame) {
+  Curves sides;
+  for (int face = 0; face < shape.sides; ++face) {
+    const Point normal = shape.normal(face);
+    const Point middle = shape.pitch / 2 * normal;
+    const Point half = shape.side_length() / 2 * Point{-normal.y, normal.x};
+    sides.push_back({frame.position(middle - half), frame.position(middle + half)});
+  }
+  return sides;
+}
+
+Box bounds(const Curves& curves) {
+  Box box = curves.front().box();
+  for (const Curve& curve : curves) {
+    box = box | curve.box();
+  }
+  return box;
+}
+
+Layout::Layout(const Content& content, const Region& whole) : name_(content.name()) {
+  geometry.rings.push_back({endless});  // what a default Fill points to: undefined
+  geometry.root = place(content, {}, whole);
+  sort_pins();
+}
+
+Fill Layout::place(const Content& content, const Frame& frame, const Region& region) {
+  region.spend(200);
+  if (content.material != nullptr) {
+    PinsByCentre own;
+    return add_rings({{endless, content.material}}, frame.origin, own);
+  }
+  const Universe& universe = *content.universe;
+  const Frame inner = frame.moved(content.shift, content.degrees);
+  if (const auto* cells = std::get_if<CellUniverse>(&universe.parts)) {
+    return place_cells(universe, *cells, inner, region);
+  }
+  return std::holds_alternative<PinUniverse>(universe.parts)
+             ? place_pin(universe, inner, region)
+             : place_lattice(universe, inner, region);
+}
+
+Fill Layout::place_pin(const Universe& universe, const Frame& frame, const Region& region) {
+  const auto& pin = std::get<PinUniverse>(universe.parts);
+  if (universe.depth > 1) {
+    return place_cells(universe, as_cells(pin, universe.entry.line), frame, region);
+  }
+  Rings rings;
+  for (std::size_t ring = 0; ring < pin.fills.size(); ++ring) {
+    const double inner = ring > 0 ? pin.radii[ring - 1] : 0;
+    const double outer = ring < pin.radii.size() ? pin.radii[ring] : endless;
+    Curves circles;
+    for (const double radius : {inner, outer}) {
+      if (radius > 0 && radius < endless) {
+        circles.push_back({.from = frame.origin, .radius = radius});
+      }
+    }
+    const Region annulus =
+        region.part(Curve{.from = frame.origin, .radius = outer}.box(), circles, [&](Point point) {
+          const double squared = dot(point - frame.origin, point - frame.origin);
+          return squared >= inner * inner && squared < outer * outer;
+        });
+    if (annulus.sample()) {
+      if (!rings.empty()) {
+        edges.push_back({.from = frame.origin, .radius = rings.back().first});
+      }
+      rings.emplace_back(outer, pin.fills[ring].material);
+    }
+  }
+  PinsByCentre own;
+  return add_rings(rings, frame.origin, own);
+}
+
+Fill Layout::place_in_cell(const Content& content, const Frame& frame, const Region& region,
+                           Point centre, PinsByCentre& shared) {
+  return content.material != nullptr ? add_rings({{endless, content.material}}, centre, shared)
+                                     : place(content, frame, region);
+}
+
+std::optional<Fill> Layout::place_outer(const Universe& universe,
+                                        const std::optional<Content>& outer, const Frame& frame,
+                                        const Region& rest, PinsByCentre& shared) {
+  const std::optional<Point> point = rest.sample();
+  if (!point) {
+    return std::nullopt;
+  }
+  if (!outer) {
+    universe.entry.fail(
+        fmt::format("universe {} leaves {} undefined; give it an 'outer' fill, or make its cells "
+                    "cover the space",
+                    quote(universe.name), describe(*point, frame)));
+  }
+  return place_in_cell(*outer, frame, rest, frame.origin, shared);
+}
+
+Fill Layout::add_rings(const Rings& rings, Point centre, PinsByCentre& shared) {
+  if (rings.empty()) {
+    return {};
+  }
+  Fill fill{.centre = centre};
+  std::vector<std::pair<double, int>> run;
+  for (const auto& [radius, material] : rings) {
+    run.emplace_back(radius * radius, material_index(material));
+    if (material->material.fuel) {
+      const auto [found, fresh] =
+          shared.emplace(std::pair(quantise(centre.x, sliver), quantise(centre.y, sliver)),
+                         static_cast<int>(pins.size()));
+      if (fresh) {
+        pins.push_back(centre);
+      }
+      fill.pin = found->second;
+    }
+  }
+  run.back().first = endless;
+  const auto [found, fresh] = ring_runs_.emplace(run, static_cast<int>(geometry.rings.size()));
+  if (fresh) {
+    for (const auto& [radius_squared, material] : run) {
+      geometry.rings.push_back({radius_squared, material, materials[material]->material.fuel});
+    }
+  }
+  fill.index = found->second;
+  return fill;
+}
+
+int Layout::material_index(const NamedMaterial* material) {
+  const auto [found, fresh] =
+      material_indices_.emplace(material->digest, static_cast<int>(materials.size()));
+  if (fresh) {
+    materials.push_back(material);
+  }
+  return found->second;
+}
+
+void Layout::sort_pins() {
+  std::vector<int> order(pins.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [this](int pin) {
+    return std::tuple(-quantise(pins[pin].y, sliver), quantise(pins[pin].x, sliver), pin);
+  });
+  const std::vector<Point> unsorted = pins;
+  std::vector<int> rank(pins.size());
+  for (int place = 0; place < order.size(); ++place) {
+    rank[order[place]] = place;
+    pins[place] = unsorted[order[place]];
+  }
+  const auto renumber = [&rank](Fill& fill) { fill.pin = fill.pin < 0 ? -1 : rank[fill.pin]; };
+  renumber(geometry.root);
+  std::ranges::for_each(geometry.fills, renumber);
+}
+
+std::string Layout::describe(Point point, const Frame& frame) const {
+  const Point offset = point - frame.origin;
+  const auto shown = [](double value) { return std::round(value / sliver) * sliver + 0.0; };
+  return fmt::format("its point ({:.8g}, {:.8g}), which is ({:.8g}, {:.8g}) in mesh {},",
+                     shown(dot(offset, frame.east)), shown(dot(offset, frame.direction({0, 1}))),
+                     shown(point.x), shown(point.y), quote(name_));
+}
+
+}  // namespace cometune::model

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cometune/solver/model/geometry.hpp"
+#include "cometune/solver/model/region.hpp"
+#include "cometune/solver/model/universes.hpp"
+
+namespace cometune::model {
+
+/// Where a universe lies in its mesh.
+struct Frame {
+  Point origin;
+  double degrees = 0;  ///< counter-clockwise, in [0, 360)
+  Point east = {1, 0};
+
+  Point direction(Point local) const;
+  Point position(Point local) const { return origin + direction(local); }
+  /// This frame, shifted in its own coordinates and then turned.
+  Frame moved(Point shift, double turn) const;
+};
+
+/// The edges of a square or hexagon around a frame's origin, in the order of its faces.
+Curves outline(const MeshShape& shape, const Frame& frame);
+Box bounds(const Curves& curves);
+
+/// Expands the universes of one mesh into a Geometry. It leaves out whatever is hidden or lies
+/// outside the mesh, and refuses holes and overlaps.
+class Layout {
+ public:
+  /// `whole` is the mesh's cross-section.
+  Layout(const Content& content, const Region& whole);
+
+  Geometry geometry;
+  std::vector<const NamedMaterial*> materials;  ///< as they are met
+  std::vector<Point> pins;                      ///< north to south, then west to east
+  Curves edges;                                 ///< every line and circle between two regions
+
+ private:
+  /// Fuel that is put directly into regions with one centre makes one pin.
+  using PinsByCentre = std::map<std::pair<double, double>, int>;
+
+  Fill place(const Content& content, const Frame& frame, const Region& region);
+  Fill place_pin(const Universe& universe, const Frame& frame, const Region& region);
+  Fill place_lattice(const Universe& universe, const Frame& frame, const Region& region);
+  Fill place_cells(const Universe& universe, const CellUniverse& parts, const Frame& frame,
+                   const Region& region);
+  Fill place_in_cell(const Content& content, const Frame& frame, const Region& region, Point centre,
+                     PinsByCentre& shared);
+  /// Fills what a universe's cells leave of its region, if they leave anything.
+  std::optional<Fill> place_outer(const Universe& universe, const std::optional<Content>& outer,
+                                  const Frame& frame, const Region& rest, PinsByCentre& shared);
+
+  /// Concentric materials by their outer radii; the last radius is ignored.
+  using Rings = std::vector<std::pair<double, const NamedMaterial*>>;
+  Fill add_rings(const Rings& rings, Point centre, PinsByCentre& shared);
+  int material_index(const NamedMaterial* material);
+  void sort_pins();
+
+  /// Says where a point is, for a message.
+  std::string describe(Point point, const Frame& frame) const;
+
+  std::string name_;
+  std::map<std::string, int> material_indices_;  ///< by digest
+  std::map<std::vector<std::pair<double, int>>, int> ring_runs_;
+};
+
+}  // namespace cometune::model

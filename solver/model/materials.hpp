@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cometune/solver/model/entry.hpp"
+#include "cometune/solver/model/material.hpp"
+
+namespace cometune::model {
+
+/// A material, with what the reader knows about it.
+struct NamedMaterial {
+  Material material;
+  std::string digest;  ///< of its cross sections
+  std::vector<std::string> warnings;
+};
+
+/// The materials that a problem file offers, by name.
+class Materials {
+ public:
+  /// `problem` is the top of the problem file.
+  explicit Materials(const Entry& problem);
+
+  Names names() const;
+  bool has(const std::string& name) const { return materials_.contains(name); }
+  const NamedMaterial& at(const std::string& name) const { return materials_.at(name); }
+  int groups() const { return groups_; }
+
+ private:
+  std::map<std::string, NamedMaterial> materials_;
+  int groups_ = 0;
+};
+
+/// Checks cross sections from any source, and brings them to the form that Material describes.
+/// `collisions` is the order-0 scatter matrix before multiplicity. `source` locates the messages.
+NamedMaterial finish_material(Material material, const std::vector<double>& collisions,
+                              std::optional<bool> fuel, const Entry& source);
+
+}  // namespace cometune::model

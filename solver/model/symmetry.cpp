@@ -1,0 +1,92 @@
+#include "cometune/solver/model/symmetry.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace cometune::model {
+namespace {
+
+std::optional<Symmetry> prove(const Layout& layout, const MeshShape& shape, const Region& whole,
+                              Motion motion) {
+  const Motion inverse =
+      motion.mirrored ? motion : Motion{(shape.sides - motion.turns) % shape.sides};
+  Curves curves = layout.edges;
+  for (const Curve& curve : layout.edges) {
+    curves.push_back({inverse(shape, curve.from), inverse(shape, curve.to), curve.radius});
+  }
+  whole.spend(100 * curves.size());
+  remove_repeats(curves);
+  const Region overlay = whole.part(whole.box, curves, [](Point) { return true; });
+
+  const GeometryView geometry = layout.geometry.view();
+  std::vector<int> images(layout.pins.size(), -1);
+  bool broken = false;
+  overlay.sweep([&](Point point, double /*west*/, double /*east*/) {
+    if (!shape.contains(point)) {
+      return false;
+    }
+    const Location here = geometry.locate(point);
+    const Location there = geometry.locate(motion(shape, point));
+    if (here.material != there.material || (here.pin >= 0 && images[here.pin] != there.pin)) {
+      if (!overlay.clear_of_curves(point)) {
+        return false;
+      }
+      broken = here.material != there.material || images[here.pin] >= 0;
+      if (!broken) {
+        images[here.pin] = there.pin;
+      }
+    }
+    return broken;
+  });
+
+  std::vector<int> sorted = images;
+  std::ranges::sort(sorted);
+  const bool one_to_one =
+      sorted.empty() || (sorted.front() >= 0 && std::ranges::adjacent_find(sorted) == sorted.end());
+  if (broken || !one_to_one) {
+    return std::nullopt;
+  }
+  return Symmetry{motion, images};
+}
+
+/// `second` after `first`.
+Symmetry compose(const Symmetry& second, const Symmetry& first, int sides) {
+  const int turns = second.motion.mirrored ? sides - first.motion.turns : first.motion.turns;
+  Symmetry both{
+      {(second.motion.turns + turns) % sides, second.motion.mirrored != first.motion.mirrored}};
+  for (const int image : first.pin_images) {
+    both.pin_images.push_back(second.pin_images[image]);
+  }
+  return both;
+}
+
+}  // namespace
+
+std::vector<Symmetry> find_symmetries(const Layout& layout, const MeshShape& shape,
+                                      const Region& whole) {
+  std::vector<Symmetry> group(1);
+  group[0].pin_images.resize(layout.pins.size());
+  std::iota(group[0].pin_images.begin(), group[0].pin_images.end(), 0);
+
+  // Every such group is made by its least turn and any one of its mirrors.
+  for (int turns = 1; turns <= shape.sides / 2 && group.size() == 1; ++turns) {
+    if (const auto least = prove(layout, shape, whole, {turns})) {
+      for (Symmetry next = *least; next.motion.turns != 0;
+           next = compose(*least, next, shape.sides)) {
+        group.push_back(next);
+      }
+    }
+  }
+  const int rotations = static_cast<int>(group.size());
+  for (int turns = 0; turns < shape.sides / rotations; ++turns) {
+    if (const auto mirror = prove(layout, shape, whole, {turns, true})) {
+      for (int rotation = 0; rotation < rotations; ++rotation) {
+        group.push_back(compose(group[rotation], *mirror, shape.sides));
+      }
+      break;
+    }
+  }
+  return group;
+}
+
+}  // namespace cometune::model
