@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <random>
+#include <string>
+
+#include "cometune/kernels/workload.hpp"
+
+namespace cometune::testing {
+
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : engine_(seed) {}
+
+  /// Both ends included.
+  int between(int least, int most) {
+    return least + static_cast<int>(engine_() % (most - least + 1));
+  }
+  bool one_in(int count) { return engine_() % count == 0; }
+  double fraction() { return static_cast<double>(engine_() >> 11) * 0x1p-53; }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+/// Builds a workload by laying matrices and vectors one after another.
+struct WorkloadBuilder {
+  std::int32_t add_matrix(std::int32_t rows, std::int32_t columns, std::int64_t padding = 0);
+
+  /// Gives the matrix that many products, each with an input and an output of its own.
+  void add_vectors(std::int32_t matrix, int count);
+
+  /// A product anywhere; the vectors grow to hold it.
+  void add_product(std::int32_t matrix, std::int64_t from, std::int64_t to);
+
+  kernels::Workload workload;
+};
+
+/// Unequal matrices with their own vectors; odd offsets, padding and gaps.
+kernels::Workload ragged_batch(Random& random);
+
+/// Grids of unequal blocks whose segments are scattered, with maps that can be fused.
+kernels::Workload block_grids(Random& random);
+
+/// Products and transfers thrown anywhere, so that everything overlaps.
+kernels::Workload tangle(Random& random);
+
+/// A symmetry transform for each mesh, independent square blocks, and a transform for each face.
+kernels::Workload symmetric_core(Random& random);
+
+/// A few mesh types with many meshes, and sizes that are often multiples of 4.
+kernels::Workload small_core(Random& random);
+
+/// One of the above, in turn as `index` rises.
+kernels::Workload random_workload(int index, Random& random);
+
+std::string summary_of(const kernels::Workload& workload);
+
+}  // namespace cometune::testing
