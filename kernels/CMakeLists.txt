@@ -1,6 +1,15 @@
 file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp)
 cometune_add_part(kernels SOURCES ${cpu_sources})
 
+# The inner loops are compiled once for each instruction set, and chosen at run time.
+set_source_files_properties(cpu/tiles_portable.cpp cpu/tiles_avx2.cpp cpu/tiles_avx512.cpp
+  PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-tree-vectorize;-Wno-psabi")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_property(SOURCE cpu/tiles_avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+  set_property(SOURCE cpu/tiles_avx512.cpp APPEND PROPERTY COMPILE_OPTIONS
+               -mavx512f -mavx512vl -mfma)
+endif()
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(OpenBLAS REQUIRED IMPORTED_TARGET GLOBAL openblas)
 target_link_libraries(cometune_kernels

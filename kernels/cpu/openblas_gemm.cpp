@@ -198,22 +198,17 @@ class OpenblasGemm final : public Variant {
   }
 
   std::string objection(const Request& request, const Settings& settings) const override {
-    for (const std::string& objection :
-         {threads_objection(settings), range_objection(settings, "threading", 0, 1),
-          range_objection(settings, "merge", 0, 1),
-          range_objection(settings, "vectors", 1, 1 << 20)}) {
-      if (!objection.empty()) {
-        return objection;
-      }
-    }
-    return blas_objection(request.workload());
+    return first_objection(
+        {threads_objection(settings), range_objection(settings, "threading", 0, 1),
+         range_objection(settings, "merge", 0, 1), range_objection(settings, "vectors", 1, 1 << 20),
+         blas_objection(request.workload())});
   }
 
   double predicted_seconds(const Request& request, const Settings& settings) const override {
     const Ceilings ceilings = estimate_ceilings(request, settings);
     const double pass = matrix_pass_seconds(request, ceilings);
     // OpenBLAS packs the matrices anew in every call.
-    return count_flops(request.workload()) / (0.8 * ceilings.flops_per_second) + 2 * pass +
+    return count_flops(request.workload()) / (0.7 * ceilings.flops_per_second) + 2 * pass +
            share_of_update(request, settings.at("merge") == 1 ? 3 * pass : 0);
   }
 

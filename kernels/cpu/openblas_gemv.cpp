@@ -104,8 +104,7 @@ class OpenblasGemv final : public Variant {
   }
 
   std::string objection(const Request& request, const Settings& settings) const override {
-    const std::string threads = threads_objection(settings);
-    return threads.empty() ? blas_objection(request.workload()) : threads;
+    return first_objection({threads_objection(settings), blas_objection(request.workload())});
   }
 
   double predicted_seconds(const Request& request, const Settings& settings) const override {

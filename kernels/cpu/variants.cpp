@@ -8,6 +8,7 @@ namespace cometune::kernels::cpu {
 
 std::vector<const Variant*> variants() {
   return {
+      packed(),
       openblas_gemv(),
       openblas_gemm(),
   };
@@ -34,6 +35,11 @@ std::string range_objection(const Settings& settings, const std::string& knob, s
 
 std::string threads_objection(const Settings& settings) {
   return range_objection(settings, "threads", 1, 1024);
+}
+
+std::string first_objection(const std::vector<std::string>& objections) {
+  const auto found = std::ranges::find_if_not(objections, &std::string::empty);
+  return found == objections.end() ? "" : *found;
 }
 
 Ceilings estimate_ceilings(const Request& request, const Settings& settings) {

@@ -7,6 +7,7 @@
 
 namespace cometune::kernels::cpu {
 
+const Variant* packed();
 const Variant* openblas_gemv();
 const Variant* openblas_gemm();
 
@@ -21,6 +22,9 @@ std::string range_objection(const Settings& settings, const std::string& knob, s
                             std::int64_t most);
 
 std::string threads_objection(const Settings& settings);
+
+/// The first that is not empty, if any.
+std::string first_objection(const std::vector<std::string>& objections);
 
 /// Rough ceilings for the cost models, which need only rank the variants.
 struct Ceilings {
