@@ -13,7 +13,8 @@
 //                    fetched meanwhile     broadcast
 //
 // stream: four columns at a time pass through registers once, for up to four vectors whose sums
-// stay in L1. Transposed, the same four stored columns give dot products instead.
+// stay in L1. Each comes from its own quarter of the block, as a core fetches four distant runs of
+// memory faster than one. Transposed, the same four stored columns give dot products instead.
 
 #include <cstdint>
 
@@ -39,7 +40,7 @@ class TileKernels {
   static constexpr int panel_rows = 2 * lanes;
   static constexpr int line = 64 / sizeof(Number);
   static constexpr int stream_width = 4;
-  static constexpr Index stream_lookahead_bytes = 4096;
+  static constexpr Index stream_lookahead_bytes = 1024;
 
   static Index least(Index left, Index right) { return left < right ? left : right; }
   static Register load(const Number* from) { return *reinterpret_cast<const Register*>(from); }
@@ -135,14 +136,14 @@ class TileKernels {
     }
   }
 
-  /// sums[row] += Σ entries[column · stride + row] · inputs[column], over `width` columns.
+  /// sums[row] += Σ entries[column · stride + row] · inputs[column · step], over `width` columns.
   template <int width, int count>
-  static void add_columns(const Number* entries, Index stride, Index rows, Index ahead,
+  static void add_columns(const Number* entries, Index stride, Index step, Index rows, Index ahead,
                           Vectors<Number> vectors) {
     Number factors[count][width];
     COMETUNE_UNROLL for (int index = 0; index < count * width; ++index) {
       factors[index / width][index % width] =
-          vectors.inputs[index / width * input_stride + index % width];
+          vectors.inputs[index / width * input_stride + index % width * step];
     }
     Index row = 0;
     for (; row + lanes <= rows; row += lanes) {
@@ -170,9 +171,9 @@ class TileKernels {
     }
   }
 
-  /// sums[row] += Σ entries[row · stride + column] · inputs[column], for `width` rows.
+  /// sums[row · step] += Σ entries[row · stride + column] · inputs[column], for `width` rows.
   template <int width>
-  static void add_rows(const Number* entries, Index stride, Index columns, Index ahead,
+  static void add_rows(const Number* entries, Index stride, Index step, Index columns, Index ahead,
                        const Number* inputs, Number* sums) {
     Register partial[width] = {};
     const Index whole = columns - columns % lanes;
@@ -190,33 +191,33 @@ class TileKernels {
       for (Index column = whole; column < columns; ++column) {
         sum += entries[row * stride + column] * inputs[column];
       }
-      sums[row] += sum;
+      sums[row * step] += sum;
     }
   }
 
-  /// All vectors against `width` stored columns, the first of which is `first`.
+  /// All vectors against the stored columns first, first + step, ..., `width` in all.
   template <int width>
-  static void stream_band(const BlockView<Number>& block, Index first, Index ahead,
+  static void stream_band(const BlockView<Number>& block, Index first, Index step, Index ahead,
                           const Vectors<Number>& vectors) {
+    const bool plain = block.row_stride == 1;
+    const Index leading_dimension = plain ? block.column_stride : block.row_stride;
+    const Number* entries = block.corner + first * leading_dimension;
+    const Index stride = step * leading_dimension;
     for (Index vector = 0; vector < vectors.count;) {
       const Number* inputs = vectors.inputs + vector * input_stride;
       Number* sums = vectors.sums + vector * vectors.sum_stride;
-      if (block.row_stride != 1) {
-        add_rows<width>(block.corner + first * block.row_stride, block.row_stride, block.columns,
-                        ahead, inputs, sums + first);
-        ++vector;
-        continue;
-      }
-      const Number* entries = block.corner + first * block.column_stride;
       const Vectors<Number> some{inputs + first, sums, vectors.sum_stride};
-      if (vectors.count - vector >= 4) {
-        add_columns<width, 4>(entries, block.column_stride, block.rows, ahead, some);
+      if (!plain) {
+        add_rows<width>(entries, stride, step, block.columns, ahead, inputs, sums + first);
+        ++vector;
+      } else if (vectors.count - vector >= 4) {
+        add_columns<width, 4>(entries, stride, step, block.rows, ahead, some);
         vector += 4;
       } else if (vectors.count - vector >= 2) {
-        add_columns<width, 2>(entries, block.column_stride, block.rows, ahead, some);
+        add_columns<width, 2>(entries, stride, step, block.rows, ahead, some);
         vector += 2;
       } else {
-        add_columns<width, 1>(entries, block.column_stride, block.rows, ahead, some);
+        add_columns<width, 1>(entries, stride, step, block.rows, ahead, some);
         ++vector;
       }
     }
@@ -225,15 +226,15 @@ class TileKernels {
   static void stream(BlockView<Number> block, Vectors<Number> vectors) {
     const bool plain = block.row_stride == 1;
     const Index stored_columns = plain ? block.columns : block.rows;
-    const Index band_bytes = stream_width * (plain ? block.rows : block.columns) * sizeof(Number);
-    const Index ahead = (stream_lookahead_bytes / band_bytes + 1) * stream_width *
+    const Index column_bytes = (plain ? block.rows : block.columns) * sizeof(Number);
+    const Index ahead = (stream_lookahead_bytes / column_bytes + 1) *
                         (plain ? block.column_stride : block.row_stride);
-    Index first = 0;
-    for (; first + stream_width <= stored_columns; first += stream_width) {
-      stream_band<stream_width>(block, first, ahead, vectors);
+    const Index step = stored_columns / stream_width;
+    for (Index first = 0; first < step; ++first) {
+      stream_band<stream_width>(block, first, step, ahead, vectors);
     }
-    for (; first < stored_columns; ++first) {
-      stream_band<1>(block, first, ahead, vectors);
+    for (Index first = step * stream_width; first < stored_columns; ++first) {
+      stream_band<1>(block, first, 1, ahead, vectors);
     }
   }
 };
