@@ -1,0 +1,34 @@
+#include "cometune/solver/transport/parallel_for.hpp"
+
+#include <omp.h>
+
+#include <atomic>
+#include <exception>
+
+namespace cometune::transport {
+
+void parallel_for(int count, const std::function<void(int index, int thread)>& task) {
+  std::atomic<bool> failed = false;
+  std::exception_ptr error;
+#pragma omp parallel for schedule(dynamic)
+  for (int index = 0; index < count; ++index) {
+    try {
+      if (!failed) {
+        task(index, omp_get_thread_num());
+      }
+    } catch (...) {
+      if (!failed.exchange(true)) {
+        error = std::current_exception();
+      }
+    }
+  }
+  if (error) {
+    std::rethrow_exception(error);
+  }
+}
+
+int thread_count() {
+  return omp_get_max_threads();
+}
+
+}  // namespace cometune::transport

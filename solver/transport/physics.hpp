@@ -1,0 +1,64 @@
+#pragma once
+
+#include <vector>
+
+#include "cometune/solver/model/material.hpp"
+
+namespace cometune::transport {
+
+/// One way for a collision to end.
+struct Outcome {
+  int group = 0;
+  bool fission = false;
+  float sign = 1;   ///< of an isotropic outcome's cross section
+  int kernel = -1;  ///< where its angular series starts in PhysicsView::kernels; −1 if isotropic
+};
+
+/// A slot of an alias table, which picks among any number of outcomes in constant time.
+struct AliasSlot {
+  double threshold = 1;  ///< the share of this slot that goes to the first outcome
+  Outcome outcomes[2];
+};
+
+/// What one material does to the neutrons of one group. Rates are per tentative collision.
+struct Interaction {
+  double collision_probability = 0;  ///< total over the group's majorant
+  double fission_rate = 0;
+  double production_rate = 0;
+  double weight_factor = 0;  ///< neutrons out of a collision, counting negative ones as positive
+  int first_slot = 0;
+  int slots = 0;
+};
+
+/// The tables of Physics, as host and device read them.
+struct PhysicsView {
+  int groups = 0;
+  int legendre_order = 0;
+  const double* tentative_paths = nullptr;    ///< by group: 1 / majorant, cm
+  const Interaction* interactions = nullptr;  ///< [material][group]
+  const AliasSlot* slots = nullptr;
+  /// Legendre coefficients of angular distributions, scaled so that no value exceeds 1 in size.
+  const double* kernels = nullptr;
+};
+
+/// A mesh's cross sections, arranged for delta tracking with collisions that never branch or kill:
+/// one neutron always leaves, scattered or born of fission, and its weight carries the rest.
+class Physics {
+ public:
+  /// Fission emits ν · `fission_scale` neutrons: 1/k for responses, 0 to leave fission to a bank.
+  Physics(const std::vector<model::Material>& materials, double fission_scale);
+
+  PhysicsView view() const;
+
+ private:
+  void add_interaction(const model::Material& material, int group, double fission_scale);
+
+  int groups_ = 0;
+  int legendre_order_ = 0;
+  std::vector<double> tentative_paths_;
+  std::vector<Interaction> interactions_;
+  std::vector<AliasSlot> slots_;
+  std::vector<double> kernels_;
+};
+
+}  // namespace cometune::transport

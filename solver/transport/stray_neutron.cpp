@@ -1,0 +1,22 @@
+#include "cometune/solver/transport/stray_neutron.hpp"
+
+#include <fmt/core.h>
+
+#include "cometune/kernels/error.hpp"
+
+namespace cometune::transport {
+
+void report_undefined_region(const std::string& mesh, Vector position) {
+  throw InputError(fmt::format(
+      "mesh '{}' has no material at x = {:.6g}, y = {:.6g} cm from its centre; fill that region",
+      mesh, position.x, position.y));
+}
+
+void report_endless_history(const std::string& mesh) {
+  throw InputError(fmt::format(
+      "a neutron in mesh '{}' was neither absorbed nor lost in {} collisions; check that its "
+      "materials scatter less than their total, or cut the mesh smaller",
+      mesh, most_collisions));
+}
+
+}  // namespace cometune::transport
