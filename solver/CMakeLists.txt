@@ -1,2 +1,6 @@
 add_subdirectory(storage)
 add_subdirectory(model)
+add_subdirectory(transport)
+add_subdirectory(response)
+add_subdirectory(core)
+add_subdirectory(output)

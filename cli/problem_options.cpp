@@ -1,0 +1,41 @@
+#include "problem_options.hpp"
+
+#include <memory>
+
+#include "cometune/solver/model/limits.hpp"
+#include "cometune/solver/model/read_problem.hpp"
+#include "progress.hpp"
+
+namespace cometune::cli {
+
+void ProblemOptions::declare(Arguments& arguments) {
+  arguments.positional("PROBLEM", file, "The problem file");
+  arguments.option("--space", "N", space, "Order of the expansion in space, instead of the file's");
+  arguments.option("--angle", "N", angle, "Order of the expansion in angle, instead of the file's");
+  arguments.option("--histories", "N", histories,
+                   "Source neutrons for each distinct mesh, instead of the file's");
+  arguments.option("--seed", "N", seed, "Seed of the random numbers, instead of the file's");
+}
+
+model::Problem ProblemOptions::read() const {
+  model::Problem problem = model::read_problem(file);
+  for (const std::string& warning : problem.warnings) {
+    warn(warning);
+  }
+  problem.orders.space = space.value_or(problem.orders.space);
+  problem.orders.angle = angle.value_or(problem.orders.angle);
+  problem.histories = histories ? model::parse_histories(*histories) : problem.histories;
+  problem.seed = seed.value_or(problem.seed);
+  model::check_orders(problem);
+  return problem;
+}
+
+response::Reporter terminal_reporter() {
+  return {.say = note, .warn = warn, .start = [](const std::string& label) {
+            return [bar = std::make_shared<ProgressBar>(label)](double fraction) {
+              bar->update(fraction);
+            };
+          }};
+}
+
+}  // namespace cometune::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "arguments.hpp"
+#include "cometune/solver/model/problem.hpp"
+#include "cometune/solver/response/reporter.hpp"
+
+namespace cometune::cli {
+
+/// A problem file, and what the command line may override in it.
+struct ProblemOptions {
+  std::filesystem::path file;
+  std::optional<int> space;
+  std::optional<int> angle;
+  std::optional<std::string> histories;
+  std::optional<std::uint64_t> seed;
+
+  void declare(Arguments& arguments);
+
+  /// Prints the file's warnings. Throws InputError.
+  model::Problem read() const;
+};
+
+/// Lets the solver speak on standard error.
+response::Reporter terminal_reporter();
+
+}  // namespace cometune::cli

@@ -1,0 +1,148 @@
+#include "cometune/solver/core/solve.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cometune/kernels/error.hpp"
+#include "cometune/solver/output/results.hpp"
+#include "cometune/tuning/profiles/staged_file.hpp"
+#include "command.hpp"
+#include "common_options.hpp"
+#include "problem_options.hpp"
+#include "progress.hpp"
+
+namespace cometune::cli {
+namespace {
+
+/// The thesis' threshold, for whichever of the two is not given.
+constexpr double default_epsilon = 3.16e-7;
+
+void print_answer(const output::Results& results, const std::filesystem::path& folder) {
+  const core::Solution& solution = results.solution;
+  fmt::print("{}\n", results.problem.title);
+  fmt::print("  k = {:.6f} ± {:.6f}{}\n", solution.k, solution.k_sigma,
+             solution.converged() ? "" : "  NOT CONVERGED");
+  if (const auto& reference = results.problem.reference) {
+    fmt::print("  reference {}, difference {:+.1f} pcm ({})\n", reference->k,
+               1e5 * (solution.k - reference->k), reference->source);
+  }
+  const core::Balance& balance = solution.rates.balance;
+  fmt::print("  per fission neutron: production {:.6f}, absorption {:.6f}, leakage {:.6f}\n",
+             balance.production, balance.absorption, balance.leakage);
+  if (!results.powers.pins.empty()) {
+    const auto peak = std::ranges::max_element(results.powers.pins, {}, &output::PinPower::power);
+    fmt::print("  highest pin power {:.4f}, at x = {}, y = {}, z = {} cm\n", peak->power, peak->x,
+               peak->y, peak->z);
+  }
+  fmt::print("  {}: {} applications and {} of low order, on {}\n", solution.method,
+             solution.applications, solution.low_order_applications, results.origin.device);
+  fmt::print("  seconds: generate {:.2f}, load {:.2f}, solve {:.3f}\n",
+             solution.library.generate_seconds, solution.library.load_seconds,
+             solution.solve_seconds);
+  fmt::print("Results are in {}\n", folder.string());
+}
+
+class Solve : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    problem_.declare(arguments);
+    arguments.required("-o,--output", "DIR", folder_, "Folder for the results");
+    arguments.choice("--method", core::method_names(), method_, "Eigensolver (default two-level)");
+    arguments.choice("--precision", {"single", "double"}, precision_,
+                     "Of the responses and currents (default double)");
+    arguments.option("--tolerance", "X", tolerance_,
+                     "Stop at this estimated relative error of k and the currents (default 1e-7)");
+    arguments.option("--currents-epsilon", "X", currents_epsilon_,
+                     "Stop on thresholds instead: this one on the currents' residual");
+    arguments.option("--eigenvalue-epsilon", "X", eigenvalue_epsilon_,
+                     "Stop on thresholds instead: this one on the relative change of k");
+    arguments.option("--max-applications", "N", most_applications_,
+                     "Give up after this many sweeps of the core (default 100000)");
+    common_.declare(arguments);
+  }
+
+  int run() override {
+    const model::Problem problem = problem_.read();
+    const core::SolveSettings settings = read_settings();
+    // A folder that cannot be written should not come to light only after the work.
+    {
+      const profiles::StagedFile probe(folder_ / "summary.json");
+    }
+
+    const core::Solution solution = core::solve(problem, settings);
+    const output::Results results{
+        problem,
+        solution,
+        output::powers_of(problem, solution.rates.fissions),
+        {"", "", command_line(), settings.device->info().name, precision_}};
+    output::write_results(folder_, results);
+    if (common_.json) {
+      fmt::print("{}", output::summary_json(results));
+    } else {
+      print_answer(results, folder_);
+    }
+
+    if (solution.ending == core::Ending::out_of_applications) {
+      warn("not converged: raise --max-applications, or loosen the tolerance");
+    } else if (!solution.converged()) {
+      warn("not converged: no fundamental mode was found; raise the histories or the orders");
+    }
+    return solution.converged() ? 0 : 1;
+  }
+
+ private:
+  core::SolveSettings read_settings() const {
+    const kernels::Precision precision =
+        precision_ == "single" ? kernels::Precision::float32 : kernels::Precision::float64;
+    const auto& names = core::method_names();
+    return {.device = common_.open_device(),
+            .cache = common_.cache(),
+            .precision = precision,
+            .method = static_cast<core::Method>(std::ranges::find(names, method_) - names.begin()),
+            .criteria = read_criteria(precision),
+            .reporter = terminal_reporter()};
+  }
+
+  core::Criteria read_criteria(kernels::Precision precision) const {
+    for (const std::optional<double>& limit :
+         {tolerance_, currents_epsilon_, eigenvalue_epsilon_}) {
+      if (limit && !(*limit > 0 && *limit < 1)) {
+        throw InputError(
+            fmt::format("a tolerance or epsilon must lie between 0 and 1, not {}", *limit));
+      }
+    }
+    core::Criteria criteria = core::default_criteria(precision);
+    if (currents_epsilon_ || eigenvalue_epsilon_) {
+      if (tolerance_) {
+        throw InputError("give either --tolerance or the epsilons: each replaces the other");
+      }
+      criteria.thresholds = {currents_epsilon_.value_or(default_epsilon),
+                             eigenvalue_epsilon_.value_or(default_epsilon)};
+    } else if (tolerance_) {
+      criteria = {.tolerance = *tolerance_};
+    }
+    criteria.most_applications = most_applications_.value_or(criteria.most_applications);
+    if (criteria.most_applications < 1) {
+      throw InputError("--max-applications must be at least 1");
+    }
+    return criteria;
+  }
+
+  ProblemOptions problem_;
+  CommonOptions common_;
+  std::filesystem::path folder_;
+  std::string method_ = "two-level";
+  std::string precision_ = "double";
+  std::optional<double> tolerance_;
+  std::optional<double> currents_epsilon_;
+  std::optional<double> eigenvalue_epsilon_;
+  std::optional<std::int64_t> most_applications_;
+};
+
+const Registration registration("solve", "Find a core's k and pin powers",
+                                "cometune solve datasets/c5g7-2d.yaml -o c5g7",
+                                std::make_unique<Solve>());
+
+}  // namespace
+}  // namespace cometune::cli

@@ -1,0 +1,69 @@
+#include "cometune/solver/core/anderson.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "cometune/solver/core/small_matrix.hpp"
+
+namespace cometune::core {
+
+void Anderson::advance(Span currents, double& log_k, Span step, double log_k_step) {
+  Entry newest;
+  if (entries_.size() == depth) {
+    newest = std::move(entries_.front());
+    entries_.pop_front();
+    for (Entry& entry : entries_) {
+      entry.overlaps.pop_front();
+    }
+    vectors_.copy(step, newest.step);
+  } else {
+    newest.step = vectors_.copy_of(step);
+    newest.target = vectors_.zeros(step.size);
+  }
+  vectors_.combine(newest.target, {{1, currents}, {1, step}});
+  newest.log_k_step = log_k_step;
+  newest.log_k_target = log_k + log_k_step;
+  newest.overlaps.clear();
+  entries_.push_back(std::move(newest));
+
+  std::vector<Span> steps;
+  for (const Entry& entry : entries_) {
+    steps.push_back(entry.step);
+  }
+  const std::vector<double> overlaps = vectors_.dots(steps, step);
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    // The currents have unit length, so relative steps in them and in k count alike.
+    const double overlap = overlaps[index] + entries_[index].log_k_step * log_k_step;
+    entries_.back().overlaps.push_back(overlap);
+    if (index + 1 < entries_.size()) {
+      entries_[index].overlaps.push_back(overlap);
+    }
+  }
+
+  const std::vector<double> shares = blend();
+  std::vector<Term> terms;
+  log_k = 0;
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    terms.push_back({shares[index], entries_[index].target});
+    log_k += shares[index] * entries_[index].log_k_target;
+  }
+  vectors_.combine(currents, terms);
+}
+
+std::vector<double> Anderson::blend() const {
+  // Raising the diagonal a little keeps nearly parallel steps from being played off each other.
+  constexpr double ridge = 1e-10;
+  SmallMatrix gram;
+  for (const Entry& entry : entries_) {
+    gram.emplace_back(entry.overlaps.begin(), entry.overlaps.end());
+    gram.back()[gram.size() - 1] *= 1 + ridge;
+  }
+  std::vector<double> shares = solve_symmetric(gram, std::vector<double>(gram.size(), 1));
+  const double sum = std::reduce(shares.begin(), shares.end());
+  for (double& share : shares) {
+    share /= sum;
+  }
+  return shares;
+}
+
+}  // namespace cometune::core

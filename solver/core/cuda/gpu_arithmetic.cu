@@ -1,0 +1,174 @@
+#include <algorithm>
+
+#include "cometune/kernels/cuda/check.hpp"
+#include "cometune/solver/core/vectors.hpp"
+
+namespace cometune::core {
+namespace {
+
+constexpr int threads = 256;
+constexpr int warp_size = 32;
+
+/// Vectors whose dot products one block takes in a pass over their common factor.
+constexpr int dots_per_pass = 4;
+
+/// Passed by value, so that a call uploads nothing.
+template <class Real>
+struct Operands {
+  int count = 0;
+  const Real* vectors[most_terms] = {};
+  double factors[most_terms] = {};
+};
+
+__device__ std::int64_t first_index() {
+  return std::int64_t{blockIdx.x} * threads + threadIdx.x;
+}
+
+__device__ std::int64_t grid_stride() {
+  return std::int64_t{gridDim.x} * threads;
+}
+
+/// The sum over the block, in a fixed order; thread 0 gets it.
+__device__ double block_sum(double value) {
+  __shared__ double of_warps[threads / warp_size];
+  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+    value += __shfl_down_sync(0xffffffff, value, distance);
+  }
+  __syncthreads();
+  if (threadIdx.x % warp_size == 0) {
+    of_warps[threadIdx.x / warp_size] = value;
+  }
+  __syncthreads();
+  double sum = 0;
+  for (const double part : of_warps) {
+    sum += part;
+  }
+  return sum;
+}
+
+/// partial[vector][blockIdx.x]; blockIdx.y picks the vectors.
+template <class Real>
+__global__ void partial_dots(const __grid_constant__ Operands<Real> many, const Real* one,
+                             std::int64_t size, double* partial) {
+  const int first = static_cast<int>(blockIdx.y) * dots_per_pass;
+  double sums[dots_per_pass] = {};
+  for (std::int64_t index = first_index(); index < size; index += grid_stride()) {
+    const double factor = one[index];
+#pragma unroll
+    for (int offset = 0; offset < dots_per_pass; ++offset) {
+      if (first + offset < many.count) {
+        sums[offset] += factor * many.vectors[first + offset][index];
+      }
+    }
+  }
+#pragma unroll
+  for (int offset = 0; offset < dots_per_pass; ++offset) {
+    if (first + offset < many.count) {
+      const double sum = block_sum(sums[offset]);
+      if (threadIdx.x == 0) {
+        partial[(first + offset) * gridDim.x + blockIdx.x] = sum;
+      }
+    }
+  }
+}
+
+/// One block for each vector.
+__global__ void finish_dots(const double* partial, int blocks, double* sums) {
+  double sum = 0;
+  for (int index = static_cast<int>(threadIdx.x); index < blocks; index += threads) {
+    sum += partial[blockIdx.x * blocks + index];
+  }
+  sum = block_sum(sum);
+  if (threadIdx.x == 0) {
+    sums[blockIdx.x] = sum;
+  }
+}
+
+template <class Real>
+__global__ void combine_terms(const __grid_constant__ Operands<Real> terms, std::int64_t size,
+                              Real* result) {
+  for (std::int64_t index = first_index(); index < size; index += grid_stride()) {
+    double sum = 0;
+#pragma unroll 4
+    for (int term = 0; term < terms.count; ++term) {
+      sum += terms.factors[term] * terms.vectors[term][index];
+    }
+    result[index] = static_cast<Real>(sum);
+  }
+}
+
+template <class Real>
+__global__ void copy_strided(const Real* from, Real* to, Runs runs) {
+  for (std::int64_t index = first_index(); index < runs.count * runs.width;
+       index += grid_stride()) {
+    const std::int64_t run = index / runs.width;
+    const std::int64_t offset = index % runs.width;
+    to[run * runs.to_stride + offset] = from[run * runs.from_stride + offset];
+  }
+}
+
+template <class Real>
+class GpuArithmetic : public Arithmetic {
+ public:
+  explicit GpuArithmetic(kernels::Device& device)
+      : device_(device),
+        most_blocks_(8 * device.info().units),
+        scratch_(device.allocate(sizeof(double) * most_terms * (most_blocks_ + 1))) {}
+
+  std::vector<double> dots(std::span<const Span> many, Span one) override {
+    Operands<Real> operands;
+    for (const Span& vector : many) {
+      operands.vectors[operands.count++] = numbers(vector);
+    }
+    auto* sums = static_cast<double*>(scratch_.get());
+    double* partial = sums + most_terms;
+    const int blocks = blocks_for(one.size);
+    const dim3 grid(blocks, (operands.count + dots_per_pass - 1) / dots_per_pass);
+    partial_dots<<<grid, threads>>>(operands, numbers(one), one.size, partial);
+    finish_dots<<<operands.count, threads>>>(partial, blocks, sums);
+    kernels::cuda::check_launch("dot products");
+
+    std::vector<double> result(many.size());
+    device_.download(result.data(), sums, sizeof(double) * result.size());
+    return result;
+  }
+
+  void combine(Span result, std::span<const Term> terms) override {
+    Operands<Real> operands;
+    for (const Term& term : terms) {
+      operands.factors[operands.count] = term.factor;
+      operands.vectors[operands.count++] = numbers(term.vector);
+    }
+    combine_terms<<<blocks_for(result.size), threads>>>(operands, result.size, numbers(result));
+    kernels::cuda::check_launch("linear combination");
+  }
+
+  void copy_runs(Span from, Span to, Runs runs) override {
+    copy_strided<<<blocks_for(runs.count * runs.width), threads>>>(numbers(from), numbers(to),
+                                                                   runs);
+    kernels::cuda::check_launch("strided copy");
+  }
+
+ private:
+  static Real* numbers(Span span) { return static_cast<Real*>(span.data); }
+
+  int blocks_for(std::int64_t size) const {
+    return static_cast<int>(std::min<std::int64_t>(size / threads + 1, most_blocks_));
+  }
+
+  kernels::Device& device_;
+  int most_blocks_;
+  kernels::Buffer scratch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Arithmetic> make_gpu_arithmetic(kernels::Device& device,
+                                                kernels::Precision precision) {
+  if (precision == kernels::Precision::float64) {
+    return std::make_unique<GpuArithmetic<double>>(device);
+  }
+  return std::make_unique<GpuArithmetic<float>>(device);
+}
+
+}  // namespace cometune::core

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "cometune/solver/core/vectors.hpp"
+
+// What all methods share: when to stop, and what they hand back.
+
+namespace cometune::core {
+
+/// How far an iterate is from the answer. All four are relative.
+struct Distance {
+  static constexpr double unknown = std::numeric_limits<double>::infinity();
+
+  double residual = unknown;        ///< ‖MR·J − λJ‖ / ‖λJ‖
+  double k_change = unknown;        ///< the next step in k
+  double currents_error = unknown;  ///< estimated; about residual / (1 − dominance ratio)
+  double k_error = unknown;         ///< estimated
+};
+
+/// Thresholds on the residual and on the change of k.
+struct Thresholds {
+  double currents = 0;
+  double eigenvalue = 0;
+};
+
+struct Criteria {
+  double tolerance = 1e-7;               ///< on the estimated errors
+  std::optional<Thresholds> thresholds;  ///< replace the tolerance
+  std::int64_t most_applications = 100'000;
+
+  bool met_by(const Distance& distance) const {
+    if (thresholds) {
+      return distance.residual <= thresholds->currents &&
+             distance.k_change <= thresholds->eigenvalue;
+    }
+    return distance.currents_error <= tolerance && distance.k_error <= tolerance;
+  }
+};
+
+/// The k that an iteration may try.
+struct KLimits {
+  double lowest = 0;
+  double highest = 0;
+
+  double clamp(double k) const { return std::clamp(k, lowest, highest); }
+};
+
+/// One value of k, and the work done at it.
+struct OuterIteration {
+  double k = 0;
+  double lambda = 0;
+  std::int64_t applications = 0;
+  std::vector<double> residuals;
+};
+
+enum class Ending { converged, out_of_applications, out_of_limits, stalled };
+
+/// A method's iterate: its start going in, and its answer coming out.
+struct Mode {
+  double k = 0;  ///< after `out_of_limits`, an estimate of where the answer lies
+  Vector currents;
+  Ending ending = Ending::stalled;
+  Distance distance;
+  std::vector<OuterIteration> history;
+};
+
+}  // namespace cometune::core

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "cometune/solver/core/small_matrix.hpp"
+#include "cometune/solver/core/tabulated_operator.hpp"
+
+namespace cometune::core {
+
+/// The best guess at the dominant eigenvalue so far.
+struct RitzValue {
+  double lambda = 0;
+  double residual = 0;  ///< relative to λ
+  double gap = 1;       ///< to the next eigenvalue seen, relative to λ: 1 − dominance ratio
+};
+
+/// Arnoldi's method with thick restarts, for the eigenvalue of largest real part. Size will not do:
+/// a core whose meshes can be coloured like a chessboard has −λ beside λ.
+class KrylovSchur {
+ public:
+  KrylovSchur(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction);
+
+  /// Turns `vector` from a start into a unit eigenvector, stopping when `enough` says so or after
+  /// `most_applications`.
+  RitzValue run(Span vector, const std::function<bool(const RitzValue&)>& enough,
+                std::int64_t most_applications);
+
+ private:
+  /// Adds one vector to the basis; false if the basis already spans an invariant space.
+  bool extend();
+  void restart(const std::vector<Eigenpair>& pairs);
+  RitzValue assess(const std::vector<Eigenpair>& pairs) const;
+  void expand(const std::vector<double>& coefficients, Span result);
+
+  Vectors& vectors_;
+  TabulatedOperator& sweep_;
+  kernels::Direction direction_;
+  /// sweep · basis[0 … size) = basis[0 … size] · projection
+  std::vector<Vector> basis_;
+  SmallMatrix projection_;
+  int size_ = 0;
+  std::vector<Vector> spare_;
+  double gap_ = 1;  ///< kept between runs: a good start shows little of the next eigenvalue
+};
+
+}  // namespace cometune::core

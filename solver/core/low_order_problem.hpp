@@ -1,0 +1,40 @@
+#pragma once
+
+#include "cometune/solver/core/iteration.hpp"
+#include "cometune/solver/core/tabulated_operator.hpp"
+
+namespace cometune::core {
+
+/// The core in the moments of total degree 0 and 1, solved forward and adjoint on the device. It
+/// holds the slow modes of the full problem, at a few thousandths of the cost.
+class LowOrderProblem {
+ public:
+  /// Solves, starting from `k` and from flat currents.
+  LowOrderProblem(Vectors& vectors, TabulatedOperator& sweep, KLimits limits, double k, Span flat);
+
+  double k() const { return k_; }
+  Span forward() const { return forward_; }
+  Span adjoint() const { return adjoint_; }
+  bool solved() const { return solved_; }
+
+  /// A Newton step: given the low-order part of MR·J − J, replaces it with the change of J that
+  /// cancels it, and returns the change of ln k that goes with that. J must be scaled as `forward`.
+  double correct(Span residual);
+
+ private:
+  /// Solves (I − sweep / λ) · solution = residual roughly, by BiCGSTAB; `residual` is used up.
+  void solve_linear(Span residual, Span solution);
+
+  Vectors& vectors_;
+  TabulatedOperator& sweep_;
+  double k_ = 0;
+  double lambda_ = 0;  ///< 1, unless k is at a limit
+  bool solved_ = false;
+  Vector forward_;
+  Vector adjoint_;  ///< scaled so that adjoint · forward = 1
+  Vector slope_;    ///< d sweep / d ln k · forward
+  double sensitivity_ = 0;
+  std::vector<Vector> work_;
+};
+
+}  // namespace cometune::core

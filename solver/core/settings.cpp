@@ -1,0 +1,17 @@
+#include "cometune/solver/core/settings.hpp"
+
+namespace cometune::core {
+
+const std::vector<std::string>& method_names() {
+  static const std::vector<std::string> names{"two-level", "arnoldi"};
+  return names;
+}
+
+Criteria default_criteria(kernels::Precision precision) {
+  if (precision == kernels::Precision::float32) {
+    return {.thresholds = Thresholds{.currents = 2e-6, .eigenvalue = 1e-5}};
+  }
+  return {};
+}
+
+}  // namespace cometune::core

@@ -1,0 +1,66 @@
+#include "cometune/solver/core/tabulated_operator.hpp"
+
+#include "cometune/kernels/error.hpp"
+#include "cometune/kernels/registry.hpp"
+
+namespace cometune::core {
+
+TabulatedOperator::TabulatedOperator(Vectors& vectors, const kernels::Request& request,
+                                     const kernels::Candidate& candidate,
+                                     const std::vector<Table>& tables)
+    : vectors_(vectors),
+      request_(request),
+      matrices_(vectors.zeros(request.workload().matrices_size)),
+      plan_(kernels::make_plan(request, candidate)) {
+  std::int64_t offset = 0;
+  for (const Table& table : tables) {
+    const auto size = static_cast<std::int64_t>(table.values.size()) / table.grid.size();
+    tables_.push_back(
+        {table.grid, vectors.upload(table.values), vectors.part(matrices_, offset, size)});
+    offset += size;
+  }
+  COMETUNE_ASSERT(offset == matrices_.size);
+}
+
+void TabulatedOperator::set_k(double k) {
+  if (k == k_) {
+    return;
+  }
+  for (const DeviceTable& table : tables_) {
+    if (k_ == 0 || table.grid.size() > 1) {
+      interpolate(table, table.grid.weights(k), 1);
+    }
+  }
+  plan_->update_matrices(matrices_.data);
+  k_ = k;
+}
+
+void TabulatedOperator::set_slope(double k) {
+  for (const DeviceTable& table : tables_) {
+    interpolate(table, table.grid.slope_weights(k), k);
+  }
+  plan_->update_matrices(matrices_.data);
+  k_ = 0;
+}
+
+void TabulatedOperator::apply(Span x, Span y, kernels::Direction direction,
+                              kernels::Scalars scalars) {
+  ++applications_;
+  if (direction == kernels::Direction::forward) {
+    plan_->apply(x.data, y.data, scalars);
+  } else {
+    plan_->apply_transposed(x.data, y.data, scalars);
+  }
+}
+
+void TabulatedOperator::interpolate(const DeviceTable& table, const std::vector<double>& weights,
+                                    double factor) {
+  const std::int64_t size = table.matrices.size;
+  std::vector<Term> terms;
+  for (std::int64_t node = 0; node < weights.size(); ++node) {
+    terms.push_back({factor * weights[node], vectors_.part(table.values, node * size, size)});
+  }
+  vectors_.combine(table.matrices, terms);
+}
+
+}  // namespace cometune::core

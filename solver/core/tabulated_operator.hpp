@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "cometune/kernels/variant.hpp"
+#include "cometune/solver/core/vectors.hpp"
+#include "cometune/solver/response/k_grid.hpp"
+
+namespace cometune::core {
+
+/// One mesh type's matrices at each node of its grid.
+struct Table {
+  const response::KGrid& grid;
+  std::span<const double> values;
+};
+
+/// A workload whose matrices depend on k. Its tables live on the device and are interpolated there.
+class TabulatedOperator {
+ public:
+  /// The tables follow one another as the matrices do in the workload.
+  TabulatedOperator(Vectors& vectors, const kernels::Request& request,
+                    const kernels::Candidate& candidate, const std::vector<Table>& tables);
+
+  void set_k(double k);
+
+  /// Makes this operator its own derivative with respect to ln k, until the next `set_k`.
+  void set_slope(double k);
+
+  /// y ← α · operator · x + β · y, or the same with the transpose.
+  void apply(Span x, Span y, kernels::Direction direction = kernels::Direction::forward,
+             kernels::Scalars scalars = {});
+
+  const kernels::Workload& workload() const { return request_.workload(); }
+  std::int64_t applications() const { return applications_; }
+
+ private:
+  struct DeviceTable {
+    response::KGrid grid;
+    Vector values;
+    Span matrices;
+  };
+
+  void interpolate(const DeviceTable& table, const std::vector<double>& weights, double factor);
+
+  Vectors& vectors_;
+  kernels::Request request_;
+  Vector matrices_;
+  std::vector<DeviceTable> tables_;
+  std::unique_ptr<kernels::Plan> plan_;
+  double k_ = 0;  ///< that the matrices hold; 0 if none
+  std::int64_t applications_ = 0;
+};
+
+}  // namespace cometune::core

@@ -1,0 +1,81 @@
+#include "cometune/solver/core/vectors.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "cometune/kernels/error.hpp"
+
+namespace cometune::core {
+
+Vectors::Vectors(std::shared_ptr<kernels::Device> device, kernels::Precision precision)
+    : device_(std::move(device)),
+      precision_(precision),
+      arithmetic_(device_->info().kind == kernels::DeviceKind::cpu
+                      ? make_cpu_arithmetic(precision)
+                      : make_gpu_arithmetic(*device_, precision)) {}
+
+Vector Vectors::allocate(std::int64_t size) {
+  kernels::Buffer buffer = device_->allocate(bytes(size));
+  const Span span{buffer.get(), size};
+  return {span, std::move(buffer)};
+}
+
+Vector Vectors::zeros(std::int64_t size) {
+  Vector vector = allocate(size);
+  device_->fill(vector.data, 0, bytes(size));
+  return vector;
+}
+
+Vector Vectors::copy_of(Span vector) {
+  Vector result = allocate(vector.size);
+  copy(vector, result);
+  return result;
+}
+
+Vector Vectors::upload(std::span<const double> values) {
+  Vector vector = allocate(static_cast<std::int64_t>(values.size()));
+  if (precision_ == kernels::Precision::float64) {
+    device_->upload(vector.data, values.data(), bytes(vector.size));
+  } else {
+    const std::vector<float> rounded(values.begin(), values.end());
+    device_->upload(vector.data, rounded.data(), bytes(vector.size));
+  }
+  return vector;
+}
+
+std::vector<double> Vectors::download(Span vector) {
+  if (precision_ == kernels::Precision::float64) {
+    std::vector<double> values(vector.size);
+    device_->download(values.data(), vector.data, bytes(vector.size));
+    return values;
+  }
+  std::vector<float> rounded(vector.size);
+  device_->download(rounded.data(), vector.data, bytes(vector.size));
+  return {rounded.begin(), rounded.end()};
+}
+
+Span Vectors::part(Span vector, std::int64_t offset, std::int64_t size) const {
+  COMETUNE_ASSERT(offset + size <= vector.size);
+  return {static_cast<char*>(vector.data) + bytes(offset), size};
+}
+
+std::vector<double> Vectors::dots(const std::vector<Span>& many, Span one) {
+  COMETUNE_ASSERT(!many.empty() && many.size() <= most_terms);
+  return arithmetic_->dots(many, one);
+}
+
+double Vectors::norm(Span vector) {
+  return std::sqrt(dot(vector, vector));
+}
+
+void Vectors::combine(Span result, const std::vector<Term>& terms) {
+  COMETUNE_ASSERT(terms.size() <= most_terms);
+  arithmetic_->combine(result, terms);
+}
+
+void Vectors::copy(Span from, Span to) {
+  COMETUNE_ASSERT(from.size == to.size);
+  device_->copy(to.data, from.data, bytes(from.size));
+}
+
+}  // namespace cometune::core

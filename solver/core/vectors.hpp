@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "cometune/kernels/accuracy.hpp"
+#include "cometune/kernels/device.hpp"
+
+namespace cometune::core {
+
+/// Numbers in a device's memory, owned by someone else.
+struct Span {
+  void* data = nullptr;
+  std::int64_t size = 0;
+};
+
+/// Numbers in a device's memory.
+struct Vector : Span {
+  kernels::Buffer buffer{nullptr, nullptr};
+};
+
+struct Term {
+  double factor = 0;
+  Span vector;
+};
+
+/// `count` runs of `width` numbers, which start a stride apart on either side.
+struct Runs {
+  std::int64_t count = 0;
+  int width = 0;
+  int from_stride = 0;
+  int to_stride = 0;
+};
+
+/// The class of kernels that the solver asks for in each precision.
+constexpr kernels::Accuracy accuracy_of(kernels::Precision precision) {
+  return precision == kernels::Precision::float64 ? kernels::Accuracy::fp64
+                                                  : kernels::Accuracy::fp32;
+}
+
+/// The most vectors in one call of `dots` or `combine`.
+inline constexpr int most_terms = 32;
+
+/// What a back end does to vectors of one precision. Sums are in FP64 and repeat bit for bit.
+class Arithmetic {
+ public:
+  virtual ~Arithmetic() = default;
+
+  /// The dot product of each of `many` with `one`.
+  virtual std::vector<double> dots(std::span<const Span> many, Span one) = 0;
+
+  /// result = Σ factor · vector; the result may be among the terms.
+  virtual void combine(Span result, std::span<const Term> terms) = 0;
+
+  virtual void copy_runs(Span from, Span to, Runs runs) = 0;
+};
+
+std::unique_ptr<Arithmetic> make_cpu_arithmetic(kernels::Precision precision);
+std::unique_ptr<Arithmetic> make_gpu_arithmetic(kernels::Device& device,
+                                                kernels::Precision precision);
+
+/// Vectors of one precision on one device. They stay there; only scalars come back.
+class Vectors {
+ public:
+  Vectors(std::shared_ptr<kernels::Device> device, kernels::Precision precision);
+
+  const std::shared_ptr<kernels::Device>& device() const { return device_; }
+  kernels::Precision precision() const { return precision_; }
+
+  Vector zeros(std::int64_t size);
+  Vector copy_of(Span vector);
+  Vector upload(std::span<const double> values);
+  std::vector<double> download(Span vector);
+  Span part(Span vector, std::int64_t offset, std::int64_t size) const;
+
+  std::vector<double> dots(const std::vector<Span>& many, Span one);
+  double dot(Span first, Span second) { return dots({first}, second).front(); }
+  double norm(Span vector);
+  void combine(Span result, const std::vector<Term>& terms);
+  void scale(Span vector, double factor) { combine(vector, {{factor, vector}}); }
+  void copy(Span from, Span to);
+  void copy_runs(Span from, Span to, Runs runs) { arithmetic_->copy_runs(from, to, runs); }
+
+ private:
+  std::size_t bytes(std::int64_t size) const { return size * bytes_per_number(precision_); }
+  Vector allocate(std::int64_t size);
+
+  std::shared_ptr<kernels::Device> device_;
+  kernels::Precision precision_;
+  std::unique_ptr<Arithmetic> arithmetic_;
+};
+
+}  // namespace cometune::core

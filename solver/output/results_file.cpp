@@ -1,0 +1,118 @@
+#include <functional>
+#include <type_traits>
+
+#include "cometune/solver/output/results.hpp"
+#include "cometune/solver/storage/hdf5.hpp"
+
+namespace cometune::output {
+namespace {
+
+using storage::Hdf5Group;
+
+/// One number from each item.
+template <class Items, class Pick>
+auto column(const Items& items, Pick pick) {
+  using Item = typename Items::value_type;
+  std::vector<std::remove_cvref_t<std::invoke_result_t<Pick, const Item&>>> values;
+  values.reserve(items.size());
+  for (const Item& item : items) {
+    values.push_back(std::invoke(pick, item));
+  }
+  return values;
+}
+
+void write_types(const Hdf5Group& group, const Results& results) {
+  using model::MeshType;
+  const std::vector<MeshType>& types = results.problem.types;
+  group.write_texts("name", column(types, &MeshType::name));
+  group.write_texts("digest", column(types, &MeshType::digest));
+  group.write_texts("response_file", results.solution.library_files);
+  group.write("height", column(types, [](const MeshType& type) { return type.shape.height; }));
+}
+
+void write_meshes(const Hdf5Group& group, const Results& results) {
+  using model::Mesh;
+  const model::Problem& problem = results.problem;
+  const std::vector<Mesh>& meshes = problem.meshes;
+  group.write("type", column(meshes, &Mesh::type));
+  group.write("turns", column(meshes, &Mesh::turns));
+  group.write("layer", column(meshes, &Mesh::layer));
+  group.write("row", column(meshes, &Mesh::row));
+  group.write("column", column(meshes, &Mesh::column));
+  group.write("x", column(meshes, [](const Mesh& mesh) { return mesh.centre.x; }));
+  group.write("y", column(meshes, [](const Mesh& mesh) { return mesh.centre.y; }));
+  group.write("z", column(meshes, &Mesh::z));
+  group.write("height", column(meshes, [&](const Mesh& mesh) {
+                return problem.types[mesh.type].shape.height;
+              }));
+
+  const core::Rates& rates = results.solution.rates;
+  const std::size_t groups = problem.groups;
+  const std::size_t faces = problem.types.front().shape.faces();
+  group.write("power", results.powers.meshes);
+  group.write("production", rates.production);
+  group.write("absorption", rates.absorption);
+  group.write("flux", rates.flux, {meshes.size(), groups});
+  group.write("incoming_current", rates.incoming, {meshes.size(), faces, groups});
+}
+
+void write_pins(const Hdf5Group& group, const std::vector<PinPower>& pins) {
+  group.write("mesh", column(pins, &PinPower::mesh));
+  group.write("layer", column(pins, &PinPower::layer));
+  group.write("x", column(pins, &PinPower::x));
+  group.write("y", column(pins, &PinPower::y));
+  group.write("z", column(pins, &PinPower::z));
+  group.write("power", column(pins, &PinPower::power));
+}
+
+void write_history(const Hdf5Group& group, const std::vector<core::OuterIteration>& history) {
+  using core::OuterIteration;
+  group.write("k", column(history, &OuterIteration::k));
+  group.write("lambda", column(history, &OuterIteration::lambda));
+  group.write("applications", column(history, &OuterIteration::applications));
+  std::vector<double> residuals;
+  std::vector<std::int32_t> owners;
+  for (int outer = 0; outer < history.size(); ++outer) {
+    residuals.insert(residuals.end(), history[outer].residuals.begin(),
+                     history[outer].residuals.end());
+    owners.resize(residuals.size(), outer);
+  }
+  group.write("residual", residuals);
+  group.write("residual_outer", owners);
+}
+
+void write_attributes(const Hdf5Group& file, const Results& results) {
+  const model::Problem& problem = results.problem;
+  const core::Solution& solution = results.solution;
+  file.set_text("format", "cometune-results");
+  file.set_integer("format_version", results_format_version);
+  file.set_text("title", problem.title);
+  file.set_number("k", solution.k);
+  file.set_number("k_sigma", solution.k_sigma);
+  file.set_integer("converged", int{solution.converged()});
+  file.set_number("production", solution.rates.balance.production);
+  file.set_number("absorption", solution.rates.balance.absorption);
+  file.set_number("leakage", solution.rates.balance.leakage);
+  file.set_integer("sides", problem.types.front().shape.sides);
+  file.set_number("pitch", problem.types.front().shape.pitch);
+  file.set_integer("dimensions", problem.types.front().shape.three_dimensional() ? 3 : 2);
+  file.set_integer("groups", problem.groups);
+  file.set_integer("seed", static_cast<std::int64_t>(problem.seed));
+  file.set_text("version", results.origin.version);
+  file.set_text("commit", results.origin.commit);
+  file.set_text("summary", summary_json(results));
+}
+
+}  // namespace
+
+void write_results_h5(const std::filesystem::path& path, const Results& results) {
+  const auto file = Hdf5Group::create_file(path);
+  write_attributes(file, results);
+  write_types(file.create_group("types"), results);
+  write_meshes(file.create_group("meshes"), results);
+  write_pins(file.create_group("pins"), results.powers.pins);
+  write_history(file.create_group("history"), results.solution.history);
+  file.flush();
+}
+
+}  // namespace cometune::output

@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "cometune/solver/output/results.hpp"
+
+namespace cometune::output {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json pin_json(const PinPower& pin) {
+  return {{"power", pin.power}, {"mesh", pin.mesh}, {"layer", pin.layer},
+          {"x", pin.x},         {"y", pin.y},       {"z", pin.z}};
+}
+
+Json powers_json(const Powers& powers) {
+  if (powers.pins.empty()) {
+    return nullptr;
+  }
+  const auto [lowest, highest] = std::ranges::minmax_element(powers.pins, {}, &PinPower::power);
+  const auto peak = std::ranges::max_element(powers.meshes);
+  return {{"pins", powers.pins.size()},
+          {"highest_pin", pin_json(*highest)},
+          {"lowest_pin", pin_json(*lowest)},
+          {"highest_mesh", {{"power", *peak}, {"mesh", peak - powers.meshes.begin()}}}};
+}
+
+void add_kernel(Json& json, const core::KernelChoice& choice) {
+  json["kernel"] = choice.kernel;
+  json["kernel_description"] = choice.description;
+  json["profile_match"] = profiles::name_of(choice.match);
+  json["profile_reason"] = choice.reason;
+  json["profile"] = choice.profile.empty() ? Json() : Json(choice.profile);
+}
+
+}  // namespace
+
+std::string summary_json(const Results& results) {
+  const model::Problem& problem = results.problem;
+  const core::Solution& solution = results.solution;
+  const core::Balance& balance = solution.rates.balance;
+  Json json = {{"format", "cometune-summary"}, {"format_version", results_format_version},
+               {"title", problem.title},       {"k", solution.k},
+               {"k_sigma", solution.k_sigma},  {"converged", solution.converged()}};
+  if (problem.reference) {
+    json["reference"] = {{"k", problem.reference->k},
+                         {"sigma", problem.reference->sigma},
+                         {"source", problem.reference->source},
+                         {"difference_pcm", 1e5 * (solution.k - problem.reference->k)}};
+  }
+  json["balance"] = {{"production", balance.production},
+                     {"absorption", balance.absorption},
+                     {"leakage", balance.leakage},
+                     {"k", balance.k()}};
+  json["powers"] = powers_json(results.powers);
+  json["method"] = solution.method;
+  json["precision"] = results.origin.precision;
+  json["residual"] = solution.distance.residual;
+  json["estimated_error"] = {{"k", solution.distance.k_error},
+                             {"currents", solution.distance.currents_error}};
+  json["applications"] = solution.applications;
+  json["low_order_applications"] = solution.low_order_applications;
+  json["seconds"] = {{"generate", solution.library.generate_seconds},
+                     {"load", solution.library.load_seconds},
+                     {"solve", solution.solve_seconds}};
+  json["device"] = results.origin.device;
+  add_kernel(json, solution.kernel);
+  add_kernel(json["low_order"], solution.low_order_kernel);
+  json["expansion"] = {{"space", problem.orders.space}, {"angle", problem.orders.angle}};
+  json["histories"] = problem.histories;
+  json["seed"] = problem.seed;
+  json["generated"] = solution.library.generated;
+  json["library"] = solution.library_files;
+  json["version"] = results.origin.version;
+  json["commit"] = results.origin.commit;
+  json["command"] = results.origin.command;
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace cometune::output

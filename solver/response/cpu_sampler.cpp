@@ -1,0 +1,212 @@
+#include <algorithm>
+#include <utility>
+
+#include "cometune/solver/response/history.hpp"
+#include "cometune/solver/response/sampler.hpp"
+#include "cometune/solver/response/tally.hpp"
+#include "cometune/solver/response/wide_vectors.hpp"
+#include "cometune/solver/transport/parallel_for.hpp"
+
+namespace cometune::response {
+namespace {
+
+/// Hears what `follow_history` reports, and adds it to one thread's tally.
+class Scorer {
+ public:
+  explicit Scorer(const SamplingTask& task)
+      : shape_(task.type.shape),
+        basis_(task.basis.view()),
+        layout_(task.layout()),
+        reference_k_(task.grid.reference),
+        ratios_(task.ratios()),
+        tally_(layout_),
+        entry_(layout_.width()),
+        exit_(layout_.width()),
+        scores_(layout_.reactions.count()),
+        scored_pins_(layout_.reactions.pins + 1) {}
+
+  Tally& tally() { return tally_; }
+
+  void enter(int face, const transport::Neutron& neutron) {
+    basis_.evaluate(face >= shape_.sides, face_point(shape_, face, neutron), 1, entry_.data());
+    tally_.add_score(0, layout_.source_row(), 1, entry_.data());
+  }
+
+  void track(const transport::Neutron& neutron, double distance) {
+    scores_[ReactionRows::flux(neutron.group)] += neutron.weight * distance;
+  }
+
+  void visit(const transport::Neutron& neutron, int pin, const transport::Interaction& material) {
+    if (pin >= 0) {
+      const int row = layout_.reactions.pin(pin);
+      // Signed weights could bring a score back to zero and list its pin again; hence the limit.
+      scored_pins_[scored_pin_count_] = row;
+      scored_pin_count_ += int{scores_[row] == 0 && material.fission_rate != 0};
+      scores_[row] += neutron.weight * material.fission_rate;
+      if (scored_pin_count_ == scored_pins_.size()) {
+        end_generation(neutron.generation);
+      }
+    }
+  }
+
+  void absorb(double weight) { scores_[ReactionRows::absorption] += weight; }
+  void produce(double weight) { scores_[ReactionRows::production] += weight * reference_k_; }
+
+  void leave(int face, const transport::Neutron& neutron) {
+    basis_.evaluate(face >= shape_.sides, face_point(shape_, face, neutron), neutron.weight,
+                    exit_.data());
+    const int face_group = face * layout_.reactions.groups + neutron.group;
+    layout_.for_each_term(neutron.generation, ratios_.data(), [&](int term, double factor) {
+      tally_.add_exit(term, face_group, factor, exit_.data(), entry_.data());
+    });
+  }
+
+  void end_generation(int generation) {
+    const auto for_each_row = [&](auto&& use) {
+      for (int row = 0; row < layout_.reactions.outflow(0); ++row) {
+        use(row);
+      }
+      for (int index = 0; index < scored_pin_count_; ++index) {
+        use(scored_pins_[index]);
+      }
+    };
+    for_each_row([&](int row) {
+      const double score = std::exchange(scores_[row], 0);
+      if (score != 0) {
+        layout_.for_each_term(generation, ratios_.data(), [&](int term, double factor) {
+          tally_.add_score(term, layout_.reaction_row(row), factor * score, entry_.data());
+        });
+      }
+    });
+    scored_pin_count_ = 0;
+  }
+
+ private:
+  model::MeshShape shape_;
+  BasisView basis_;
+  TallyLayout layout_;
+  double reference_k_;
+  std::vector<double> ratios_;
+  Tally tally_;
+  std::vector<double> entry_;
+  std::vector<double> exit_;
+  std::vector<double> scores_;  ///< of the present generation, by reaction row
+  std::vector<int> scored_pins_;
+  int scored_pin_count_ = 0;
+};
+
+/// Runs histories until one goes astray; `neutron` is then where that one ended.
+COMETUNE_WIDE_VECTORS __attribute__((flatten)) HistoryEnd
+run_histories(const transport::MeshView& mesh, const Source& source, std::int64_t first,
+              std::int64_t last, Scorer& scorer, transport::Neutron& stray) {
+  for (std::int64_t history = first; history < last; ++history) {
+    transport::RandomStream random(source.key, history);
+    transport::Neutron neutron = sample_entry(mesh.shape, source.face, source.group, random);
+    scorer.enter(source.face, neutron);
+    const HistoryEnd end = follow_history(mesh, neutron, random, scorer);
+    if (end != HistoryEnd::finished) {
+      stray = neutron;
+      return end;
+    }
+  }
+  return HistoryEnd::finished;
+}
+
+class CpuSampler : public Sampler {
+ public:
+  explicit CpuSampler(const SamplingTask& task)
+      : task_(task),
+        batch_layout_(task.batch_layout()),
+        physics_(task.type.materials, 1 / task.grid.reference),
+        mesh_{task.type.shape, task.type.geometry.view(), physics_.view()},
+        scorers_(transport::thread_count()) {}
+
+  SourceSums run(const Source& source, const HistoryCounter& count) override {
+    SourceSums sums{.whole = std::vector<double>(task_.layout().size())};
+    sums.batches.resize(batch_count);
+    transport::parallel_for(batch_count, [&](int batch, int thread) {
+      if (!scorers_[thread]) {
+        scorers_[thread] = std::make_unique<Scorer>(task_);
+      }
+      Scorer& scorer = *scorers_[thread];
+      sums.batches[batch].resize(batch_layout_.size());
+      add_low_order(-1, scorer.tally().sums(), sums.batches[batch]);
+      run_batch(source, batch, scorer, count);
+      add_low_order(1, scorer.tally().sums(), sums.batches[batch]);
+    });
+    collect(sums.whole);
+    return sums;
+  }
+
+ private:
+  void run_batch(const Source& source, int batch, Scorer& scorer,
+                 const HistoryCounter& count) const {
+    constexpr std::int64_t between_reports = 1 << 16;
+    const std::int64_t end = source.first_history(batch + 1);
+    for (std::int64_t first = source.first_history(batch); first < end; first += between_reports) {
+      const std::int64_t last = std::min(first + between_reports, end);
+      transport::Neutron stray;
+      const HistoryEnd outcome = run_histories(mesh_, source, first, last, scorer, stray);
+      if (outcome == HistoryEnd::undefined_region) {
+        transport::report_undefined_region(task_.type.name, stray.position);
+      }
+      if (outcome == HistoryEnd::endless) {
+        transport::report_endless_history(task_.type.name);
+      }
+      count(last - first);
+    }
+  }
+
+  /// A batch's sums are the change of its thread's, in the first functions of each face and group.
+  void add_low_order(double sign, const std::vector<double>& whole,
+                     std::vector<double>& batch) const {
+    const TallyLayout full = task_.layout();
+    const TallyLayout& low = batch_layout_;
+    const auto add_row = [&](int term, int full_row, int low_row) {
+      for (int function = 0; function < low.functions; ++function) {
+        batch[low.offset(term, low_row) + function] +=
+            sign * whole[full.offset(term, full_row) + function];
+      }
+    };
+    add_row(0, full.source_row(), low.source_row());
+    for (int term = 0; term < low.terms(); ++term) {
+      for (int row = 0; row < low.mesh_size; ++row) {
+        add_row(term, row / low.functions * full.functions + row % low.functions, row);
+      }
+    }
+  }
+
+  /// Moves all threads' sums into `whole`.
+  void collect(std::vector<double>& whole) {
+    std::vector<double*> parts;
+    for (const std::unique_ptr<Scorer>& scorer : scorers_) {
+      if (scorer) {
+        parts.push_back(scorer->tally().sums().data());
+      }
+    }
+    constexpr std::size_t stretch = 1 << 14;
+    const int stretches = static_cast<int>((whole.size() + stretch - 1) / stretch);
+    transport::parallel_for(stretches, [&](int index, int /*thread*/) {
+      const std::size_t end = std::min(whole.size(), (index + 1) * stretch);
+      for (double* part : parts) {
+        for (std::size_t entry = index * stretch; entry < end; ++entry) {
+          whole[entry] += std::exchange(part[entry], 0);
+        }
+      }
+    });
+  }
+
+  SamplingTask task_;
+  TallyLayout batch_layout_;
+  transport::Physics physics_;
+  transport::MeshView mesh_;
+  std::vector<std::unique_ptr<Scorer>> scorers_;  ///< by thread
+};
+
+}  // namespace
+
+std::unique_ptr<Sampler> make_cpu_sampler(const SamplingTask& task) {
+  return std::make_unique<CpuSampler>(task);
+}
+
+}  // namespace cometune::response

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "cometune/solver/response/sampler.hpp"
+
+namespace cometune::response {
+
+/// A mesh's response to plain moments at each node in k, built up from its sources' sums.
+class Estimate {
+ public:
+  Estimate(const model::MeshType& type, const Basis& basis, const TallyLayout& layout,
+           std::vector<double> ratios);
+
+  /// Takes one source's sums, laid out as `layout` says.
+  void add(const Source& source, const std::vector<double>& sums);
+
+  /// [incoming moment][outgoing moment, then reaction row], averaged over the mesh's symmetries,
+  /// which also supply the faces that had no source.
+  std::vector<double> at_node(int node) const;
+
+  /// The length of a column of `at_node`.
+  int rows() const { return layout_.source_row(); }
+
+  /// Forgets all sources.
+  void clear() { columns_.clear(); }
+
+ private:
+  /// The columns of one face and group: [node][function][row].
+  struct Columns {
+    int face = 0;
+    int group = 0;
+    std::vector<double> values;
+  };
+
+  /// What a symmetry does to the rows, and transposed to the columns.
+  struct Image {
+    Move move;
+    kernels::Pattern of_rows;
+    kernels::Pattern of_columns;
+  };
+
+  void add_images(const Columns& columns, int node, std::vector<double>& response) const;
+
+  Basis basis_;
+  TallyLayout layout_;
+  std::vector<double> ratios_;
+  std::vector<Image> images_;
+  std::vector<Columns> columns_;
+};
+
+}  // namespace cometune::response

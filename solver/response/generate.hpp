@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+
+#include "cometune/solver/response/reporter.hpp"
+#include "cometune/solver/response/response.hpp"
+
+namespace cometune::response {
+
+/// What to generate for one mesh.
+struct Recipe {
+  KGrid grid;
+  std::vector<double> spectrum;  ///< the likely current by group; empty if unknown
+  std::int64_t histories = 0;
+  std::uint64_t seed = 0;
+};
+
+/// The recipe for a core whose k is near `reference_k`. Throws InputError, naming the mesh, if it
+/// is supercritical on its own in the span of k that the response would have to serve.
+Recipe make_recipe(const model::MeshType& type, double reference_k, std::int64_t histories,
+                   std::uint64_t seed);
+
+/// Monte Carlo transport from each distinct face and group.
+Response generate_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
+                           const Progress& progress = {});
+
+}  // namespace cometune::response

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cometune/solver/response/generate.hpp"
+#include "cometune/solver/response/response_file.hpp"
+
+namespace cometune::response {
+
+/// What it took to get a library.
+struct LibraryWork {
+  std::vector<std::string> generated;  ///< names of mesh types
+  std::int64_t histories = 0;
+  double generate_seconds = 0;
+  double load_seconds = 0;
+};
+
+/// A problem's responses, kept in a cache folder as one file for each distinct mesh and span of k.
+/// A file's name depends on nothing outside its mesh, so other cores find it too.
+class LibraryCache {
+ public:
+  LibraryCache(const model::Problem& problem, const std::filesystem::path& cache,
+               Reporter reporter);
+
+  /// Loads or generates whatever the library lacks to serve this k. A stored response is accepted
+  /// if it misses k by less than the fraction `doubt`, the error that the caller's k may have.
+  void cover(double k, double doubt);
+
+  const Library& library() const { return library_; }
+  const std::vector<std::filesystem::path>& files() const { return files_; }
+  const LibraryWork& work() const { return work_; }
+
+ private:
+  ResponseLabel label_of(int type) const;
+  std::filesystem::path path_of(int type, int k_step) const;
+  bool load(int type, double k, double doubt);
+  void generate(int type, int k_step, const Recipe& recipe, const Progress& progress);
+
+  const model::Problem& problem_;
+  Basis basis_;
+  std::filesystem::path folder_;
+  Reporter reporter_;
+  Library library_;
+  std::vector<std::filesystem::path> files_;  ///< by type; empty where nothing is stored
+  LibraryWork work_;
+};
+
+}  // namespace cometune::response

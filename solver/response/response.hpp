@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cometune/solver/response/basis.hpp"
+#include "cometune/solver/response/k_grid.hpp"
+#include "cometune/solver/response/mirror_split.hpp"
+#include "cometune/solver/response/reaction_rows.hpp"
+
+namespace cometune::response {
+
+/// Histories are run in this many independent batches, whose scatter gives the uncertainty.
+inline constexpr int batch_count = 32;
+
+/// What one distinct mesh gives back for each incoming moment, in the frame of its type.
+struct Response {
+  KGrid grid;
+  Mirrors mirrors;
+  std::int64_t histories = 0;
+  /// [node][block][column][row]: outgoing moments, in the coordinates of the MirrorSplit.
+  std::vector<double> currents;
+  /// [node][incoming moment][reaction row]
+  std::vector<double> reactions;
+  /// [batch][node][block][column][row]: each batch's low-order currents, less the batches' mean.
+  std::vector<float> batch_deviations;
+};
+
+/// One response for each of a problem's mesh types.
+using Library = std::vector<Response>;
+
+inline ReactionRows reaction_rows(const model::MeshType& type) {
+  return {type.materials.front().groups(), type.shape.faces(), static_cast<int>(type.pins.size())};
+}
+
+}  // namespace cometune::response

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "cometune/solver/response/source.hpp"
+#include "cometune/solver/response/tally_layout.hpp"
+
+namespace cometune::response {
+
+/// A source's sums over all its histories, and over each batch in the low-order basis.
+struct SourceSums {
+  std::vector<double> whole;
+  std::vector<std::vector<double>> batches;
+};
+
+/// One mesh's fixed-source problem.
+struct SamplingTask {
+  const model::MeshType& type;
+  const Basis& basis;
+  const KGrid& grid;
+
+  TallyLayout layout() const {
+    return {basis.mesh_size(), reaction_rows(type), basis.functions(), grid.size()};
+  }
+
+  /// The layout of a batch's sums: of the reactions it has only rows that stay zero.
+  TallyLayout batch_layout() const {
+    const Basis low = basis.low_order();
+    return {low.mesh_size(), {}, low.functions(), grid.size()};
+  }
+
+  /// reference k / k, for each node.
+  std::vector<double> ratios() const {
+    std::vector<double> values;
+    for (const double node : grid.nodes) {
+      values.push_back(grid.reference / node);
+    }
+    return values;
+  }
+};
+
+/// Told how many more histories are done; may be called from any thread.
+using HistoryCounter = std::function<void(std::int64_t histories)>;
+
+/// Runs the histories of a task's sources on some device.
+class Sampler {
+ public:
+  virtual ~Sampler() = default;
+  virtual SourceSums run(const Source& source, const HistoryCounter& count) = 0;
+};
+
+std::unique_ptr<Sampler> make_cpu_sampler(const SamplingTask& task);
+
+}  // namespace cometune::response

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "cometune/solver/response/tally_layout.hpp"
+
+namespace cometune::response {
+
+/// One thread's sums, in FP64: FP32 sums of 1e8 histories shift k by hundreds of pcm.
+///
+/// An exit adds the outer product of the functions at the exit and at the entry. Exits wait in a
+/// bank for each face, group and term, so that many are added in one pass, as in a GEMM.
+class Tally {
+ public:
+  explicit Tally(const TallyLayout& layout);
+
+  /// Adds score · entry to a row. `entry` is padded with zeros to the layout's width.
+  void add_score(int term, int row, double score, const double* entry);
+
+  /// Adds factor · exit ⊗ entry to the rows of one outgoing face and group, numbered
+  /// face · groups + group. Both are padded like `entry` above.
+  void add_exit(int term, int face_group, double factor, const double* exit, const double* entry);
+
+  /// Empties the banks, and gives the sums in the order of the layout.
+  std::vector<double>& sums();
+
+ private:
+  struct Bank {
+    int count = 0;
+    std::vector<double> exits;    ///< [exit][function]
+    std::vector<double> entries;  ///< the same
+  };
+
+  void empty_bank(int index);
+
+  TallyLayout layout_;
+  int face_groups_ = 0;
+  std::vector<double> sums_;
+  std::vector<Bank> banks_;
+};
+
+}  // namespace cometune::response
