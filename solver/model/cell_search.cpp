@@ -31,7 +31,6 @@ double area(const Box& box) {
 /// Writes the search backwards, so that each branch knows its targets.
 struct SearchWriter {
   std::vector<Branch>& branches;
-  double slack;
 
   int add(const Branch& branch) {
     branches.push_back(branch);
@@ -49,11 +48,11 @@ struct SearchWriter {
     }
     const bool negative = region.kind == Expression::Kind::negative_side;
     const auto& [point, normal, radius] = region.surface;
-    const double distance = radius + (negative ? slack : -slack);
+
     return add({.origin = point,
                 .linear = normal,
                 .quadratic = radius > 0 ? 1.0 : 0.0,
-                .bound = radius > 0 ? distance * distance : distance,
+                .bound = radius * radius,
                 .below = negative ? inside : outside,
                 .above = negative ? outside : inside});
   }
@@ -85,7 +84,7 @@ struct SearchWriter {
     const Cells low = cells.first(cells.size() / 2);
     const Cells high = cells.subspan(low.size());
     // The boxes are only good to a few slivers.
-    const double margin = slack + 100 * sliver;
+    constexpr double margin = 100 * sliver;
     const int try_high = add({.linear = axis,
                               .bound = dot(axis, common_box(high).low) - margin,
                               .below = otherwise,
@@ -100,14 +99,13 @@ struct SearchWriter {
 }  // namespace
 
 int add_cell_search(std::vector<Branch>& branches, const std::vector<PlacedCell>& cells,
-                    double slack, int otherwise) {
+                    int otherwise) {
   std::vector<const PlacedCell*> order;
   order.reserve(cells.size());
   for (const PlacedCell& cell : cells) {
     order.push_back(&cell);
   }
-  SearchWriter writer{branches, slack};
-  return slack > 0 ? writer.one_by_one(order, otherwise) : writer.search(order, otherwise);
+  return SearchWriter{branches}.search(order, otherwise);
 }
 
 }  // namespace cometune::model

@@ -16,9 +16,9 @@ struct PlacedCell {
   int fill = 0;  ///< in Geometry::fills
 };
 
-/// Appends branches that find the cell around a point, with every cell grown by `slack`, and go to
-/// the target `otherwise` if there is none. Returns the target to start from.
+/// Appends branches that find the cell around a point, and go to the target `otherwise` if there is
+/// none. Returns the target to start from.
 int add_cell_search(std::vector<Branch>& branches, const std::vector<PlacedCell>& cells,
-                    double slack, int otherwise);
+                    int otherwise);
 
 }  // namespace cometune::model

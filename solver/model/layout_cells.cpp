@@ -104,7 +104,7 @@ Fill Layout::place_cells(const Universe& universe, const CellUniverse& parts, co
 
   const int elsewhere = add_fill({});
   std::vector<Branch> trial;
-  const int trial_start = add_cell_search(trial, placed, 0, ~elsewhere);
+  const int trial_start = add_cell_search(trial, placed, ~elsewhere);
   const Region rest = region.part(region.box, all_walls, [&](Point point) {
     int target = trial_start;
     while (target >= 0) {
@@ -116,12 +116,16 @@ Fill Layout::place_cells(const Universe& universe, const CellUniverse& parts, co
   int otherwise = ~elsewhere;
   if (const std::optional<Fill> outer = place_outer(universe, parts.outer, frame, rest, shared)) {
     geometry.fills[elsewhere] = *outer;
-  } else {
-    // Only a point in a sliver gets here, and a second search with grown cells finds it.
-    otherwise = add_cell_search(geometry.branches, placed, 10 * sliver, otherwise);
+  } else if (!placed.empty()) {
+    // The cells leave no hole, so the one with the most surfaces needs no test. It also takes the
+    // points that rounding puts in none.
+    const auto costliest =
+        placed.begin() + (std::ranges::max_element(walls, {}, &Curves::size) - walls.begin());
+    otherwise = ~costliest->fill;
+    placed.erase(costliest);
   }
   return {.kind = Fill::Kind::cells,
-          .index = add_cell_search(geometry.branches, placed, 0, otherwise)};
+          .index = add_cell_search(geometry.branches, placed, otherwise)};
 }
 
 }  // namespace cometune::model

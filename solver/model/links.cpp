@@ -98,6 +98,10 @@ class Grid {
     }
     // Hexagons of n rings around a centre tile the plane with the shift (2n + 1, −n) and its turns.
     Site shift{size_.j, -size_.j / 2};
+    const int tile = shift.i * shift.i + shift.i * shift.j + shift.j * shift.j;
+    if (meshes_.size() != static_cast<std::size_t>(tile) * layers_) {
+      return -1;
+    }
     for (int turn = 0; turn < 6; ++turn) {
       if (const int mesh = at(layer, site + shift); mesh >= 0) {
         return mesh;

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cometune/solver/model/limits.hpp"
+#include "cometune/solver/model/openmc_library.hpp"
 
 namespace cometune::model {
 namespace {
@@ -103,26 +106,81 @@ std::filesystem::path named_file(const Entry& entry) {
   return file;
 }
 
+std::optional<double> read_temperature(const Entry& owner, std::optional<double> otherwise) {
+  const Entry* temperature = owner.find("temperature");
+  return temperature != nullptr ? temperature->number(0, 1e9) : otherwise;
+}
+
+LibrarySet read_library_entry(const Entry& entry, std::optional<double> temperature) {
+  entry.allow({"library", "name", "temperature", "fuel"});
+  const Entry* name = entry.find("name");
+  LibrarySet set{named_file(entry.at("library")), name != nullptr ? name->text() : entry.key(),
+                 read_temperature(entry, temperature), read_fuel(entry), entry};
+  const Names known = list_library(set.file, entry);
+  if (std::ranges::find(known, set.name) == known.end()) {
+    entry.fail(fmt::format("{} has no cross sections named {}; {}", set.file.string(),
+                           quote(set.name), suggest(set.name, known)));
+  }
+  return set;
+}
+
+bool names_a_library(const Entry& entry) {
+  const std::string name = as_keyword(entry.scalar);
+  return name.ends_with(".h5") || name.ends_with(".hdf5");
+}
+
 }  // namespace
 
 Materials::Materials(const Entry& problem) {
   const Entry& given = problem.at("materials");
-  const Entry table = given.kind == Entry::Kind::text ? read_yaml(named_file(given)) : given;
-  for (const Entry& entry : table.members()) {
-    NamedMaterial named = read_material(entry);
-    if (groups_ != 0 && named.material.groups() != groups_) {
-      entry.fail(fmt::format(
-          "material {} has {} groups, but those before it have {}; give all the same groups",
-          quote(entry.key()), named.material.groups(), groups_));
+  const std::optional<double> temperature = read_temperature(problem, std::nullopt);
+  if (names_a_library(given)) {
+    const std::filesystem::path file = named_file(given);
+    for (const std::string& name : list_library(file, given)) {
+      readers_[name] = [=] { return read_library_set({file, name, temperature, {}, given}, name); };
     }
-    groups_ = named.material.groups();
-    materials_.emplace(entry.key(), std::move(named));
+    return;
   }
+  const Entry table = given.kind == Entry::Kind::text ? read_yaml(named_file(given)) : given;
+  bool any_library = false;
+  for (const Entry& entry : table.members()) {
+    const bool from_library = entry.find("library") != nullptr;
+    any_library = any_library || from_library;
+    readers_[entry.key()] = [=] {
+      return from_library ? read_library_set(read_library_entry(entry, temperature), entry.key())
+                          : read_material(entry);
+    };
+    at(entry.key(), entry);
+  }
+  if (temperature && !any_library) {
+    problem.at("temperature")
+        .fail("'temperature' only chooses among the data of an OpenMC library; remove it");
+  }
+}
+
+const NamedMaterial& Materials::at(const std::string& name, const Entry& user) {
+  if (const auto found = materials_.find(name); found != materials_.end()) {
+    return found->second;
+  }
+  const NamedMaterial& named = materials_.emplace(name, readers_.at(name)()).first->second;
+  const Material& material = named.material;
+  if (groups_ != 0 && material.groups() != groups_) {
+    user.fail(fmt::format(
+        "material {} has {} groups, but those before it have {}; give all the same groups",
+        quote(name), material.groups(), groups_));
+  }
+  groups_ = material.groups();
+  bytes_ += std::ssize(material.scatter) * groups_ * groups_ * std::int64_t{sizeof(double)};
+  if (bytes_ > limits::model_bytes) {
+    user.fail(fmt::format("the cross sections are past the limit of {} MB; use fewer groups",
+                          limits::model_bytes >> 20));
+  }
+  return named;
 }
 
 Names Materials::names() const {
   Names names;
-  for (const auto& [name, material] : materials_) {
+  for (const auto& [name, reader] : readers_) {
     names.push_back(name);
   }
   return names;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -24,12 +26,15 @@ class Materials {
   explicit Materials(const Entry& problem);
 
   Names names() const;
-  bool has(const std::string& name) const { return materials_.contains(name); }
-  const NamedMaterial& at(const std::string& name) const { return materials_.at(name); }
+  bool has(const std::string& name) const { return readers_.contains(name); }
+  /// Only what is asked for is read from an OpenMC library. `user` is the entry that asks.
+  const NamedMaterial& at(const std::string& name, const Entry& user);
   int groups() const { return groups_; }
 
  private:
+  std::map<std::string, std::function<NamedMaterial()>> readers_;
   std::map<std::string, NamedMaterial> materials_;
+  std::int64_t bytes_ = 0;
   int groups_ = 0;
 };
 

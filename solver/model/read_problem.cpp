@@ -24,8 +24,8 @@ void check_keys(const Entry& top) {
         "the file has format version {}, and this program reads version {}; update Cometune",
         version->text(), format_version));
   }
-  top.allow({"version", "title", "materials", "universes", "core", "expansion", "histories", "seed",
-             "reference"});
+  top.allow({"version", "title", "materials", "temperature", "universes", "core", "expansion",
+             "histories", "seed", "reference"});
   if (version == nullptr) {
     top.fail(fmt::format("the file has no 'version'; add 'version: {}'", format_version));
   }

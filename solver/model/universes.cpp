@@ -63,7 +63,7 @@ Content Universes::named(const Entry& name) {
     name.fail(
         fmt::format("there is no universe or material {}; {}", quote(text), suggest(text, known)));
   }
-  return {.material = &materials_.at(text)};
+  return {.material = &materials_.at(text, name)};
 }
 
 std::optional<Content> Universes::outer(const Entry& owner) {

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "cometune/solver/model/materials.hpp"
+
+namespace cometune::model {
+
+/// One set of macroscopic cross sections in an OpenMC multigroup library.
+struct LibrarySet {
+  std::filesystem::path file;
+  std::string name;
+  std::optional<double> temperature;  ///< K; needed only if the set has several
+  std::optional<bool> fuel;
+  Entry source;  ///< where the problem asks for it
+};
+
+/// The names of a library's sets.
+Names list_library(const std::filesystem::path& file, const Entry& source);
+
+NamedMaterial read_library_set(const LibrarySet& set, const std::string& material_name);
+
+}  // namespace cometune::model
