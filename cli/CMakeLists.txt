@@ -8,3 +8,11 @@ set_property(SOURCE arguments.cpp PROPERTY COMPILE_DEFINITIONS COMETUNE_VERSION=
 target_link_libraries(cometune PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(cometune PRIVATE cometune::profiles)
 target_link_libraries(cometune PRIVATE cometune::output)
+target_link_libraries(cometune PRIVATE cometune::model)
+
+# The program finds the Python package at the same place in the build tree as in an installed one.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cometune/python)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/cometune
+     ${PROJECT_BINARY_DIR}/share/cometune/python/cometune SYMBOLIC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts/cometune DESTINATION share/cometune/python
+        PATTERN __pycache__ EXCLUDE)

@@ -1,0 +1,171 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cometune/solver/model/limits.hpp"
+#include "cometune/solver/model/read_problem.hpp"
+#include "command.hpp"
+#include "common_options.hpp"
+#include "progress.hpp"
+#include "python.hpp"
+
+namespace cometune::cli {
+namespace {
+
+using Json = nlohmann::json;
+
+Json describe_types(const model::Problem& problem) {
+  std::vector<int> counts(problem.types.size());
+  for (const model::Mesh& mesh : problem.meshes) {
+    ++counts[mesh.type];
+  }
+  Json types = Json::array();
+  for (const model::MeshType& type : problem.types) {
+    Json materials = Json::array();
+    for (const model::Material& material : type.materials) {
+      materials.push_back(material.name);
+    }
+    types.push_back({{"name", type.name},
+                     {"digest", type.digest},
+                     {"meshes", counts[types.size()]},
+                     {"height", type.shape.height},
+                     {"pins", type.pins.size()},
+                     {"symmetries", type.symmetries.size()},
+                     {"materials", materials}});
+  }
+  return types;
+}
+
+Json describe(const model::Problem& problem) {
+  const model::MeshShape& shape = problem.types[0].shape;
+  const std::int64_t moments =
+      model::moments_per_face(problem.groups, problem.orders, shape.three_dimensional());
+  const std::int64_t per_mesh = moments * shape.faces();
+  std::size_t pins = 0;
+  for (const model::Mesh& mesh : problem.meshes) {
+    pins += problem.types[mesh.type].pins.size();
+  }
+  return {{"title", problem.title},
+          {"shape", shape.sides == 4 ? "square" : "hexagonal"},
+          {"dimensions", shape.three_dimensional() ? 3 : 2},
+          {"pitch", shape.pitch},
+          {"groups", problem.groups},
+          {"meshes", problem.meshes.size()},
+          {"layers", problem.meshes.back().layer + 1},
+          {"pins", pins},
+          {"space", problem.orders.space},
+          {"angle", problem.orders.angle},
+          {"histories", problem.histories},
+          {"seed", problem.seed},
+          {"moments_per_face", moments},
+          {"unknowns", per_mesh * std::ssize(problem.meshes)},
+          {"dense_matrix_bytes", per_mesh * per_mesh * 4 * std::ssize(problem.types)},
+          {"types", describe_types(problem)},
+          {"warnings", problem.warnings}};
+}
+
+void print(const Json& size) {
+  const auto count = [&size](const char* key) { return size[key].get<std::int64_t>(); };
+  fmt::print("{}\n", size["title"].get<std::string>());
+  fmt::print("  core       {}-D, {}, pitch {} cm\n", count("dimensions"),
+             size["shape"].get<std::string>(), size["pitch"].get<double>());
+  fmt::print("  size       meshes {}, layers {}, fuel pins {}, groups {}\n", count("meshes"),
+             count("layers"), count("pins"), count("groups"));
+  fmt::print("  expansion  space {}, angle {}: {} moments a face, {} unknowns\n", count("space"),
+             count("angle"), count("moments_per_face"), count("unknowns"));
+  fmt::print("  responses  {:g} histories a distinct mesh; {:.1f} MB as dense FP32 matrices\n\n",
+             size["histories"].get<double>(), size["dense_matrix_bytes"].get<double>() / 1e6);
+  fmt::print("  {:>7} {:>7} {:>11}  {:12}  {}\n", "count", "pins", "symmetries", "digest",
+             "distinct mesh");
+  for (const Json& type : size["types"]) {
+    fmt::print("  {:>7} {:>7} {:>11}  {:.12}  {}\n", type["meshes"].get<int>(),
+               type["pins"].get<int>(), type["symmetries"].get<int>(),
+               type["digest"].get<std::string>(), type["name"].get<std::string>());
+  }
+}
+
+/// What transport finds on a grid of points, row by row from the north: pairs of a material (−1
+/// outside the mesh) and how often it repeats.
+std::vector<int> scan(const model::MeshType& type, double width, int pixels) {
+  const model::GeometryView geometry = type.geometry.view();
+  std::vector<int> runs;
+  for (int row = 0; row < pixels; ++row) {
+    for (int column = 0; column < pixels; ++column) {
+      const model::Point point{((column + 0.5) / pixels - 0.5) * width,
+                               (0.5 - (row + 0.5) / pixels) * width};
+      const int material = type.shape.contains(point) ? geometry.locate(point).material : -1;
+      if (runs.empty() || runs[runs.size() - 2] != material) {
+        runs.insert(runs.end(), {material, 0});
+      }
+      ++runs.back();
+    }
+  }
+  return runs;
+}
+
+/// Adds what scripts/cometune/commands/draw.py needs to a problem's description.
+Json with_drawing(const model::Problem& problem, Json drawing) {
+  constexpr std::size_t most_scans = 48;
+  constexpr int pixels = 500;
+  const model::MeshShape& shape = problem.types[0].shape;
+  const double width = shape.sides == 4 ? shape.pitch : 2 * shape.side_length();
+  drawing["scan_width"] = width;
+  for (std::size_t type = 0; type < std::min(problem.types.size(), most_scans); ++type) {
+    drawing["scans"].push_back(scan(problem.types[type], width, pixels));
+  }
+  for (const model::Mesh& mesh : problem.meshes) {
+    drawing["places"].push_back({mesh.layer, mesh.type, mesh.turns, mesh.centre.x, mesh.centre.y});
+  }
+  return drawing;
+}
+
+std::string as_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+class Check : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.positional("PROBLEM", file_, "A problem file");
+    arguments.option("--space", "N", space_, "Size it for this order in space");
+    arguments.option("--angle", "N", angle_, "Size it for this order in angle");
+    arguments.option("--plot", "FILE", plot_, "Draw the layers and meshes (.png, .svg or .pdf)");
+    common_.declare_json(arguments);
+  }
+
+  int run() override {
+    model::Problem problem = model::read_problem(file_);
+    problem.orders = {space_.value_or(problem.orders.space), angle_.value_or(problem.orders.angle)};
+    model::check_orders(problem);
+    for (const std::string& warning : problem.warnings) {
+      warn(warning);
+    }
+    const Json size = describe(problem);
+    if (plot_) {
+      const int status = run_python("draw", {*plot_}, as_text(with_drawing(problem, size), -1));
+      if (status != 0) {
+        return status;
+      }
+    }
+    if (common_.json) {
+      fmt::print("{}\n", as_text(size, 2));
+    } else {
+      print(size);
+    }
+    return 0;
+  }
+
+ private:
+  std::filesystem::path file_;
+  std::optional<int> space_;
+  std::optional<int> angle_;
+  std::optional<std::string> plot_;
+  CommonOptions common_;
+};
+
+const Registration registration("check", "Validate a problem file, and say how large it is",
+                                "cometune check datasets/c5g7-2d.yaml --plot c5g7.png",
+                                std::make_unique<Check>());
+
+}  // namespace
+}  // namespace cometune::cli

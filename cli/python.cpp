@@ -1,0 +1,70 @@
+#include "python.hpp"
+
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+
+#include "cometune/kernels/error.hpp"
+
+namespace cometune::cli {
+namespace {
+
+std::string interpreter(const std::filesystem::path& prefix) {
+  if (const char* chosen = std::getenv("COMETUNE_PYTHON"); chosen != nullptr && *chosen != '\0') {
+    return chosen;
+  }
+  const std::filesystem::path own = prefix / "venv/bin/python";
+  return std::filesystem::exists(own) ? own.string() : "python3";
+}
+
+}  // namespace
+
+int run_python(const std::string& command, const std::vector<std::string>& words,
+               const std::string& input) {
+  const std::filesystem::path program = std::filesystem::canonical("/proc/self/exe");
+  const std::filesystem::path prefix = program.parent_path().parent_path();
+  std::string search = prefix / "share/cometune/python";
+  if (const char* before = std::getenv("PYTHONPATH"); before != nullptr && *before != '\0') {
+    search += std::string(":") + before;
+  }
+  setenv("PYTHONPATH", search.c_str(), 1);
+  setenv("COMETUNE_PROGRAM", program.c_str(), 1);
+
+  // -P keeps the user's own files in the current folder from shadowing Python's modules.
+  std::vector<std::string> line = {interpreter(prefix), "-P", "-m", "cometune", command};
+  line.insert(line.end(), words.begin(), words.end());
+  std::vector<char*> pointers(line.size() + 1);
+  for (std::size_t index = 0; index < line.size(); ++index) {
+    pointers[index] = line[index].data();
+  }
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> feed(
+      input.empty() ? nullptr : std::tmpfile(), std::fclose);
+  if (!input.empty()) {
+    if (!feed || std::fputs(input.c_str(), feed.get()) < 0 ||
+        std::fseek(feed.get(), 0, SEEK_SET) != 0) {
+      throw Failure(fmt::format("cannot write a temporary file: {}", std::strerror(errno)));
+    }
+    posix_spawn_file_actions_adddup2(&actions, fileno(feed.get()), STDIN_FILENO);
+  }
+  std::fflush(stdout);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    throw Failure(fmt::format("cannot start {} ({}); set COMETUNE_PYTHON to Python 3.11 or later",
+                              line[0], std::strerror(error)));
+  }
+  int status = 0;
+  return waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+}
+
+}  // namespace cometune::cli

@@ -1,0 +1,1 @@
+"""Read, run and draw Cometune's work from Python."""

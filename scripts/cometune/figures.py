@@ -1,0 +1,26 @@
+"""What every matplotlib picture here shares."""
+
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from cometune.errors import InputError
+from cometune.files import PathLike, staged
+
+
+def literal(text: str) -> str:
+    """Keeps matplotlib from reading a user's text as a formula."""
+    return text.replace("$", r"\$")
+
+
+def label_map(axes: Axes, title: str) -> None:
+    axes.set(title=literal(title), xlabel="x, east (cm)", ylabel="y, north (cm)", aspect="equal")
+    axes.autoscale_view()
+
+
+def save(figure: Figure, file: PathLike) -> None:
+    if Path(file).suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"cannot draw to {file}; name a .png, .svg or .pdf file")
+    with staged(file) as stage:
+        figure.savefig(stage, dpi=130)
