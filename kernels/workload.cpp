@@ -11,9 +11,6 @@
 namespace cometune::kernels {
 namespace {
 
-/// Small enough that counts of bytes, and sums of many of them, cannot overflow.
-constexpr std::int64_t largest_size = std::int64_t{1} << 48;
-
 void check_size(std::string_view name, std::int64_t size) {
   if (size < 0 || size > largest_size) {
     throw InputError(fmt::format("{} is {}; it must be between 0 and 2^48", name, size));
@@ -62,10 +59,7 @@ void check_matrix(const Item& item, const Matrix& matrix, std::int64_t matrices_
   if (matrix.leading_dimension > largest_size / std::max(matrix.columns, 1)) {
     item.refuse("spans more than 2^48 numbers; lower its leading_dimension or columns");
   }
-  const bool empty = matrix.rows == 0 || matrix.columns == 0;
-  const std::int64_t span =
-      empty ? 0 : (matrix.columns - 1) * matrix.leading_dimension + matrix.rows;
-  item.check_range("spans", matrix.offset, span, "matrices_size", matrices_size);
+  item.check_range("spans", matrix.offset, span_of(matrix), "matrices_size", matrices_size);
 }
 
 void check_pattern(const Item& item, const Pattern& pattern) {

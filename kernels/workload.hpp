@@ -18,6 +18,15 @@ struct Matrix {
   std::int64_t offset = 0;
 };
 
+/// The most numbers in a buffer: small enough that sums of counts of bytes cannot overflow.
+inline constexpr std::int64_t largest_size = std::int64_t{1} << 48;
+
+/// Numbers from a matrix's first entry to its last.
+constexpr std::int64_t span_of(const Matrix& matrix) {
+  const bool empty = matrix.rows == 0 || matrix.columns == 0;
+  return empty ? 0 : (matrix.columns - 1) * matrix.leading_dimension + matrix.rows;
+}
+
 /// output[to ...] += matrices[matrix] · input[from ...]
 struct Product {
   std::int32_t matrix = 0;

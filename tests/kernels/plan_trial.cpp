@@ -140,8 +140,7 @@ void PlanTrial::update(Data data) {
   const kernels::Workload& workload = request_.workload();
   std::vector<Range> spans;
   for (const kernels::Matrix& matrix : workload.matrices) {
-    const std::int64_t span = matrix.leading_dimension * (matrix.columns - 1) + matrix.rows;
-    spans.push_back({matrix.offset, std::max<std::int64_t>(span, 0)});
+    spans.push_back({matrix.offset, span_of(matrix)});
   }
   // New matrices come now in the old buffer, now in another.
   if (!matrices_ || random_.one_in(2)) {

@@ -15,6 +15,7 @@ namespace {
 using kernels::Pattern;
 using kernels::SparseMap;
 using kernels::Workload;
+using kernels::WorkloadBuilder;
 
 /// From 1 to `most`, with each decade equally likely.
 int random_size(Random& random, int most) {
@@ -83,25 +84,6 @@ SparseMap shuffling_map(Random& random, const std::vector<int>& sizes, bool is_a
 }
 
 }  // namespace
-
-std::int32_t WorkloadBuilder::add_matrix(std::int32_t rows, std::int32_t columns,
-                                         std::int64_t padding) {
-  workload.matrices.push_back({rows, columns, rows + padding, workload.matrices_size});
-  workload.matrices_size += (rows + padding) * columns - (columns > 0 ? padding : 0);
-  return static_cast<std::int32_t>(workload.matrices.size() - 1);
-}
-
-void WorkloadBuilder::add_vectors(std::int32_t matrix, int count) {
-  for (int vector = 0; vector < count; ++vector) {
-    add_product(matrix, workload.x_size, workload.y_size);
-  }
-}
-
-void WorkloadBuilder::add_product(std::int32_t matrix, std::int64_t from, std::int64_t to) {
-  workload.products.push_back({matrix, from, to});
-  workload.x_size = std::max(workload.x_size, from + workload.matrices[matrix].columns);
-  workload.y_size = std::max(workload.y_size, to + workload.matrices[matrix].rows);
-}
 
 Workload ragged_batch(Random& random) {
   WorkloadBuilder builder{{"ragged batch"}};

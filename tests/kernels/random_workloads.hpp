@@ -4,7 +4,7 @@
 #include <random>
 #include <string>
 
-#include "cometune/kernels/workload.hpp"
+#include "cometune/kernels/workload_builder.hpp"
 
 namespace cometune::testing {
 
@@ -21,19 +21,6 @@ class Random {
 
  private:
   std::mt19937_64 engine_;
-};
-
-/// Builds a workload by laying matrices and vectors one after another.
-struct WorkloadBuilder {
-  std::int32_t add_matrix(std::int32_t rows, std::int32_t columns, std::int64_t padding = 0);
-
-  /// Gives the matrix that many products, each with an input and an output of its own.
-  void add_vectors(std::int32_t matrix, int count);
-
-  /// A product anywhere; the vectors grow to hold it.
-  void add_product(std::int32_t matrix, std::int64_t from, std::int64_t to);
-
-  kernels::Workload workload;
 };
 
 /// Unequal matrices with their own vectors; odd offsets, padding and gaps.

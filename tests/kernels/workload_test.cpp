@@ -1,0 +1,104 @@
+#include <gmock/gmock.h>
+
+#include <functional>
+#include <limits>
+#include <set>
+
+#include "cometune/kernels/batched_gemv.hpp"
+#include "cometune/kernels/builtin_workloads.hpp"
+
+namespace cometune::testing {
+namespace {
+
+using namespace kernels;
+using ::testing::HasSubstr;
+
+std::string refusal_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+TEST(Workload, NamesWhatIsOutOfBounds) {
+  constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
+  const auto expect = [](const std::string& message, void (*spoil)(Workload&)) {
+    Workload workload = core_workload("core", {2, 4, {3}});
+    spoil(workload);
+    EXPECT_THAT(refusal_of([&] { validate(workload); }), HasSubstr(message));
+  };
+  expect("accepted", [](Workload&) {});
+  expect("matrices[3] spans 16 numbers", [](Workload& w) { --w.matrices_size; });
+  expect("matrices[0] spans", [](Workload& w) { w.matrices[0].offset = most; });
+  expect("more than 2^48", [](Workload& w) { w.matrices[0].leading_dimension = most; });
+  expect("at least the 4 rows", [](Workload& w) { w.matrices[1].leading_dimension = 3; });
+  expect("cannot be negative", [](Workload& w) { w.matrices[1].columns = -1; });
+  expect("products[2] names matrix 4", [](Workload& w) { w.products[2].matrix = 4; });
+  expect("products[1] reads", [](Workload& w) { w.products[1].from = most; });
+  expect("products[1] writes", [](Workload& w) { w.products[1].to = -1; });
+  expect("must be equal", [](Workload& w) { ++w.y_size; });
+  expect("the same or disjoint", [](Workload& w) { w.after->transfers[0].to = 1; });
+  expect("row_starts", [](Workload& w) { w.after->patterns[0].row_starts.pop_back(); });
+  expect("column 4", [](Workload& w) { w.after->patterns[0].column_indices[0] = 4; });
+}
+
+TEST(BuiltinWorkloads, HaveTheirPublishedSizes) {
+  const std::vector<std::tuple<std::string, std::size_t, double, double>> table{
+      {"vhtr", 172'928, 100.9, 0.30}, {"i2s", 133'812, 138.7, 1.79},
+      {"ahtr", 485'120, 503.0, 0.80}, {"depleted", 133'776, 15.4, 7.71},
+      {"unique", 36'000, 4.1, 8.29},  {"tiny", 144, 0.0, 0.0}};
+  for (const auto& [name, products, gigaflops, gigabytes] : table) {
+    const Workload workload = builtin_workload(name);
+    EXPECT_NO_THROW(validate(workload));
+    EXPECT_EQ(workload.products.size(), products) << name;
+    EXPECT_NEAR(count_flops(workload) / 1e9, gigaflops, 0.05) << name;
+    EXPECT_NEAR(workload.matrices_size * 4 / 1e9, gigabytes, 0.005) << name;
+    std::set<std::int64_t> faces_reached;
+    for (const Transfer& transfer : workload.after->transfers) {
+      faces_reached.insert(transfer.to);
+    }
+    EXPECT_EQ(faces_reached.size() * workload.matrices[0].rows, workload.y_size) << name;
+  }
+  const Workload ragged = builtin_workload("ragged");
+  EXPECT_EQ(ragged.products.size(), 60 * 707);
+  EXPECT_EQ(ragged.matrices.at(5).rows, 458);
+  EXPECT_EQ(ragged.matrices.at(5).columns, 1074);
+  EXPECT_THAT(refusal_of([] { builtin_workload("VHTR2"); }), HasSubstr("vhtr, i2s"));
+}
+
+TEST(Registry, RefusesWhatCannotBePlanned) {
+  const Request request(builtin_workload("tiny"), open_device("cpu"), Accuracy::fp32);
+  const auto refusal = [&](const Settings& settings) {
+    return refusal_of([&] { make_plan(request, {find_variant("openblas-gemv"), settings}); });
+  };
+  EXPECT_THAT(refusal({{"thread", 1}}), HasSubstr("no knob 'thread'; its knobs are threads"));
+  EXPECT_THAT(refusal({}), HasSubstr("needs a value for its knob 'threads'"));
+  EXPECT_THAT(refusal({{"threads", 0}}), HasSubstr("threads must be from 1"));
+  for (const char* name : {"gpu0", "cuda:", "cuda:-1", "cuda:1x"}) {
+    EXPECT_THAT(refusal_of([&] { open_device(name); }), HasSubstr("use cpu, cuda or cuda:N"));
+  }
+  EXPECT_THAT(refusal_of([] { parse_accuracy("fp16"); }), HasSubstr("use fp64, fp32 or fast"));
+}
+
+TEST(BatchedGemv, AppliesTheCallersArrays) {
+  WorkloadBuilder builder;
+  builder.add_vectors(builder.add_matrix(2, 3), 2);
+  const Request request(builder.workload, open_device("cpu"), Accuracy::fp32);
+  EXPECT_THROW(BatchedGemv<double>{request}, InputError);
+
+  BatchedGemv<float> gemv(request);
+  const std::vector<float> matrix{1, 4, 2, 5, 3, 6};
+  std::vector<float> x{1, 0, 0, 1, 1, 1};
+  std::vector<float> y(4);
+  EXPECT_THROW(gemv.apply(x.data(), y.data()), InputError);
+  gemv.update_matrices(matrix.data());
+  gemv.apply(x.data(), y.data());
+  EXPECT_EQ(y, (std::vector<float>{1, 4, 6, 15}));
+  gemv.apply_transposed(y.data(), x.data(), {1, -1});
+  EXPECT_EQ(x, (std::vector<float>{16, 22, 27, 65, 86, 107}));
+}
+
+}  // namespace
+}  // namespace cometune::testing
