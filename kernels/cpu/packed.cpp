@@ -26,7 +26,7 @@ class Packed final : public Variant {
             {"pack", "keep a packed copy of the matrices", {0, 1}, {"no", "yes"}},
             {"stream", "read in place the matrices with at most this many vectors", {0, 1, 4, 8}},
             {"rows", "most rows in a task", {256, 512, 1536}},
-            {"vectors", "most vectors in a task", {96, 192, 384}},
+            {"vectors", "most vectors in a task", {72, 144, 288}},
             {"depth", "most columns summed in registers", {128, 192, 256}}};
   }
 
@@ -36,8 +36,8 @@ class Packed final : public Variant {
             {"pack", request.workload().applications_per_update == 1 ? 0 : 1},
             {"stream", 4},
             {"rows", 1536},
-            {"vectors", 192},
-            {"depth", 256}};
+            {"vectors", 144},
+            {"depth", 192}};
   }
 
   std::string objection(const Request& /*request*/, const Settings& settings) const override {

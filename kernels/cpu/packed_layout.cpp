@@ -20,6 +20,24 @@ double cost_of(std::int64_t rows, std::int64_t columns, std::int64_t instances) 
   return static_cast<double>(rows) * static_cast<double>(columns) * (instances + entry_cost);
 }
 
+/// Longest first, with the last fifth of the work cut finer, so that the threads end together.
+void order_for_threads(std::vector<PackedLayout::Task>& tasks, double total_cost, int panel_rows) {
+  std::ranges::stable_sort(tasks, std::greater{}, &PackedLayout::Task::cost);
+  std::vector<PackedLayout::Task> pieces;
+  for (double cut = 0; !tasks.empty() && cut < total_cost / 5; tasks.pop_back()) {
+    const PackedLayout::Task& task = tasks.back();
+    cut += task.cost;
+    const std::int64_t height = std::max<std::int64_t>(task.rows.size / 4 + panel_rows, 256);
+    for (const Range rows : even_ranges(task.rows.size, height, panel_rows)) {
+      PackedLayout::Task& piece = pieces.emplace_back(task);
+      piece.rows = {task.rows.start + rows.start, rows.size};
+      piece.cost *= static_cast<double>(rows.size) / static_cast<double>(task.rows.size);
+    }
+  }
+  std::ranges::stable_sort(pieces, std::greater{}, &PackedLayout::Task::cost);
+  tasks.insert(tasks.end(), pieces.begin(), pieces.end());
+}
+
 std::vector<Range> bundle(const std::vector<PackedLayout::Task>& tasks) {
   std::vector<Range> bundles;
   double cost = least_bundle_cost;
@@ -107,7 +125,9 @@ PackedLayout::PackedLayout(const Request& request, Direction direction, const Se
       add_operand(group);
       add_tasks(group, task_cost, list.tasks);
     }
-    std::ranges::stable_sort(list.tasks, std::greater{}, &Task::cost);
+    if (threads > 1) {
+      order_for_threads(list.tasks, cost, panel_rows);
+    }
     list.bundles = bundle(list.tasks);
     if (list.bundles.size() > 1) {
       workers = static_cast<int>(threads);

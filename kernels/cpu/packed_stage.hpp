@@ -36,6 +36,9 @@ class PackedStage final : public ProductStage {
 
   void update_matrices(const void* matrices) override {
     matrices_ = static_cast<const Number*>(matrices);
+    if (layout_.packings.empty()) {
+      return;
+    }
 #pragma omp parallel for schedule(dynamic) num_threads(layout_.workers)
     for (const PackedLayout::Packing& packing : layout_.packings) {
       const Operand& operand = layout_.operands[packing.operand];

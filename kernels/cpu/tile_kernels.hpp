@@ -150,7 +150,7 @@ class TileKernels {
       Register columns[width];
       COMETUNE_UNROLL for (int column = 0; column < width; ++column) {
         columns[column] = load(entries + column * stride + row);
-        fetch_to_l2(entries + column * stride + row + ahead);
+        __builtin_prefetch(entries + column * stride + row + ahead);
       }
       COMETUNE_UNROLL for (int vector = 0; vector < count; ++vector) {
         Register sum = load(vectors.sums + vector * vectors.sum_stride + row);
@@ -180,7 +180,7 @@ class TileKernels {
     for (Index column = 0; column < whole; column += lanes) {
       COMETUNE_UNROLL for (int row = 0; row < width; ++row) {
         partial[row] += load(entries + row * stride + column) * load(inputs + column);
-        fetch_to_l2(entries + row * stride + column + ahead);
+        __builtin_prefetch(entries + row * stride + column + ahead);
       }
     }
     COMETUNE_UNROLL for (int row = 0; row < width; ++row) {
