@@ -1,11 +1,90 @@
 #include "cometune/tuning/profiles/choice.hpp"
 
+#include <fmt/core.h>
+
 #include <cstdlib>
+#include <limits>
 
 #include "cometune/kernels/error.hpp"
 #include "cometune/kernels/registry.hpp"
+#include "cometune/tuning/profiles/store.hpp"
 
 namespace cometune::profiles {
+namespace {
+
+constexpr double exact = -1;
+
+/// Beyond this many doublings a workload is in another regime, and the cost model knows better.
+constexpr double farthest_neighbour = 2;
+
+/// What another model of the same architecture adds to the distance.
+constexpr double other_device_distance = 0.5;
+
+/// A neighbour's winner is not trusted where the cost model expects it to be this much slower.
+constexpr double most_predicted_loss = 2;
+
+/// How well one stored profile serves a request.
+struct Fit {
+  std::string verdict;
+  bool deserves_warning = false;
+  kernels::Candidate candidate;  ///< without a variant if it does not serve
+  double remoteness = exact;
+};
+
+double predicted_seconds(const kernels::Request& request, const kernels::Candidate& candidate) {
+  return candidate.variant->predicted_seconds(request, candidate.settings);
+}
+
+Fit fit_of(const StoredProfile& stored, const kernels::Request& request, const Key& key,
+           double default_seconds) {
+  if (!stored.profile) {
+    return {stored.problem, true};
+  }
+  const Profile& profile = *stored.profile;
+  const bool is_exact = profile.key.digest() == key.digest();
+  if (!is_exact && stored.path.stem() == key.digest()) {
+    return {fmt::format("it was made for {} on {}, not for what its name says", profile.workload,
+                        profile.key.device),
+            true};
+  }
+  if (profile.key.instruction_set != key.instruction_set) {
+    return {fmt::format("it is for another kind of device, {}", profile.key.device)};
+  }
+  if (profile.key.accuracy != key.accuracy) {
+    return {fmt::format("it is for the class {}", name_of(profile.key.accuracy))};
+  }
+  const bool same_device = profile.key.device == key.device && profile.key.units == key.units;
+  const double remoteness =
+      distance(key.shape, profile.key.shape) + (same_device ? 0 : other_device_distance);
+  if (!is_exact && remoteness > farthest_neighbour) {
+    return {fmt::format("{} is too unlike this workload (distance {:.2f}, limit {})",
+                        profile.workload, remoteness, farthest_neighbour)};
+  }
+
+  kernels::Candidate candidate;
+  try {
+    candidate = candidate_of(request, profile.configuration,
+                             kernels::variants_for(request.device().info().kind));
+  } catch (const InputError& error) {
+    return {error.what(), is_exact};
+  }
+  if (is_exact) {
+    return {stored.shipped ? "a shipped profile was tuned for this device and workload"
+                           : "a profile was tuned for this device and workload",
+            false, candidate};
+  }
+  if (kernels::memory_of(candidate.settings) == kernels::Memory::unified) {
+    return {"it uses unified memory, which is never taken over from another workload"};
+  }
+  if (predicted_seconds(request, candidate) > most_predicted_loss * default_seconds) {
+    return {fmt::format("the cost model expects {} to be slow here", profile.configuration.kernel)};
+  }
+  return {fmt::format("a profile was tuned for the similar workload {} on {} (distance {:.2f})",
+                      profile.workload, profile.key.device, remoteness),
+          false, candidate, remoteness};
+}
+
+}  // namespace
 
 std::string_view name_of(Match match) {
   switch (match) {
@@ -19,9 +98,28 @@ std::string_view name_of(Match match) {
   return "default";
 }
 
-Choice choose_kernel(const kernels::Request& request, const std::filesystem::path& /*cache*/) {
-  return {.candidate = kernels::default_candidate(request),
-          .reason = "no profile fits, so the cost model chose"};
+Choice choose_kernel(const kernels::Request& request, const std::filesystem::path& cache) {
+  const Key key = key_of(request);
+  Choice choice{.candidate = kernels::default_candidate(request),
+                .reason = "no profile fits this device and workload, so the cost model chose"};
+  const double default_seconds = predicted_seconds(request, choice.candidate);
+  double best_remoteness = std::numeric_limits<double>::infinity();
+  for (const StoredProfile& stored : list_profiles(cache)) {
+    const Fit fit = fit_of(stored, request, key, default_seconds);
+    choice.considered.push_back(fmt::format("{}: {}", stored.path.string(), fit.verdict));
+    if (fit.deserves_warning) {
+      choice.warnings.push_back(
+          fmt::format("passing over the profile {}: {}", stored.path.string(), fit.verdict));
+    }
+    if (fit.candidate.variant != nullptr && fit.remoteness < best_remoteness) {
+      best_remoteness = fit.remoteness;
+      choice.candidate = fit.candidate;
+      choice.match = fit.remoteness == exact ? Match::exact : Match::nearest;
+      choice.reason = fit.verdict;
+      choice.profile = stored.path;
+    }
+  }
+  return choice;
 }
 
 std::filesystem::path default_cache() {

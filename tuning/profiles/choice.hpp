@@ -18,9 +18,10 @@ std::string_view name_of(Match match);
 struct Choice {
   kernels::Candidate candidate;
   Match match = Match::cost_model;
-  std::string reason;                 ///< one sentence for the user
-  std::filesystem::path profile;      ///< empty without one
-  std::vector<std::string> warnings;  ///< about profiles that had to be passed over
+  std::string reason;                   ///< one sentence for the user
+  std::filesystem::path profile;        ///< empty without one
+  std::vector<std::string> warnings;    ///< about profiles that had to be passed over
+  std::vector<std::string> considered;  ///< a line for each profile: why it was or was not taken
 };
 
 /// The exact profile in the cache or among the shipped ones, else the nearest compatible one, else

@@ -1,0 +1,149 @@
+#include <omp.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "cometune/harness/cpu/loops.hpp"
+#include "cometune/harness/instruments.hpp"
+#include "cometune/harness/stopwatch.hpp"
+#include "cometune/kernels/reference.hpp"
+
+namespace cometune::harness {
+namespace {
+
+using kernels::Precision;
+
+class CpuInstruments final : public Instruments {
+ public:
+  explicit CpuInstruments(kernels::Device& device)
+      : device_(device), threads_(device.info().units) {}
+
+  void generate(Precision precision, void* buffer, const std::vector<Patch>& patches,
+                Recipe recipe) override {
+#pragma omp parallel for schedule(guided) if (patches.size() > 256)
+    for (const Patch& patch : patches) {
+      cpu::generate(precision, buffer, patch, recipe);
+    }
+  }
+
+  void compute_reference(const kernels::Workload& workload, Precision precision,
+                         const void* matrices, const void* x,
+                         const std::vector<kernels::Range>& wanted, Exact* y) override {
+    const kernels::Reference reference = kernels::compute_reference(
+        workload, kernels::Direction::forward, {precision, matrices, x}, {}, wanted);
+    std::fill_n(y, workload.y_size, Exact{});
+    std::size_t place = 0;
+    for (const kernels::Range& vector : reference.vectors) {
+      for (std::int64_t index = 0; index < vector.size; ++index, ++place) {
+        y[vector.start + index] = {reference.values[place], reference.magnitudes[place]};
+      }
+    }
+  }
+
+  double affordable_flops() const override { return 3e8 * threads_; }
+
+  std::vector<Tally> compare(Precision precision, const void* y, double factor,
+                             const Exact* reference,
+                             const std::vector<kernels::Range>& vectors) override {
+    std::vector<Tally> tallies(vectors.size());
+#pragma omp parallel for if (vectors.size() > 256)
+    for (std::size_t vector = 0; vector < vectors.size(); ++vector) {
+      const auto [start, size] = vectors[vector];
+      Tally tally;
+      for (std::int64_t index = start; index < start + size; ++index) {
+        const double computed = precision == Precision::float64
+                                    ? static_cast<const double*>(y)[index]
+                                    : static_cast<const float*>(y)[index];
+        tally.add(factor * computed, reference[index]);
+      }
+      tallies[vector] = tally;
+    }
+    return tallies;
+  }
+
+  double time(const std::function<void()>& work) override {
+    const Stopwatch stopwatch;
+    work();
+    return stopwatch.seconds();
+  }
+
+  void flush_cache() override { read_scratch(); }
+
+  Ceilings measure_ceilings() override {
+    const auto best_rate = [&](const std::function<double()>& work) {
+      double best = 0;
+      for (int run = 0; run < 5; ++run) {
+        const Stopwatch stopwatch;
+        const double amount = work();
+        best = std::max(best, amount / stopwatch.seconds());
+      }
+      return best;
+    };
+    const auto burn = [&](Precision precision) {
+      double flops = 0;
+#pragma omp parallel num_threads(threads_) reduction(+ : flops)
+      flops += cpu::burn_flops(precision);
+      return flops;
+    };
+    const Ceilings ceilings{
+        .copy_bytes_per_second = best_rate([&] { return copy_scratch(); }),
+        .read_bytes_per_second = best_rate([&] { return read_scratch(); }),
+        .fp32_flops_per_second = best_rate([&] { return burn(Precision::float32); }),
+        .fp64_flops_per_second = best_rate([&] { return burn(Precision::float64); })};
+    scratch_.reset();
+    return ceilings;
+  }
+
+  Readings read_sensors() override { return {}; }
+
+  double measure_energy(const std::function<void()>& /*work*/) override { return not_measured; }
+
+ private:
+  /// Runs `work(words, count)` on each thread's own share of a buffer far larger than the cache,
+  /// and returns the buffer's size in bytes.
+  template <class Work>
+  double over_scratch(Work work) {
+    if (!scratch_) {
+      const std::size_t wanted = std::max(16 * device_.info().cache_bytes, std::size_t{1} << 28);
+      const std::size_t bytes = std::min({wanted, device_.free_bytes() / 4, std::size_t{1} << 32});
+      share_ = bytes / threads_ / 4096 * 512;
+      scratch_ = device_.allocate(share_ * threads_ * sizeof(std::uint64_t));
+      over_shares([](std::uint64_t* words, std::size_t count) { std::fill_n(words, count, 1); });
+    }
+    over_shares(work);
+    return static_cast<double>(share_) * threads_ * sizeof(std::uint64_t);
+  }
+
+  template <class Work>
+  void over_shares(Work work) {
+#pragma omp parallel for num_threads(threads_) schedule(static)
+    for (int thread = 0; thread < threads_; ++thread) {
+      work(static_cast<std::uint64_t*>(scratch_.get()) + thread * share_, share_);
+    }
+  }
+
+  double read_scratch() {
+    return over_scratch(
+        [](std::uint64_t* words, std::size_t count) { words[0] = cpu::read_memory(words, count); });
+  }
+
+  double copy_scratch() {
+    return over_scratch([](std::uint64_t* words, std::size_t count) {
+      std::memcpy(words + count / 2, words, count / 2 * sizeof(std::uint64_t));
+    });
+  }
+
+  kernels::Device& device_;
+  int threads_;
+  kernels::Buffer scratch_{nullptr, nullptr};
+  std::size_t share_ = 0;  ///< words for each thread
+};
+
+}  // namespace
+
+std::unique_ptr<Instruments> make_cpu_instruments(kernels::Device& device) {
+  return std::make_unique<CpuInstruments>(device);
+}
+
+}  // namespace cometune::harness

@@ -1,0 +1,98 @@
+#include "cometune/harness/cpu/loops.hpp"
+
+#ifdef __x86_64__
+#define FOR_EACH_INSTRUCTION_SET \
+  [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
+#else
+#define FOR_EACH_INSTRUCTION_SET
+#endif
+
+namespace cometune::harness::cpu {
+namespace {
+
+template <class Number>
+[[gnu::always_inline]] inline void generate_as(Number* buffer, Patch patch, Recipe recipe) {
+  const auto scale = static_cast<Number>(patch.scale);
+  for (std::int64_t column = 0; column < patch.columns; ++column) {
+    const std::int64_t top = patch.offset + column * patch.leading_dimension;
+    for (std::int32_t row = 0; row < patch.rows; ++row) {
+      buffer[top + row] = scale * draw<Number>(recipe, top + row);
+    }
+  }
+}
+
+/// Twelve independent chains hide the latency of two multiply-add units, and fit in 16 registers.
+template <class Number, int bytes>
+[[gnu::always_inline]] inline double burn_as() {
+  using Vector [[gnu::vector_size(bytes)]] = Number;
+  constexpr int chain_count = 12;
+  constexpr int steps = 1 << 20;
+  volatile Number opaque = 0.7;
+  const Vector factor = Vector{} + opaque;
+  Vector chains[chain_count];
+  for (int chain = 0; chain < chain_count; ++chain) {
+    chains[chain] = factor * static_cast<Number>(chain);
+  }
+  for (int step = 0; step < steps; ++step) {
+#pragma GCC unroll 12
+    for (Vector& chain : chains) {
+      chain = chain * factor + factor;
+    }
+  }
+  Vector sum{};
+  for (const Vector& chain : chains) {
+    sum += chain;
+  }
+  for (std::size_t lane = 0; lane < bytes / sizeof(Number); ++lane) {
+    opaque = sum[lane];
+  }
+  return 2.0 * steps * chain_count * bytes / sizeof(Number);
+}
+
+#ifdef __x86_64__
+[[gnu::target("avx512f")]] double burn_avx512(bool wide) {
+  return wide ? burn_as<double, 64>() : burn_as<float, 64>();
+}
+
+[[gnu::target("avx2,fma")]] double burn_avx2(bool wide) {
+  return wide ? burn_as<double, 32>() : burn_as<float, 32>();
+}
+#endif
+
+}  // namespace
+
+FOR_EACH_INSTRUCTION_SET
+void generate(kernels::Precision precision, void* buffer, const Patch& patch, Recipe recipe) {
+  if (precision == kernels::Precision::float64) {
+    generate_as(static_cast<double*>(buffer), patch, recipe);
+  } else {
+    generate_as(static_cast<float*>(buffer), patch, recipe);
+  }
+}
+
+FOR_EACH_INSTRUCTION_SET
+std::uint64_t read_memory(const std::uint64_t* words, std::size_t count) {
+  // Several streams at once keep more of the processor's prefetchers at work.
+  const std::size_t quarter = count / 4;
+  std::uint64_t digest = 0;
+  for (std::size_t index = 0; index < quarter; ++index) {
+    digest ^= words[index] ^ words[index + quarter] ^ words[index + 2 * quarter] ^
+              words[index + 3 * quarter];
+  }
+  return digest;
+}
+
+double burn_flops(kernels::Precision precision) {
+  const bool wide = precision == kernels::Precision::float64;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512f")) {
+    return burn_avx512(wide);
+  }
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    return burn_avx2(wide);
+  }
+#endif
+  return wide ? burn_as<double, 16>() : burn_as<float, 16>();
+}
+
+}  // namespace cometune::harness::cpu

@@ -1,0 +1,10 @@
+#include "cometune/harness/instruments.hpp"
+#include "cometune/kernels/error.hpp"
+
+namespace cometune::harness {
+
+std::unique_ptr<Instruments> make_gpu_instruments(kernels::Device& /*device*/) {
+  throw Failure("this build has no CUDA");
+}
+
+}  // namespace cometune::harness

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <utility>
+
+#include "cometune/harness/trial_data.hpp"
+
+namespace cometune::harness {
+
+/// Who has the device now. A watchdog times a candidate's steps, and not the harness' own.
+enum class Turn { harness, candidate };
+
+/// Verifies and times candidates for one request, in this process.
+class Testbed {
+ public:
+  /// `announce` is called at the start of every step. Throws OutOfMemory if the data do not fit.
+  Testbed(
+      const kernels::Request& request, Instruments& instruments, std::uint64_t seed,
+      std::function<void(Turn)> announce = [](Turn) {});
+
+  /// A plan that throws gives an outcome, not an exception.
+  Measurement evaluate(const kernels::Candidate& candidate, const Protocol& protocol);
+
+  /// Frees the plans that were kept.
+  void drop_plans() { plans_.clear(); }
+
+ private:
+  class Evaluation;
+  using PlanKey = std::pair<const kernels::Variant*, kernels::Settings>;
+
+  Measurement attempt(const kernels::Candidate& candidate, const Protocol& protocol);
+
+  kernels::Request request_;
+  Instruments& instruments_;
+  std::function<void(Turn)> announce_;
+  TrialData data_;
+  std::map<PlanKey, std::unique_ptr<kernels::Plan>> plans_;  ///< these may point into `data_`
+};
+
+}  // namespace cometune::harness

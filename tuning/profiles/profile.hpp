@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "cometune/tuning/profiles/configuration.hpp"
+#include "cometune/tuning/profiles/shape.hpp"
+
+namespace cometune::profiles {
+
+/// What a profile is for.
+struct Key {
+  std::string device;
+  std::string instruction_set;
+  int units = 0;
+  kernels::Accuracy accuracy = kernels::Accuracy::fp32;
+  Shape shape;
+
+  /// Names the profile's file.
+  std::string digest() const;
+};
+
+Key key_of(const kernels::Request& request);
+
+/// The verified winner of one tune.
+struct Profile {
+  Key key;
+  std::string workload;  ///< its name when it was tuned; only ever shown
+  Configuration configuration;
+  std::string objective = "time";
+  double median_ms = 0;
+  double update_ms = 0;
+  double error = 0;
+  std::map<std::string, std::string> provenance;
+};
+
+/// Throws InputError, saying what is wrong with the file but not naming it.
+Profile read_profile(const std::filesystem::path& path);
+
+/// The content of its file.
+std::string to_json_text(const Profile& profile);
+
+}  // namespace cometune::profiles

@@ -1,0 +1,56 @@
+#include "cometune/tuning/profiles/store.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "cometune/tuning/profiles/staged_file.hpp"
+
+namespace cometune::profiles {
+namespace {
+
+void list_folder(const std::filesystem::path& folder, bool shipped,
+                 std::vector<StoredProfile>& stored) {
+  std::vector<std::filesystem::path> paths;
+  std::error_code absent;
+  for (std::filesystem::directory_iterator entry(folder, absent), end; entry != end;
+       entry.increment(absent)) {
+    if (entry->path().extension() == ".json") {
+      paths.push_back(entry->path());
+    }
+  }
+  std::ranges::sort(paths);
+  for (const std::filesystem::path& path : paths) {
+    stored.push_back({path, shipped});
+    try {
+      stored.back().profile = read_profile(path);
+    } catch (const std::exception& error) {
+      stored.back().problem = error.what();
+    }
+  }
+}
+
+}  // namespace
+
+std::filesystem::path profile_path(const Key& key, const std::filesystem::path& cache) {
+  return cache / "profiles" / (key.digest() + ".json");
+}
+
+std::filesystem::path save_profile(const Profile& profile, const std::filesystem::path& cache) {
+  std::filesystem::path path = profile_path(profile.key, cache);
+  write_atomically(path, to_json_text(profile));
+  return path;
+}
+
+std::vector<StoredProfile> list_profiles(const std::filesystem::path& cache) {
+  std::vector<StoredProfile> stored;
+  list_folder(cache / "profiles", false, stored);
+  list_folder(shipped_folder(), true, stored);
+  return stored;
+}
+
+std::filesystem::path shipped_folder() {
+  const char* folder = std::getenv("COMETUNE_SHIPPED_PROFILES");
+  return folder != nullptr ? folder : COMETUNE_SHIPPED_PROFILES;
+}
+
+}  // namespace cometune::profiles

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cometune/tuning/profiles/profile.hpp"
+
+/// Each profile is a file of its own, named by its key, so jobs that share a cache need no lock.
+namespace cometune::profiles {
+
+struct StoredProfile {
+  std::filesystem::path path;
+  bool shipped = false;
+  std::optional<Profile> profile;
+  std::string problem;  ///< why the file gave no profile
+};
+
+/// Where the profile with this key is, or would be.
+std::filesystem::path profile_path(const Key& key, const std::filesystem::path& cache);
+
+/// Replaces any profile with the same key, in one step, and returns its path. Throws Failure.
+std::filesystem::path save_profile(const Profile& profile, const std::filesystem::path& cache);
+
+/// The cache's profiles and then the shipped ones, each in the order of their names.
+std::vector<StoredProfile> list_profiles(const std::filesystem::path& cache);
+
+/// $COMETUNE_SHIPPED_PROFILES, else the folder in the source tree that this was built from.
+std::filesystem::path shipped_folder();
+
+}  // namespace cometune::profiles
