@@ -6,7 +6,7 @@ target_compile_options(cometune PRIVATE ${COMETUNE_WARNINGS} -O0 -ffunction-sect
 target_link_options(cometune PRIVATE LINKER:--gc-sections)
 set_property(SOURCE arguments.cpp PROPERTY COMPILE_DEFINITIONS COMETUNE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cometune PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(cometune PRIVATE cometune::profiles)
+target_link_libraries(cometune PRIVATE cometune::tuning)
 target_link_libraries(cometune PRIVATE cometune::output)
 target_link_libraries(cometune PRIVATE cometune::model)
 

@@ -58,7 +58,10 @@ class Testbed::Evaluation {
       time_update(1);
       apply();
     }
-    take_samples(apply());
+    if (apply() >= long_application_seconds && !protocol_.cold) {
+      result_.samples.push_back(last_application_);
+    }
+    take_samples(last_application_);
     finish();
   }
 
@@ -176,7 +179,7 @@ class Testbed::Evaluation {
       } while (stopwatch.seconds() < 0.1 * std::min(protocol_.stopping.seconds, 0.05));
     }
     const int batch = batch_for(previous);
-    while (!is_enough(protocol_.stopping, result_.samples, stopwatch.seconds())) {
+    while (!is_enough(protocol_.stopping, result_.samples, previous + stopwatch.seconds())) {
       result_.samples.push_back(sample(batch));
     }
   }

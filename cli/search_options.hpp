@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cometune/tuning/session.hpp"
+#include "common_options.hpp"
+#include "progress.hpp"
+
+namespace cometune::cli {
+
+/// The options that `tune` and `bench` share.
+struct SearchOptions {
+  std::vector<std::string> kernels;
+  std::vector<std::string> knobs;
+  std::vector<std::string> memories;
+  bool cold = false;
+  bool fresh = false;
+  std::uint64_t seed = 1;
+  std::optional<double> timeout;
+
+  void declare(Arguments& arguments);
+
+  /// Throws InputError for a kernel or a kind of memory that the device does not have.
+  tuning::Scope scope(kernels::DeviceKind device) const;
+  tuning::WorkerOptions worker() const;
+  tuning::SessionOptions session(const CommonOptions& common, ProgressBar& bar) const;
+};
+
+/// Shows a tuner's progress on the bar, and its warnings on standard error.
+tuning::Listener listener_for(ProgressBar& bar);
+
+/// Throws InputError if an option's number of seconds is negative.
+void require_seconds(const char* option, double seconds);
+
+}  // namespace cometune::cli

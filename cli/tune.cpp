@@ -1,0 +1,130 @@
+#include "cometune/tuning/tune.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cometune/harness/statistics.hpp"
+#include "cometune/kernels/error.hpp"
+#include "cometune/tuning/profiles/stored_json.hpp"
+#include "command.hpp"
+#include "search_options.hpp"
+#include "targets.hpp"
+
+namespace cometune::cli {
+namespace {
+
+using profiles::Json;
+
+Json to_json(const kernels::Request& request, const tuning::TuneResult& result) {
+  const harness::Measurement& measurement = result.winner.measurement;
+  Json faults = Json::array();
+  for (const tuning::Evaluation& fault : result.faults) {
+    profiles::add_configuration(faults.emplace_back(), fault.point.configuration);
+    faults.back().update(
+        {{"outcome", name_of(fault.measurement.outcome)}, {"message", fault.measurement.message}});
+  }
+  Json entry{{"workload", request.workload().name}, {"accuracy", name_of(request.accuracy())}};
+  profiles::add_configuration(entry, result.winner.point.configuration);
+  entry.update({{"median_ms", 1e3 * harness::median(measurement.samples)},
+                {"update_ms", 1e3 * measurement.update_seconds},
+                {"joules", measurement.joules},
+                {"error", measurement.deviation.error},
+                {"bias", measurement.deviation.bias},
+                {"evaluations", result.evaluations},
+                {"resumed", result.resumed},
+                {"space", result.space_size},
+                {"seconds", result.seconds},
+                {"profile", absolute(result.profile).string()},
+                {"journal", absolute(result.journal).string()},
+                {"faults", faults}});
+  return entry;
+}
+
+std::string to_text(const kernels::Request& request, const tuning::TuneResult& result) {
+  const harness::Measurement& measurement = result.winner.measurement;
+  return fmt::format(
+      "{} in {} on {}\n"
+      "  kernel    {}\n"
+      "  time      {:.4g} ms an application, {:.3g} ms an update\n"
+      "  error     {:.1e}, bias {:.1e}\n"
+      "  searched  {} of {} settings in {:.1f} s ({} from the journal, {} rejected)\n"
+      "  profile   {}\n"
+      "  journal   {}\n",
+      request.workload().name, name_of(request.accuracy()), request.device().info().name,
+      describe(result.winner.point.configuration), 1e3 * harness::median(measurement.samples),
+      1e3 * measurement.update_seconds, measurement.deviation.error, measurement.deviation.bias,
+      result.evaluations, result.space_size, result.seconds, result.resumed, result.faults.size(),
+      result.profile.string(), result.journal.string());
+}
+
+class Tune final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.positional("TARGET", target_,
+                         "A problem file, a workload file or a built-in workload's name");
+    arguments.option("--budget", "SECONDS", budget_,
+                     "Time for the whole tune (default: 30, and no limit when exhaustive)");
+    arguments.choice("--strategy", {"guided", "random", "exhaustive"}, strategy_,
+                     "How to search (default: guided)");
+    arguments.choice("--objective", {"time", "energy"}, objective_,
+                     "What to minimise (default: time)");
+    target_options_.declare(arguments);
+    search_.declare(arguments);
+    common_.declare(arguments);
+  }
+
+  int run() override {
+    double budget = budget_.value_or(strategy_ == "exhaustive" ? harness::unlimited : 30);
+    require_seconds("--budget", budget);
+    const auto device = common_.open_device();
+    if (objective_ == "energy" && device->info().kind == kernels::DeviceKind::cpu) {
+      throw InputError("--objective energy needs a GPU, whose energy NVML can read");
+    }
+    const tuning::Scope scope = search_.scope(device->info().kind);
+    const std::vector<kernels::Request> requests = requests_for(target_, target_options_, device);
+
+    tuning::Worker worker(search_.worker());
+    Json all = Json::array();
+    for (const kernels::Request& request : requests) {
+      const double share = budget / (requests.size() - all.size());
+      const tuning::TuneResult result = tune(request, worker, scope, share);
+      budget -= result.seconds;
+      all.push_back(to_json(request, result));
+      if (!common_.json) {
+        fmt::print("{}", to_text(request, result));
+      }
+    }
+    if (common_.json) {
+      Json document = profiles::start_document("cometune-tune", 1);
+      document.update(all.at(0));
+      document["tuned"] = all;
+      fmt::print("{}", profiles::to_text(document, 1));
+    }
+    return 0;
+  }
+
+ private:
+  tuning::TuneResult tune(const kernels::Request& request, tuning::Worker& worker,
+                          const tuning::Scope& scope, double budget) const {
+    ProgressBar bar;
+    tuning::SessionOptions options = search_.session(common_, bar);
+    options.objective = objective_;
+    tuning::Session session(request, worker, options);
+    return tuning::tune(session, scope, {strategy_, budget});
+  }
+
+  std::string target_;
+  std::optional<double> budget_;
+  std::string strategy_ = "guided";
+  std::string objective_ = "time";
+  TargetOptions target_options_;
+  SearchOptions search_;
+  CommonOptions common_;
+};
+
+const Registration registration("tune", "Find the fastest kernel for a workload, and store it",
+                                "cometune tune vhtr --budget 30", std::make_unique<Tune>());
+
+}  // namespace
+}  // namespace cometune::cli

@@ -1,0 +1,187 @@
+#include "cometune/tuning/bench/bench.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+#include "cometune/harness/stopwatch.hpp"
+#include "cometune/tuning/profiles/choice.hpp"
+#include "cometune/tuning/tune.hpp"
+
+namespace cometune::tuning {
+namespace {
+
+/// How many candidates are interleaved with one another.
+constexpr std::size_t batch_size = 8;
+
+std::string route_of(const profiles::Configuration& configuration) {
+  return configuration.kernel + (is_widened(configuration) ? "-fp64" : "");
+}
+
+int count_tried(const Session& session, const Space& space) {
+  return static_cast<int>(std::ranges::count_if(space, [&](const Point& point) {
+    return session.journal().find(point.configuration) != nullptr;
+  }));
+}
+
+}  // namespace
+
+void Bench::add_tuned(Session& session, WorkloadResults& results) const {
+  const kernels::Request& request = session.request();
+  profiles::Choice choice = profiles::choose_kernel(request, session.options().cache);
+  for (const std::string& warning : choice.warnings) {
+    session.options().listener.warning(warning);
+  }
+  const kernels::Candidate& chosen = choice.candidate;
+  Row row{.role = "tuned",
+          .name = results.name + "/tuned",
+          .point = {profiles::configuration_of(request, chosen),
+                    chosen.variant->predicted_seconds(request, chosen.settings), false,
+                    chosen.variant->info().baseline}};
+  if (choice.match != profiles::Match::exact && options_.tune_seconds > 0) {
+    const TuneResult tuned = tune(session, {select_variants(request.device().info().kind, {})},
+                                  {.budget_seconds = options_.tune_seconds});
+    row.point = tuned.winner.point;
+    row.settings_tried = tuned.evaluations;
+    choice.match = profiles::Match::exact;
+  }
+  results.profile_match = name_of(choice.match);
+  results.rows.push_back(std::move(row));
+}
+
+std::vector<Evaluation> Bench::best_of(Session& session, const Space& space, bool for_baseline) {
+  const std::string route = for_baseline ? route_of(space.front().configuration) : "ours";
+  const double seconds = options_.baseline_seconds - session.seconds_spent(space);
+  // A search ends short of its time when the next point would not fit, and is then not taken up
+  // again for the remainder.
+  const bool is_searched =
+      seconds < 0.25 * options_.baseline_seconds && !session.ranking(space, for_baseline).empty();
+  const int evaluated = is_searched ? 0
+                                    : session.search(space, {.seconds = seconds,
+                                                             .for_baseline = for_baseline,
+                                                             .try_first = {last_winners_[route]}});
+  if (evaluated > 0) {
+    session.race(session.ranking(space, for_baseline), 0.25 * options_.baseline_seconds);
+  }
+  std::vector<Evaluation> ranking = session.ranking(space, for_baseline);
+  if (!ranking.empty()) {
+    last_winners_[route] = ranking.front().point.configuration;
+  }
+  return ranking;
+}
+
+void Bench::add_our_best(Session& session, WorkloadResults& results) {
+  Scope scope{select_variants(session.request().device().info().kind, {})};
+  std::erase_if(scope.variants, [](const auto* variant) { return variant->info().baseline; });
+  const Space space = make_space(session.request(), scope);
+  const std::vector<Evaluation> ranking =
+      space.empty() ? std::vector<Evaluation>{} : best_of(session, space, false);
+  if (ranking.empty()) {
+    results.not_run.push_back({"our own kernels", "none serves this workload in this class"});
+    return;
+  }
+  results.rows.push_back(
+      {"candidate", results.name + "/ours", ranking.front().point, count_tried(session, space)});
+}
+
+void Bench::add_baseline(Session& session, const kernels::Variant& variant,
+                         WorkloadResults& results) {
+  std::string objection;
+  std::map<std::string, Space> routes;
+  for (Point& point : make_space(session.request(), {{&variant}}, &objection)) {
+    routes[route_of(point.configuration)].push_back(std::move(point));
+  }
+  if (routes.empty()) {
+    results.not_run.push_back({variant.info().name, objection});
+  }
+  for (auto& [route, space] : routes) {
+    const std::vector<Evaluation> ranking = best_of(session, space, true);
+    if (ranking.empty()) {
+      results.not_run.push_back({route, "every setting that was tried failed"});
+      continue;
+    }
+    const std::string name = results.name + "/" + route;
+    const int tried = count_tried(session, space);
+    results.rows.push_back({"baseline", name, ranking.front().point, tried});
+    const auto accurate = std::ranges::find_if(ranking, &Evaluation::is_sound);
+    if (accurate != ranking.begin() && accurate != ranking.end()) {
+      results.rows.push_back({"baseline", name + "-accurate", accurate->point, tried});
+    }
+  }
+}
+
+void Bench::time_candidates(Session& session, Space space, WorkloadResults& results) {
+  // If time runs out, what was run is a fair sample that holds the defaults.
+  std::ranges::shuffle(space, std::mt19937_64(session.worker().options().seed));
+  std::ranges::stable_partition(space, &Point::is_default);
+  const harness::Stopwatch stopwatch;
+  std::vector<Row> rows;
+  while (rows.size() < space.size() &&
+         (rows.empty() || stopwatch.seconds() < options_.candidates_seconds)) {
+    const std::size_t first = rows.size();
+    while (rows.size() < std::min(first + batch_size, space.size())) {
+      const Point& point = space[rows.size()];
+      rows.push_back({"candidate", results.name + "/" + describe(point.configuration), point});
+    }
+    timer_.time(session, std::span(rows).subspan(first), options_.timer);
+  }
+
+  std::map<std::string, int> left_out;
+  for (std::size_t index = rows.size(); index < space.size(); ++index) {
+    ++left_out[space[index].configuration.kernel];
+  }
+  for (const auto& [kernel, count] : left_out) {
+    results.not_run.push_back(
+        {kernel, fmt::format("time ran out before {} of its settings", count)});
+  }
+  std::ranges::sort(rows, {}, [](const Row& row) { return row.point.configuration; });
+  results.rows.insert(results.rows.end(), rows.begin(), rows.end());
+}
+
+WorkloadResults Bench::run(Session& session) {
+  const harness::Stopwatch stopwatch;
+  const kernels::Request& request = session.request();
+  const kernels::Workload& workload = request.workload();
+  WorkloadResults results{.workload = workload.name,
+                          .name = fmt::format("{}/{}{}", workload.name, name_of(request.accuracy()),
+                                              session.options().cold ? "/cold" : ""),
+                          .accuracy = request.accuracy(),
+                          .applications_per_update = workload.applications_per_update,
+                          .demand = harness::demand_of(workload, request.precision())};
+  if (const int count = ++names_[results.name]; count > 1) {
+    results.name += fmt::format("#{}", count);
+  }
+
+  // A mistyped knob should stop the run before it has cost anything.
+  Space candidates;
+  if (options_.candidates) {
+    candidates = require_space(request, *options_.candidates);
+    for (const kernels::Variant* variant : options_.candidates->variants) {
+      const std::string kernel = variant->info().name;
+      const auto has_point = [&](const Point& point) {
+        return point.configuration.kernel == kernel;
+      };
+      if (std::ranges::none_of(candidates, has_point)) {
+        results.not_run.push_back({kernel, "it cannot run this workload with these settings"});
+      }
+    }
+  }
+  if (options_.standings) {
+    session.worker().load(request);
+    add_tuned(session, results);
+    if (results.rows.front().point.baseline) {
+      add_our_best(session, results);
+    }
+    for (const kernels::Variant* variant : options_.baselines) {
+      add_baseline(session, *variant, results);
+    }
+    timer_.time(session, results.rows, options_.timer);
+    results.history = session.journal().evaluations();
+  }
+  time_candidates(session, std::move(candidates), results);
+  results.seconds = stopwatch.seconds();
+  return results;
+}
+
+}  // namespace cometune::tuning

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cometune/harness/roofline.hpp"
+#include "cometune/tuning/bench/timer.hpp"
+
+namespace cometune::tuning {
+
+struct BenchOptions {
+  /// Whether to time the tuned plan, our best kernel and the baselines.
+  bool standings = true;
+  double tune_seconds = 10;     ///< if there is no exact profile; 0 takes what a solve would run
+  double baseline_seconds = 2;  ///< for searching each baseline's knobs, over all runs
+  std::vector<const kernels::Variant*> baselines;
+  std::optional<Scope> candidates;  ///< further rows
+  double candidates_seconds = harness::unlimited;
+  TimerOptions timer;
+};
+
+/// A kernel that has no row, or not all of its rows.
+struct Omission {
+  std::string kernel;
+  std::string reason;
+};
+
+struct WorkloadResults {
+  std::string workload;
+  std::string name;  ///< starts the name of each row
+  kernels::Accuracy accuracy = kernels::Accuracy::fp32;
+  std::int64_t applications_per_update = 0;
+  harness::Demand demand;
+  std::string profile_match;  ///< of the tuned row, if there is one
+  std::vector<Row> rows;
+  std::vector<Omission> not_run;
+  std::vector<Evaluation> history;  ///< the request's journal
+  double seconds = 0;
+};
+
+/// Chooses and times the rows of one workload after another.
+class Bench {
+ public:
+  explicit Bench(BenchOptions options) : options_(std::move(options)) {}
+
+  WorkloadResults run(Session& session);
+
+  const Timer& timer() const { return timer_; }
+
+ private:
+  void add_tuned(Session& session, WorkloadResults& results) const;
+  void add_our_best(Session& session, WorkloadResults& results);
+  void add_baseline(Session& session, const kernels::Variant& variant, WorkloadResults& results);
+  void time_candidates(Session& session, Space space, WorkloadResults& results);
+
+  /// The best points of a space, after searching it for whatever is left of its time.
+  std::vector<Evaluation> best_of(Session& session, const Space& space, bool for_baseline);
+
+  BenchOptions options_;
+  Timer timer_;
+  std::map<std::string, int> names_;
+  /// What won on earlier workloads, which is a good first try on the next.
+  std::map<std::string, profiles::Configuration> last_winners_;
+};
+
+}  // namespace cometune::tuning

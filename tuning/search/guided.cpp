@@ -1,0 +1,129 @@
+// The default strategy: Bayesian optimisation that starts from the cost model, not from nothing.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <random>
+
+#include "cometune/tuning/search/strategy.hpp"
+#include "cometune/tuning/search/surrogate.hpp"
+
+namespace cometune::tuning {
+namespace {
+
+/// The search ends when no point is expected to gain this share of the best score.
+constexpr double least_worthwhile_gain = 1e-5;
+
+/// A failure counts as this much worse, in ln(score), than what was expected there or than the
+/// best, which steers the search away from its neighbours.
+constexpr double failure_penalty = 0.3;
+
+/// The mean of max(0, gain) for a normally distributed gain.
+double expected_improvement(double mean, double deviation) {
+  const double z = mean / deviation;
+  return 0.5 * mean * std::erfc(-z / std::numbers::sqrt2) +
+         deviation * std::exp(-0.5 * z * z) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+}
+
+class Guided final : public Strategy {
+ public:
+  Guided(const Space& space, std::uint64_t seed) : space_(space), taken_(space.size()) {
+    for (std::size_t first = 0, last = 0; first < space.size(); first = last) {
+      while (last < space.size() &&
+             space[last].configuration.kernel == space[first].configuration.kernel) {
+        ++last;
+      }
+      families_.push_back({first, last, Surrogate(std::span(space).subspan(first, last - first))});
+    }
+    // Cost models tie often; the seed settles which of such points goes first.
+    std::mt19937_64 random(seed);
+    for (const Point& point : space) {
+      predictions_.push_back(std::log(std::max(point.predicted_seconds, 1e-9)));
+      tie_breakers_.push_back(1 + 1e-3 * std::generate_canonical<double, 32>(random));
+    }
+  }
+
+  std::optional<std::size_t> propose() override {
+    const double target = std::isfinite(best_) || space_.empty()
+                              ? best_
+                              : std::ranges::min(predictions_) + shift_.value_or(0);
+    // Until something has worked, any point is worth a try.
+    double best_gain = std::isfinite(best_) ? least_worthwhile_gain : -1;
+    std::optional<std::size_t> choice;
+    for (const Family& family : families_) {
+      const std::optional<std::size_t> guess = untried_default(family);
+      for (std::size_t point = family.first; point < family.last; ++point) {
+        if (taken_[point]) {
+          continue;
+        }
+        const double gain = tie_breakers_[point] *
+                            expected_improvement(target - expectation(family, point),
+                                                 family.surrogate.deviation(point - family.first));
+        if (gain > best_gain) {
+          best_gain = gain;
+          choice = guess.value_or(point);
+        }
+      }
+    }
+    if (choice) {
+      taken_[*choice] = true;
+    }
+    return choice;
+  }
+
+  void tell(std::size_t point, double score) override {
+    taken_[point] = true;
+    Family& family = *std::ranges::find_if(
+        families_, [point](const Family& candidate) { return point < candidate.last; });
+    double level = std::log(std::max(score, 1e-12));
+    if (std::isfinite(level)) {
+      shift_ = shift_.value_or(level - predictions_[point]);
+      best_ = std::min(best_, level);
+    } else {
+      level = expectation(family, point);
+      level = failure_penalty + (std::isfinite(best_) ? std::max(level, best_) : level);
+    }
+    family.surrogate.observe(point - family.first,
+                             level - predictions_[point] - shift_.value_or(0));
+  }
+
+ private:
+  /// The points of one variant, which lie together in a space.
+  struct Family {
+    std::size_t first;
+    std::size_t last;
+    Surrogate surrogate;
+  };
+
+  double expectation(const Family& family, std::size_t point) const {
+    return predictions_[point] + shift_.value_or(0) + family.surrogate.mean(point - family.first);
+  }
+
+  /// A variant's author knows things that its cost model does not, so its default goes first.
+  std::optional<std::size_t> untried_default(const Family& family) const {
+    for (std::size_t point = family.first; point < family.last; ++point) {
+      if (space_[point].is_default && !taken_[point]) {
+        return point;
+      }
+    }
+    return std::nullopt;
+  }
+
+  const Space& space_;
+  std::vector<bool> taken_;
+  std::vector<Family> families_;
+  std::vector<double> predictions_;
+  std::vector<double> tie_breakers_;
+  double best_ = std::numeric_limits<double>::infinity();
+  /// The first result's ln(score / predicted): it sets the scale of all variants, and turns
+  /// predicted seconds into joules when energy is the objective.
+  std::optional<double> shift_;
+};
+
+}  // namespace
+
+std::unique_ptr<Strategy> make_guided_strategy(const Space& space, std::uint64_t seed) {
+  return std::make_unique<Guided>(space, seed);
+}
+
+}  // namespace cometune::tuning

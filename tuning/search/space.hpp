@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cometune/tuning/profiles/configuration.hpp"
+
+namespace cometune::tuning {
+
+/// A candidate that meets its variant's constraints.
+struct Point {
+  profiles::Configuration configuration;
+  double predicted_seconds = 0;
+  bool is_default = false;  ///< its variant's own guess
+  bool baseline = false;
+};
+
+using Space = std::vector<Point>;
+
+/// The values, as typed, to which knobs are held. "all" stands for those that a search tries.
+using Pins = std::map<std::string, std::vector<std::string>>;
+
+struct Scope {
+  std::vector<const kernels::Variant*> variants;
+  Pins pins;  ///< each holds for the variants that have its knob
+  /// Whether the other knobs take all their values, or only their defaults.
+  bool walk_knobs = true;
+};
+
+/// Reads words such as "threads=128,256". Throws InputError.
+Pins read_pins(const std::vector<std::string>& words);
+
+/// The named variants for this kind of device, or all of them. Throws InputError.
+std::vector<const kernels::Variant*> select_variants(kernels::DeviceKind device,
+                                                     const std::vector<std::string>& names);
+
+/// The points of the scope that meet no objection; perhaps none. Memory is explicit unless it is
+/// pinned. `objections`, if given, gets one for each variant that has no point. Throws InputError
+/// for a pin that no variant can take.
+Space make_space(const kernels::Request& request, const Scope& scope,
+                 std::string* objections = nullptr);
+
+/// The same, but no point at all is an InputError that gives the objections.
+Space require_space(const kernels::Request& request, const Scope& scope);
+
+}  // namespace cometune::tuning

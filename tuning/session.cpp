@@ -1,0 +1,245 @@
+#include "cometune/tuning/session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "cometune/harness/statistics.hpp"
+#include "cometune/harness/stopwatch.hpp"
+#include "cometune/kernels/error.hpp"
+#include "cometune/tuning/profiles/digest.hpp"
+#include "cometune/tuning/profiles/profile.hpp"
+#include "cometune/tuning/search/strategy.hpp"
+
+namespace cometune::tuning {
+namespace {
+
+using harness::Outcome;
+using harness::Stopwatch;
+using harness::unlimited;
+
+/// A candidate this much slower than the best is dropped after a first look. A slow kernel may yet
+/// save energy, but not at half the speed.
+constexpr double drop_factor_for_time = 1.1;
+constexpr double drop_factor_for_energy = 2;
+
+constexpr double finalist_factor = 1.1;
+constexpr std::size_t most_finalists = 4;
+constexpr int most_rounds = 9;
+
+/// Times from other software or another cache state are not comparable, so they are kept apart.
+Journal open_journal(const kernels::Request& request, const SessionOptions& options,
+                     std::uint64_t seed) {
+  const kernels::DeviceInfo& device = request.device().info();
+  profiles::Digest conditions;
+  conditions.add(options.objective).add(options.cold);
+  conditions.add(device.driver_version).add(device.runtime_version).add(device.blas_version);
+  for (const auto& [name, value] : harness::relevant_environment()) {
+    conditions.add(name).add(value);
+  }
+  const std::filesystem::path path =
+      options.cache / "journals" /
+      fmt::format("{}-{:08x}.jsonl", profiles::key_of(request).digest(), conditions.number() >> 32);
+  if (options.fresh) {
+    std::filesystem::remove(path);
+  }
+  return {path,
+          {request.workload().name, std::string(name_of(request.accuracy())), options.objective,
+           harness::gather_provenance(device, options.command, seed)}};
+}
+
+double score_of(const Evaluation& evaluation, bool with_inaccurate) {
+  const bool counts = evaluation.is_sound() ||
+                      (with_inaccurate && evaluation.measurement.outcome == Outcome::inaccurate &&
+                       std::isfinite(evaluation.measurement.deviation.error));
+  return counts ? evaluation.score : unlimited;
+}
+
+}  // namespace
+
+Session::Session(kernels::Request request, Worker& worker, SessionOptions options)
+    : request_(std::move(request)),
+      worker_(worker),
+      options_(std::move(options)),
+      journal_(open_journal(request_, options_, worker.options().seed)) {
+  for (Evaluation evaluation : journal_.evaluations()) {
+    score(evaluation);
+  }
+}
+
+void Session::score(Evaluation& evaluation) {
+  const harness::Measurement& measurement = evaluation.measurement;
+  evaluation.seconds = measurement.total_seconds(request_.workload().applications_per_update);
+  if (std::isfinite(measurement.joules)) {
+    watts_ = measurement.joules / evaluation.seconds;
+  }
+  evaluation.score = minimises_energy() ? watts_ * evaluation.seconds : evaluation.seconds;
+}
+
+Evaluation Session::evaluate(const Point& point, harness::Protocol protocol) {
+  protocol.cold = options_.cold;
+  protocol.energy = minimises_energy();
+  protocol.time_if_inaccurate = point.baseline;
+  const Stopwatch stopwatch;
+  Evaluation evaluation{point, worker_.evaluate(request_, point.configuration, protocol)};
+  evaluation.wall_seconds = stopwatch.seconds();
+  evaluation.timestamp = harness::timestamp();
+  score(evaluation);
+  if (evaluation.measurement.outcome == Outcome::measured && std::isnan(evaluation.score)) {
+    throw Failure("NVML gives no energy readings for this GPU, so tune for time instead");
+  }
+  return evaluation;
+}
+
+void Session::record(const Evaluation& evaluation) {
+  journal_.append(evaluation);
+  const harness::Measurement& measurement = evaluation.measurement;
+  // That a baseline misses the class is a result, not a fault.
+  const bool is_expected = evaluation.point.baseline && measurement.outcome == Outcome::inaccurate;
+  if (!evaluation.is_sound() && !is_expected) {
+    options_.listener.warning(fmt::format("{}: {}: {}", describe(evaluation.point.configuration),
+                                          name_of(measurement.outcome), measurement.message));
+  }
+}
+
+int Session::search(const Space& space, const SearchOptions& options) {
+  const auto strategy = make_strategy(options.strategy, space, worker_.options().seed);
+  Evaluation best;
+  const auto learn = [&](std::size_t index, const Evaluation& evaluation) {
+    const double result = score_of(evaluation, options.for_baseline);
+    strategy->tell(index, result);
+    if (result < best.score) {
+      best = evaluation;
+    }
+  };
+  std::vector<std::size_t> hints;
+  std::size_t known = 0;
+  for (std::size_t index = 0; index < space.size(); ++index) {
+    if (const Evaluation* earlier = journal_.find(space[index].configuration)) {
+      learn(index, *earlier);
+      ++known;
+    } else if (std::ranges::count(options.try_first, space[index].configuration) > 0) {
+      hints.push_back(index);
+    }
+  }
+
+  const std::string step = fmt::format(
+      "tuning {} for {}", options.for_baseline ? space.at(0).configuration.kernel : "kernels",
+      request_.workload().name);
+  const Stopwatch stopwatch;
+  int count = 0;
+  while (stopwatch.seconds() < options.seconds || best.score == unlimited) {
+    const Stopwatch thinking;
+    const std::optional<std::size_t> index =
+        count < std::ssize(hints) ? hints[count] : strategy->propose();
+    if (!index) {
+      break;
+    }
+    // Even a first look takes two applications.
+    if (count >= std::ssize(hints) && best.score < unlimited &&
+        2 * space[*index].predicted_seconds > options.seconds - stopwatch.seconds()) {
+      continue;
+    }
+    const double strategy_seconds = thinking.seconds();
+    const double factor = minimises_energy() ? drop_factor_for_energy : drop_factor_for_time;
+    Evaluation evaluation = evaluate(
+        space[*index], {.stopping = {.tolerance = 0.01, .seconds = 0.03},
+                        .drop_above_seconds = options.for_baseline ? 0 : factor * best.seconds});
+    evaluation.strategy_seconds = strategy_seconds;
+    record(evaluation);
+    learn(*index, evaluation);
+    ++count;
+    options_.listener.progress(step, std::max(stopwatch.seconds() / options.seconds,
+                                              1.0 * count / (space.size() - known)));
+  }
+  return count;
+}
+
+std::vector<Evaluation> Session::ranking(const Space& space, bool with_inaccurate) const {
+  std::vector<Evaluation> ranked;
+  for (const Point& point : space) {
+    const Evaluation* evaluation = journal_.find(point.configuration);
+    if (evaluation != nullptr && score_of(*evaluation, with_inaccurate) < unlimited) {
+      ranked.push_back(*evaluation);
+    }
+  }
+  std::ranges::stable_sort(ranked, {}, &Evaluation::score);
+  return ranked;
+}
+
+std::vector<Evaluation> Session::race(std::vector<Evaluation> ranking, double seconds) {
+  // A finalist needs its plan, a warm-up and at least three rounds.
+  std::size_t count = 0;
+  for (double needed = 0; count < std::min(ranking.size(), most_finalists); ++count) {
+    needed += ranking[count].measurement.planning_seconds + 4 * ranking[count].seconds;
+    if (needed > seconds || ranking[count].score > finalist_factor * ranking[0].score) {
+      break;
+    }
+  }
+  ranking.resize(std::min(std::max<std::size_t>(count, 1), ranking.size()));
+  if (ranking.size() < 2) {
+    return ranking;
+  }
+
+  std::vector<std::vector<double>> times(count);
+  std::vector<std::vector<double>> energies(count);
+  const Stopwatch stopwatch;
+  for (int round = 0; round < most_rounds && (round < 3 || stopwatch.seconds() < seconds);
+       ++round) {
+    for (std::size_t turn = 0; turn < count; ++turn) {
+      const std::size_t index = (turn + round) % count;
+      Evaluation& finalist = ranking[index];
+      if (finalist.score == unlimited) {
+        continue;
+      }
+      const Evaluation lap = evaluate(finalist.point, {.verification = harness::Verification::done,
+                                                       .stopping = {0.005, 0.01, 1},
+                                                       .keep_plan = true});
+      if (!lap.is_sound()) {
+        finalist = lap;
+        continue;
+      }
+      times[index].push_back(harness::median(lap.measurement.samples));
+      finalist.measurement.samples = times[index];
+      if (minimises_energy()) {
+        energies[index].push_back(lap.measurement.joules);
+        finalist.measurement.joules = harness::median(energies[index]);
+      }
+      score(finalist);
+    }
+  }
+  worker_.drop_plans();
+  for (Evaluation& finalist : ranking) {
+    finalist.is_final = true;
+    record(finalist);
+  }
+  std::erase_if(ranking, [](const Evaluation& finalist) { return !std::isfinite(finalist.score); });
+  std::ranges::stable_sort(ranking, {}, &Evaluation::score);
+  return ranking;
+}
+
+Evaluation Session::confirm(const Point& point) {
+  Evaluation evaluation = evaluate(point, {.verification = harness::Verification::complete,
+                                           .stopping = {.tolerance = 0.005, .seconds = 0.1}});
+  evaluation.is_final = true;
+  record(evaluation);
+  return evaluation;
+}
+
+double Session::seconds_spent(const Space& space) const {
+  std::set<profiles::Configuration> members;
+  for (const Point& point : space) {
+    members.insert(point.configuration);
+  }
+  double seconds = 0;
+  for (const Evaluation& evaluation : journal_.evaluations()) {
+    if (!evaluation.is_final && members.contains(evaluation.point.configuration)) {
+      seconds += evaluation.wall_seconds + evaluation.strategy_seconds;
+    }
+  }
+  return seconds;
+}
+
+}  // namespace cometune::tuning

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cometune/tuning/journal.hpp"
+#include "cometune/tuning/worker/worker.hpp"
+
+namespace cometune::tuning {
+
+/// How a long job talks to its user.
+struct Listener {
+  std::function<void(const std::string& step, double fraction)> progress = [](auto&, auto) {};
+  std::function<void(const std::string& text)> warning = [](auto&) {};
+};
+
+struct SessionOptions {
+  std::filesystem::path cache;
+  std::string objective = "time";  ///< or "energy"
+  bool cold = false;
+  bool fresh = false;   ///< forget the journal
+  std::string command;  ///< for the provenance
+  Listener listener;
+};
+
+struct SearchOptions {
+  std::string strategy = "guided";
+  double seconds = 0;
+  /// A baseline's best setting is wanted even if it misses the class; its points get only a first
+  /// look, because the one that is reported is verified then.
+  bool for_baseline = false;
+  std::vector<profiles::Configuration> try_first;
+};
+
+/// The evaluations of one request, which all go through its journal in the cache.
+class Session {
+ public:
+  Session(kernels::Request request, Worker& worker, SessionOptions options);
+
+  /// Evaluates points that the journal lacks, until the strategy is done or time is up. It goes
+  /// on past the time only while nothing has worked. Returns how many it evaluated.
+  int search(const Space& space, const SearchOptions& options);
+
+  /// The space's points that the journal has times for, best first.
+  std::vector<Evaluation> ranking(const Space& space, bool with_inaccurate = false) const;
+
+  /// Times the few best of a ranking again, in turns, so that drift favours none of them, and
+  /// ranks them anew. Those that fail are left out.
+  std::vector<Evaluation> race(std::vector<Evaluation> ranking, double seconds);
+
+  /// Verifies a point completely, and journals the result.
+  Evaluation confirm(const Point& point);
+
+  /// The wall time that the journal's searches have spent on this space.
+  double seconds_spent(const Space& space) const;
+
+  const kernels::Request& request() const { return request_; }
+  const Journal& journal() const { return journal_; }
+  const SessionOptions& options() const { return options_; }
+  Worker& worker() const { return worker_; }
+
+ private:
+  Evaluation evaluate(const Point& point, harness::Protocol protocol);
+  void score(Evaluation& evaluation);
+  void record(const Evaluation& evaluation);
+  bool minimises_energy() const { return options_.objective == "energy"; }
+
+  kernels::Request request_;
+  Worker& worker_;
+  SessionOptions options_;
+  Journal journal_;
+  double watts_ = harness::not_measured;  ///< of the last candidate whose energy was measured
+};
+
+}  // namespace cometune::tuning

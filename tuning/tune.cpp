@@ -1,0 +1,97 @@
+#include "cometune/tuning/tune.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cometune/harness/statistics.hpp"
+#include "cometune/harness/stopwatch.hpp"
+#include "cometune/kernels/error.hpp"
+#include "cometune/tuning/profiles/store.hpp"
+
+namespace cometune::tuning {
+namespace {
+
+/// A guess at what the winner's complete check will take: a few applications and, on a CPU, the
+/// whole reference.
+double confirmation_seconds(const kernels::Request& request, const Space& space) {
+  const kernels::DeviceInfo& device = request.device().info();
+  const double application =
+      std::ranges::min(space, {}, &Point::predicted_seconds).predicted_seconds;
+  const double reference = device.kind == kernels::DeviceKind::cpu
+                               ? kernels::count_flops(request.workload()) / (4e9 * device.units)
+                               : 0;
+  return 0.1 + 8 * application + reference;
+}
+
+Evaluation find_winner(Session& session, const Space& space, double race_seconds) {
+  // A point that fails is journalled as such, and so leaves the ranking.
+  for (auto ranking = session.ranking(space); !ranking.empty(); ranking = session.ranking(space)) {
+    for (const Evaluation& finalist : session.race(std::move(ranking), race_seconds)) {
+      if (Evaluation winner = session.confirm(finalist.point); winner.is_sound()) {
+        return winner;
+      }
+    }
+    race_seconds = 0;
+  }
+  throw Failure(fmt::format("no kernel ran {} within the class {}; the journal {} says why",
+                            session.request().workload().name,
+                            name_of(session.request().accuracy()),
+                            session.journal().path().string()));
+}
+
+profiles::Profile profile_of(const Session& session, const Evaluation& winner) {
+  const kernels::Request& request = session.request();
+  return {.key = profiles::key_of(request),
+          .workload = request.workload().name,
+          .configuration = winner.point.configuration,
+          .objective = session.options().objective,
+          .median_ms = 1e3 * harness::median(winner.measurement.samples),
+          .update_ms = 1e3 * winner.measurement.update_seconds,
+          .error = winner.measurement.deviation.error,
+          .provenance = harness::gather_provenance(
+              request.device().info(), session.options().command, session.worker().options().seed)};
+}
+
+}  // namespace
+
+TuneResult tune(Session& session, const Scope& scope, const TuneOptions& options) {
+  const harness::Stopwatch stopwatch;
+  const kernels::Request& request = session.request();
+  const Space space = require_space(request, scope);
+  session.worker().load(request);
+
+  const double race_seconds = std::min(0.15 * options.budget_seconds, 10.0);
+  const double reserve =
+      std::min(race_seconds + confirmation_seconds(request, space), 0.5 * options.budget_seconds);
+  const int evaluated =
+      session.search(space, {.strategy = options.strategy,
+                             .seconds = options.budget_seconds - reserve - stopwatch.seconds()});
+  session.options().listener.progress("checking the finalists", 0);
+
+  TuneResult result{.winner = find_winner(session, space, race_seconds),
+                    .journal = session.journal().path(),
+                    .space_size = static_cast<int>(space.size())};
+  result.profile =
+      profiles::save_profile(profile_of(session, result.winner), session.options().cache);
+  for (const Point& point : space) {
+    if (const Evaluation* evaluation = session.journal().find(point.configuration)) {
+      ++result.evaluations;
+      if (!evaluation->is_sound()) {
+        result.faults.push_back(*evaluation);
+      }
+    }
+  }
+  result.resumed = result.evaluations - evaluated;
+  result.seconds = stopwatch.seconds();
+  return result;
+}
+
+TuneResult tune(const kernels::Request& request, const SessionOptions& session_options,
+                const TuneOptions& options) {
+  Worker worker;
+  Session session(request, worker, session_options);
+  return tune(session, {select_variants(request.device().info().kind, {})}, options);
+}
+
+}  // namespace cometune::tuning
