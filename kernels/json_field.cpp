@@ -149,7 +149,7 @@ void JsonField::allow_keys(const std::vector<std::string_view>& keys) const {
     const std::string_view nearest =
         std::ranges::max(keys, {}, [&](std::string_view key) { return likeness(typed, key); });
     std::string remedy = fmt::format("did you mean \"{}\"?", nearest);
-    if (likeness(typed, nearest) < 0.5) {
+    if (likeness(typed, nearest) < 0.6) {
       remedy = "its keys are";
       for (const std::string_view key : keys) {
         remedy += fmt::format("{} {}", key == keys.front() ? "" : ",", key);

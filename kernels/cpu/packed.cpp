@@ -48,7 +48,7 @@ class Packed final : public Variant {
                             range_objection(settings, "stream", 0, 64),
                             range_objection(settings, "rows", 32, 16'384),
                             range_objection(settings, "vectors", 12, 4096),
-                            range_objection(settings, "depth", 4, deepest_chunk)});
+                            range_objection(settings, "depth", 64, deepest_chunk)});
   }
 
   double predicted_seconds(const Request& request, const Settings& settings) const override {
