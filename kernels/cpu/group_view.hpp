@@ -80,11 +80,11 @@ struct GroupView {
           for (std::int64_t row = 0; row < size; ++row) {
             y[row] = value(row);
           }
-        } else {
+          return;
+        }
 #pragma omp simd
-          for (std::int64_t row = 0; row < size; ++row) {
-            y[row] = value(row) + beta * y[row];
-          }
+        for (std::int64_t row = 0; row < size; ++row) {
+          y[row] = value(row) + beta * y[row];
         }
       };
       if (group->scales.empty() || group->scales[index] == none) {

@@ -139,6 +139,7 @@ void PlanTrial::update(Data data) {
   data_ = data;
   const kernels::Workload& workload = request_.workload();
   std::vector<Range> spans;
+  spans.reserve(workload.matrices.size());
   for (const kernels::Matrix& matrix : workload.matrices) {
     spans.push_back({matrix.offset, span_of(matrix)});
   }
