@@ -13,6 +13,7 @@ namespace cometune::kernels::cuda {
 namespace {
 
 constexpr const char* stream_below = "stream_below";
+constexpr std::int64_t largest_setting = 1 << 30;
 
 struct Shares {
   Groups own;
@@ -127,8 +128,8 @@ std::string GpuVariant::objection(const Request& request, const Settings& settin
     if (found == settings.end()) {
       return fmt::format("{} has no value", knob.name);
     }
-    if (found->second < 0) {
-      return fmt::format("{} must not be negative", knob.name);
+    if (found->second < 0 || found->second > largest_setting) {
+      return fmt::format("{} cannot be {}", knob.name, found->second);
     }
     if (!knob.labels.empty() && found->second >= std::ssize(knob.labels)) {
       return fmt::format("{} has no choice number {}", knob.name, found->second);
@@ -148,7 +149,7 @@ double GpuVariant::predicted_seconds(const Request& request, const Settings& set
   const double own = shares.own.empty() ? 0 : kernel_seconds(request, settings, shares.own);
   const double streamed = shares.streamed.empty() ? 0 : streaming_seconds(request, shares.streamed);
   // Either kernel can fill the GPU, so they overlap only at their ends.
-  const double products = std::max(own, streamed) + 0.8 * std::min(own, streamed);
+  const double products = std::max(own, streamed) + 0.95 * std::min(own, streamed);
   const double further_rounds = std::max<double>(std::ssize(schedule.rounds) - 1, 0);
   return map_seconds(request, schedule.before) + std::max(products, launch_seconds) +
          further_rounds * launch_seconds + map_seconds(request, schedule.after);

@@ -31,4 +31,9 @@ struct GroupTable {
 
 GroupTable upload_groups(const Assignment& assignment);
 
+/// The numbers in a pack, which is what one 16-byte load moves.
+constexpr int pack_size(Precision precision) {
+  return 16 / static_cast<int>(bytes_per_number(precision));
+}
+
 }  // namespace cometune::kernels::cuda

@@ -46,14 +46,14 @@ class Pass {
     // What nothing ever writes in the two inner vectors keeps the zeros given here.
     if (schedule.before) {
       input_ = workspace_.zeros(schedule.before->output_size, precision);
-      before_.emplace(*schedule.before, std::vector<Range>{}, precision, workspace_);
+      before_ = make_map_kernel(request, *schedule.before, {}, workspace_);
     }
     if (schedule.after) {
       output_ = workspace_.zeros(schedule.after->input_size, precision);
-      after_.emplace(*schedule.after, unreached(*schedule.after), precision, workspace_);
+      after_ = make_map_kernel(request, *schedule.after, unreached(*schedule.after), workspace_);
     }
     if (!schedule.after || schedule.rounds.size() > 1) {
-      skipped_.emplace(SparseMap{}, schedule.skipped, precision, workspace_);
+      skipped_ = make_map_kernel(request, {}, schedule.skipped, workspace_);
     }
     const void* scales = workspace_.copy_of(schedule.scales, precision);
     for (const Round& round : schedule.rounds) {
@@ -100,9 +100,9 @@ class Pass {
   Workspace workspace_;
   void* input_ = nullptr;
   void* output_ = nullptr;
-  std::optional<MapKernel> before_;
-  std::optional<MapKernel> skipped_;
-  std::optional<MapKernel> after_;
+  std::unique_ptr<MapKernel> before_;
+  std::unique_ptr<MapKernel> skipped_;
+  std::unique_ptr<MapKernel> after_;
   std::vector<RoundRunner> rounds_;
 };
 

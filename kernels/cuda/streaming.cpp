@@ -18,11 +18,7 @@ constexpr std::array<std::int64_t, 6> lane_choices{4, 8, 16, 32, 64, 128};
 /// A longer running sum in FP32 would drop enough small terms to bias the result.
 constexpr std::int64_t longest_sum = 400;
 
-int pack_size(Precision precision) {
-  return 16 / static_cast<int>(bytes_per_number(precision));
-}
-
-/// The rows of a forward task: the segment is cut evenly, at whole 32-byte sectors.
+/// The rows of a forward task: the segment is cut evenly, at whole 64 bytes.
 int rows_per_task(const Group& group, int segment_rows, std::int64_t lanes, Precision precision) {
   if (precision == Precision::float32) {
     const std::int64_t slices = std::max<std::int64_t>(divide_up(group.columns(), longest_sum), 1);
@@ -30,7 +26,7 @@ int rows_per_task(const Group& group, int segment_rows, std::int64_t lanes, Prec
   }
   const auto most = static_cast<int>(lanes * pack_size(precision));
   const int even = divide_up(segment_rows, std::max(divide_up(segment_rows, most), 1));
-  return std::clamp(round_up(even, 2 * pack_size(precision)), 1, most);
+  return std::clamp(round_up(even, 4 * pack_size(precision)), 1, most);
 }
 
 int vectors_per_task(const Group& group) {
@@ -46,17 +42,9 @@ int most_vectors_per_task(const Groups& groups) {
   return most;
 }
 
-bool has_aligned_columns(const Group& group, std::size_t row_segment, int pack) {
-  const auto first = group.blocks.begin() + row_segment * group.column_sizes.size();
-  return std::all_of(first, first + std::ssize(group.column_sizes), [pack](const Block& block) {
-    return block.offset == none || (block.offset % pack == 0 && block.column_stride % pack == 0);
-  });
-}
-
 /// Tasks that read the same rows are neighbours, so all but the first find them in the cache.
 std::vector<StreamingTask> make_tasks(const Assignment& assignment, std::int64_t lanes) {
   const Precision precision = assignment.request.precision();
-  const int pack = pack_size(precision);
   std::vector<StreamingTask> tasks;
   for (int index = 0; index < std::ssize(assignment.groups); ++index) {
     const Group& group = *assignment.groups[index];
@@ -66,17 +54,16 @@ std::vector<StreamingTask> make_tasks(const Assignment& assignment, std::int64_t
       const int step = assignment.direction == Direction::forward
                            ? rows_per_task(group, size, lanes, precision)
                            : transposed_streaming_rows;
-      const bool aligned = has_aligned_columns(group, segment, pack);
       for (int left = size; left > 0; left -= step) {
         const int rows = std::min(left, step);
         for (std::int64_t first = 0; first < group.instances; first += vectors) {
-          tasks.push_back({.first_instance = first,
-                           .group = index,
-                           .row_segment = segment,
-                           .first_row = size - left,
-                           .rows = rows,
-                           .vectors = static_cast<int>(std::min(vectors, group.instances - first)),
-                           .whole_packs = aligned && rows % pack == 0});
+          tasks.push_back(
+              {.first_instance = first,
+               .group = index,
+               .row_segment = segment,
+               .first_row = size - left,
+               .rows = rows,
+               .vectors = static_cast<int>(std::min(vectors, group.instances - first))});
         }
       }
     }
@@ -109,7 +96,7 @@ class StreamingKernel final : public GroupKernel {
   const void* matrices_ = nullptr;
 };
 
-/// The largest of three times: the bytes, the arithmetic, and the chain of waits for memory.
+/// The largest of four times: memory, cache, arithmetic, and the chains of waits for loads.
 double seconds_with(const Request& request, const Groups& groups, std::int64_t lanes) {
   constexpr double wait_seconds = 0.6e-6;
   constexpr int blocks_per_unit = 3;
@@ -117,6 +104,9 @@ double seconds_with(const Request& request, const Groups& groups, std::int64_t l
   const Precision precision = request.precision();
   const int vectors = compiled_vectors(most_vectors_per_task(groups));
   const int batch = vectors == most_streaming_vectors ? 4 : 8;
+  const auto number_bytes = static_cast<double>(bytes_per_number(precision));
+  double bytes = 0;
+  double cached_bytes = 0;
   double flops = 0;
   double all_waits = 0;
   double most_waits = 0;
@@ -126,6 +116,11 @@ double seconds_with(const Request& request, const Groups& groups, std::int64_t l
     for (const int size : group->row_sizes) {
       const int rows = rows_per_task(*group, size, lanes, precision);
       const int slices = streaming_threads / divide_up(rows, pack_size(precision));
+      // Where a column is cut, both tasks fetch the memory around the cut.
+      const double overlap = rows < size ? 1.02 + 24 / (rows * number_bytes) : 1;
+      const double segment_bytes = overlap * size * group->columns() * number_bytes;
+      bytes += segment_bytes;
+      cached_bytes += passes * segment_bytes;
       double waits = 3;
       for (const int columns : group->column_sizes) {
         waits += 1.5 + divide_up(columns, slices * batch);
@@ -134,12 +129,11 @@ double seconds_with(const Request& request, const Groups& groups, std::int64_t l
       most_waits = std::max(most_waits, waits);
     }
   }
-  const Totals totals = totals_of(groups);
-  const double bytes =
-      (totals.matrix_numbers + totals.vector_numbers) * bytes_per_number(precision);
-  const double busy =
-      std::max({bytes / memory_bytes_per_second(gpu), flops / (0.4 * peak_flops(gpu, precision)),
-                wait_seconds * all_waits / (blocks_per_unit * gpu.units)});
+  bytes += totals_of(groups).vector_numbers * number_bytes;
+  const double bandwidth = memory_bytes_per_second(gpu);
+  const double busy = std::max({bytes / bandwidth, cached_bytes / (1.2 * bandwidth),
+                                flops / (0.3 * peak_flops(gpu, precision)),
+                                wait_seconds * all_waits / (blocks_per_unit * gpu.units)});
   // The last tasks run on a GPU that is no longer full.
   const double longest = wait_seconds * most_waits;
   return launch_seconds + std::max(busy, longest) + 0.4 * std::min(busy, longest);

@@ -75,7 +75,7 @@ __global__ void __launch_bounds__(streaming_threads, 3)
   constexpr int chunk = streaming_threads * pack;
   __shared__ union {
     Entries<Real, vectors> entries[chunk];
-    Real sums[vectors][chunk];  ///< [vector][slice][row]
+    Pack<Real> sums[vectors][streaming_threads];
   } shared;
 
   const StreamingTask task = tasks[blockIdx.x];
@@ -84,11 +84,7 @@ __global__ void __launch_bounds__(streaming_threads, 3)
   const int slices = streaming_threads / lanes;
   const int lane = threadIdx.x % lanes;
   const int slice = threadIdx.x / lanes;
-  // Unaligned rows are dealt out one by one, so that a warp's loads still coalesce.
-  const bool packed = task.whole_packs && is_pack_aligned(arguments.matrices);
-  const int first_row = packed ? lane * pack : lane;
-  const int row_step = packed ? 1 : lanes;
-  const int last_row = task.rows - 1 - first_row;
+  const int rows_left = task.rows - lane * pack;
 
   Pack<Real> sums[vectors] = {};
   int next_column = slice;  // carried across segments, so that short ones are shared evenly
@@ -115,11 +111,11 @@ __global__ void __launch_bounds__(streaming_threads, 3)
       __syncthreads();
 
       const int count = slice < slices ? (columns - next_column + slices - 1) / slices : 0;
-      const Real* column = arguments.matrices + block.offset + task.first_row + first_row +
-                           (start + next_column) * block.column_stride;
+      const Real* corner = arguments.matrices + block.offset + task.first_row;
+      const Real* column = corner + lane * pack + (start + next_column) * block.column_stride;
       const std::int64_t step = slices * block.column_stride;
       const Entries<Real, vectors>* entries = shared.entries + next_column;
-      if (packed) {
+      if (is_pack_aligned(corner) && block.column_stride % pack == 0 && task.rows % pack == 0) {
         add_columns(sums, column, step, entries, slices, count,
                     [](const Real* from) { return load_pack(from); });
       } else {
@@ -127,7 +123,7 @@ __global__ void __launch_bounds__(streaming_threads, 3)
           Pack<Real> rows;
 #pragma unroll
           for (int row = 0; row < pack; ++row) {
-            rows.at[row] = __ldg(from + min(row * lanes, last_row));
+            rows.at[row] = row == 0 || row < rows_left ? __ldg(from + row) : 0;
           }
           return rows;
         });
@@ -140,11 +136,7 @@ __global__ void __launch_bounds__(streaming_threads, 3)
   if (slice < slices) {
 #pragma unroll
     for (int vector = 0; vector < vectors; ++vector) {
-#pragma unroll
-      for (int row = 0; row < pack; ++row) {
-        shared.sums[vector][slice * lanes * pack + first_row + row * row_step] =
-            sums[vector].at[row];
-      }
+      shared.sums[vector][threadIdx.x] = sums[vector];
     }
   }
   __syncthreads();
@@ -154,7 +146,7 @@ __global__ void __launch_bounds__(streaming_threads, 3)
     const Destination<Real> to(arguments, group, task.first_instance + vector, task.row_segment);
     Real sum = 0;
     for (int part = 0; part < slices; ++part) {
-      sum += shared.sums[vector][part * lanes * pack + row];
+      sum += shared.sums[vector][part * lanes + row / pack].at[row % pack];
     }
     to.write(task.first_row + row, sum);
   }
@@ -189,7 +181,7 @@ __global__ void __launch_bounds__(streaming_threads)
       const int within = task.first_row + min(first_row + row, task.rows - 1);
       starts[row] = arguments.matrices + block.offset + within * block.row_stride;
     }
-#pragma unroll 4
+#pragma unroll(vectors == 1 ? 4 : 2)
     for (std::int64_t column = lane; column < columns; column += warp_size) {
 #pragma unroll
       for (int vector = 0; vector < vectors; ++vector) {

@@ -20,8 +20,6 @@ struct StreamingTask {
   std::int32_t first_row;
   std::int32_t rows;
   std::int32_t vectors;
-  bool whole_packs;  ///< in every block, these rows start and end on 16 bytes from the buffer's
-                     ///< start
 };
 
 struct StreamingLaunch {

@@ -1,23 +1,24 @@
-// The sparse-map kernel. A thread owns one row of up to eight output ranges that use the same
-// patterns, so each entry of a pattern is fetched once for eight independent loads of the input.
+// The bundled sparse-map kernel. A thread owns one row of up to eight output ranges that use the
+// same patterns, so each entry of a pattern is fetched once for eight independent loads of the
+// input.
 //
 //                range 0   range 1   …   range 7
 //   thread 0   │  row r  │  row r  │   │  row r  │
 //   thread 1   │  r + 1  │  r + 1  │   │  r + 1  │
-#include "cometune/kernels/cuda/map_kernel.hpp"
+#include "cometune/kernels/cuda/bundled_map.hpp"
 
 #include "cometune/kernels/cuda/check.hpp"
 
 namespace cometune::kernels::cuda {
 namespace {
 
-constexpr int bundle_size = MapKernel::bundle_size;
+constexpr int bundle_size = BundledMap::bundle_size;
 
 template <typename Real>
-__global__ void __launch_bounds__(MapKernel::threads)
-    apply_map(MapKernel::Tables tables, const Real* __restrict__ input, Real* __restrict__ output,
-              Real alpha, Real beta) {
-  const MapKernel::Task task = tables.tasks[blockIdx.x];
+__global__ void __launch_bounds__(BundledMap::threads)
+    apply_bundled_map(BundledMap::Tables tables, const Real* __restrict__ input,
+                      Real* __restrict__ output, Real alpha, Real beta) {
+  const BundledMap::Task task = tables.tasks[blockIdx.x];
   const auto* weights = static_cast<const Real*>(tables.weights);
   const std::int64_t* to = tables.lists + task.list_at;
 
@@ -53,17 +54,17 @@ __global__ void __launch_bounds__(MapKernel::threads)
 }
 
 template <typename Real>
-void launch(const MapKernel::Tables& tables, std::size_t tasks, const Operands& operands,
+void launch(const BundledMap::Tables& tables, std::size_t tasks, const Operands& operands,
             cudaStream_t stream) {
-  apply_map<Real><<<tasks, MapKernel::threads, 0, stream>>>(
+  apply_bundled_map<Real><<<tasks, BundledMap::threads, 0, stream>>>(
       tables, static_cast<const Real*>(operands.input), static_cast<Real*>(operands.output),
       static_cast<Real>(operands.alpha), static_cast<Real>(operands.beta));
-  check_launch("the sparse-map kernel");
+  check_launch("the bundled sparse-map kernel");
 }
 
 }  // namespace
 
-void MapKernel::apply(const Operands& operands, cudaStream_t stream) const {
+void BundledMap::apply(const Operands& operands, cudaStream_t stream) const {
   if (task_count_ == 0) {
     return;
   }

@@ -1,8 +1,8 @@
-// Cuts a sparse map into the tasks of its kernel.
+// Cuts a sparse map into the tasks of the bundled kernel.
 #include <algorithm>
 #include <map>
 
-#include "cometune/kernels/cuda/map_kernel.hpp"
+#include "cometune/kernels/cuda/bundled_map.hpp"
 
 namespace cometune::kernels::cuda {
 namespace {
@@ -69,8 +69,8 @@ JoinedPatterns join(const std::vector<Pattern>& patterns) {
 
 }  // namespace
 
-MapKernel::MapKernel(const SparseMap& map, const std::vector<Range>& also, Precision precision,
-                     Workspace& workspace)
+BundledMap::BundledMap(const SparseMap& map, const std::vector<Range>& also, Precision precision,
+                       Workspace& workspace)
     : precision_(precision) {
   const JoinedPatterns joined = join(map.patterns);
   std::vector<Task> tasks;
@@ -101,32 +101,16 @@ MapKernel::MapKernel(const SparseMap& map, const std::vector<Range>& also, Preci
       }
     }
   }
+  // Tasks that read the same input run together, while it is in the cache.
+  std::ranges::stable_sort(tasks, {}, [&](const Task& task) {
+    return task.transfers == 0 ? 0 : lists[task.list_at + task.ranges + 1];
+  });
   task_count_ = tasks.size();
   tables_ = {.tasks = workspace.copy_of(tasks),
              .lists = workspace.copy_of(lists),
              .row_starts = workspace.copy_of(joined.row_starts),
              .column_indices = workspace.copy_of(joined.column_indices),
              .weights = workspace.copy_of(joined.weights, precision)};
-}
-
-std::vector<Range> unreached(const SparseMap& map) {
-  std::vector<Range> reached;
-  reached.reserve(map.transfers.size() + 1);
-  for (const Transfer& transfer : map.transfers) {
-    reached.push_back({transfer.to, map.patterns[transfer.pattern].rows});
-  }
-  reached.push_back({map.output_size, 0});
-  std::ranges::sort(reached, {}, &Range::start);
-
-  std::vector<Range> gaps;
-  std::int64_t end = 0;
-  for (const Range& range : reached) {
-    if (range.start > end) {
-      gaps.push_back({end, range.start - end});
-    }
-    end = std::max(end, range.start + range.size);
-  }
-  return gaps;
 }
 
 }  // namespace cometune::kernels::cuda

@@ -1,0 +1,142 @@
+// Cuts a sparse map into the tasks of the staged kernel.
+#include "cometune/kernels/cuda/staged_map.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+
+#include "cometune/kernels/cuda/rates.hpp"
+
+namespace cometune::kernels::cuda {
+namespace {
+
+constexpr int largest_index = std::numeric_limits<std::uint16_t>::max();
+constexpr int parts_per_plain_task = 32;
+
+/// The transfers that read each input range, by its start and size.
+using Sources = std::map<std::pair<std::int64_t, std::int32_t>, std::vector<Transfer>>;
+
+Sources sources_of(const SparseMap& map) {
+  Sources sources;
+  for (const Transfer& transfer : map.transfers) {
+    sources[{transfer.from, map.patterns[transfer.pattern].columns}].push_back(transfer);
+  }
+  return sources;
+}
+
+/// Sorted, and with a zero for the padding.
+std::vector<double> distinct_weights(const SparseMap& map) {
+  std::vector<double> weights{0};
+  for (const Pattern& pattern : map.patterns) {
+    weights.insert(weights.end(), pattern.weights.begin(), pattern.weights.end());
+  }
+  std::ranges::sort(weights);
+  weights.erase(std::ranges::unique(weights).begin(), weights.end());
+  return weights;
+}
+
+int quads_per_row(const Pattern& pattern) {
+  int longest = 0;
+  for (int row = 0; row < pattern.rows; ++row) {
+    longest = std::max(longest, pattern.row_starts[row + 1] - pattern.row_starts[row]);
+  }
+  return divide_up(longest, 4);
+}
+
+void append_quads(std::vector<StagedMap::Quad>& quads, const Pattern& pattern,
+                  const std::vector<double>& weights) {
+  const int slots = 4 * quads_per_row(pattern);
+  for (int row = 0; row < pattern.rows; ++row) {
+    for (int slot = 0; slot < slots; ++slot) {
+      if (slot % 4 == 0) {
+        quads.emplace_back();
+      }
+      const int entry = pattern.row_starts[row] + slot;
+      const bool present = entry < pattern.row_starts[row + 1];
+      const double weight = present ? pattern.weights[entry] : 0;
+      quads.back().columns[slot % 4] = present ? pattern.column_indices[entry] : pattern.columns;
+      quads.back().weights[slot % 4] = std::ranges::lower_bound(weights, weight) - weights.begin();
+    }
+  }
+}
+
+void append_parts(std::vector<StagedMap::Part>& parts, StagedMap::Part rest) {
+  for (; rest.rows > 0; rest.rows -= StagedMap::rows_per_part) {
+    parts.push_back(rest);
+    parts.back().rows = std::min(rest.rows, StagedMap::rows_per_part);
+    rest.to += StagedMap::rows_per_part;
+    rest.quads_at += std::int64_t{StagedMap::rows_per_part} * rest.quads_per_row;
+  }
+}
+
+}  // namespace
+
+bool StagedMap::suits(const SparseMap& map, const Request& request) {
+  const auto room = static_cast<std::int64_t>(request.device().info().shared_bytes_per_block /
+                                              bytes_per_number(request.precision()));
+  for (const Pattern& pattern : map.patterns) {
+    const std::int64_t quads = std::int64_t{pattern.rows} * quads_per_row(pattern);
+    if (pattern.columns >= std::min<std::int64_t>(room, largest_index) ||
+        quads > pattern.rows + std::ssize(pattern.weights)) {
+      return false;
+    }
+  }
+  std::vector<std::int64_t> targets;
+  std::int64_t written = 0;
+  for (const Transfer& transfer : map.transfers) {
+    targets.push_back(transfer.to);
+    written += map.patterns[transfer.pattern].rows;
+  }
+  std::ranges::sort(targets);
+  const Sources sources = sources_of(map);
+  std::int64_t staged = 0;
+  for (const auto& source : sources) {
+    staged += source.first.second;
+  }
+  return !sources.empty() && std::ranges::adjacent_find(targets) == targets.end() &&
+         written >= std::max(staged / 4, std::ssize(sources) * rows_per_part) &&
+         std::ssize(distinct_weights(map)) <= largest_index;
+}
+
+StagedMap::StagedMap(const SparseMap& map, const std::vector<Range>& also, Precision precision,
+                     Workspace& workspace)
+    : precision_(precision) {
+  const std::vector<double> weights = distinct_weights(map);
+  std::vector<Quad> quads;
+  std::vector<Part> patterns;  // each as if it were one part
+  for (const Pattern& pattern : map.patterns) {
+    patterns.push_back({0, std::ssize(quads), pattern.rows, quads_per_row(pattern)});
+    append_quads(quads, pattern, weights);
+  }
+
+  std::vector<Task> tasks;
+  std::vector<Part> parts;
+  const auto end_task = [&](std::int64_t from, std::int32_t columns) {
+    const std::int64_t first = tasks.empty() ? 0 : tasks.back().parts_at + tasks.back().parts;
+    tasks.push_back({from, first, columns, static_cast<std::int32_t>(std::ssize(parts) - first)});
+    most_columns_ = std::max(most_columns_, columns);
+  };
+  for (const auto& [source, transfers] : sources_of(map)) {
+    for (const Transfer& transfer : transfers) {
+      Part whole = patterns[transfer.pattern];
+      whole.to = transfer.to;
+      append_parts(parts, whole);
+    }
+    end_task(source.first, source.second);
+  }
+  constexpr std::int64_t step = std::int64_t{rows_per_part} * parts_per_plain_task;
+  for (const Range& range : also) {
+    for (std::int64_t done = 0; done < range.size; done += step) {
+      append_parts(parts, {.to = range.start + done,
+                           .rows = static_cast<std::int32_t>(std::min(step, range.size - done))});
+      end_task(0, 0);
+    }
+  }
+  task_count_ = tasks.size();
+  tables_ = {.tasks = workspace.copy_of(tasks),
+             .parts = workspace.copy_of(parts),
+             .quads = workspace.copy_of(quads),
+             .weights = workspace.copy_of(weights, precision)};
+}
+
+}  // namespace cometune::kernels::cuda

@@ -1,0 +1,132 @@
+// What the GPU variants decide on the host, for a card that exists only on paper.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cometune/kernels/builtin_workloads.hpp"
+#include "cometune/kernels/cuda/map_kernel.hpp"
+#include "cometune/kernels/error.hpp"
+#include "cometune/kernels/registry.hpp"
+
+namespace cometune::testing {
+namespace {
+
+using namespace kernels;
+using ::testing::ElementsAre;
+using ::testing::FieldsAre;
+using ::testing::HasSubstr;
+
+class PaperCard final : public Device {
+ public:
+  explicit PaperCard(std::size_t memory_bytes = 80'000'000'000)
+      : info_{.kind = DeviceKind::cuda,
+              .name = "paper",
+              .units = 132,
+              .compute_capability = 90,
+              .memory_bytes = memory_bytes,
+              .cache_bytes = 50 << 20,
+              .shared_bytes_per_block = 227 << 10,
+              .clock_hertz = 1.98e9,
+              .peak_bytes_per_second = 3.35e12} {}
+
+  const DeviceInfo& info() const override { return info_; }
+  std::size_t free_bytes() const override { return info_.memory_bytes; }
+
+  Buffer allocate(std::size_t /*bytes*/, Memory memory) override {
+    allocations.push_back(memory);
+    return {this, [](void* /*data*/) {}};
+  }
+  void upload(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) override {}
+  void download(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) override {}
+  void copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) override {}
+  void fill(void* /*to*/, unsigned char /*byte*/, std::size_t /*bytes*/) override {}
+  void synchronize() override {}
+
+  std::vector<Memory> allocations;
+
+ private:
+  DeviceInfo info_;
+};
+
+Request request_for(const std::vector<std::int32_t>& meshes_per_type) {
+  return {core_workload("core", {4, 400, meshes_per_type}), std::make_shared<PaperCard>(),
+          Accuracy::fp32};
+}
+
+std::vector<std::int64_t> values_of(const Variant& variant, const Request& request,
+                                    const std::string& name) {
+  const std::vector<Knob> knobs = variant.knobs(request);
+  const auto found = std::ranges::find(knobs, name, &Knob::name);
+  return found == knobs.end() ? std::vector<std::int64_t>{} : found->values;
+}
+
+double default_seconds(const char* name, const Request& request) {
+  const Variant& variant = *find_variant(name);
+  return variant.predicted_seconds(request, variant.default_settings(request));
+}
+
+TEST(CudaPlanning, NeitherDefaultsNorSearchesUseUnifiedMemory) {
+  const Request request = request_for({3, 40});
+  for (const Variant* variant : variants_for(DeviceKind::cuda)) {
+    SCOPED_TRACE(variant->info().name);
+    EXPECT_THAT(values_of(*variant, request, "memory"), ElementsAre(0));
+    EXPECT_EQ(memory_of(variant->default_settings(request)), Memory::explicit_copies);
+  }
+}
+
+TEST(CudaPlanning, RefusesUnifiedMemoryThatTheCardCannotHold) {
+  const Request request(builtin_workload("tiny"), std::make_shared<PaperCard>(1'000'000),
+                        Accuracy::fp32);
+  for (const Variant* variant : variants_for(DeviceKind::cuda)) {
+    Settings settings = variant->default_settings(request);
+    settings["memory"] = 1;
+    EXPECT_THAT(variant->objection(request, settings), HasSubstr("unified memory is refused"));
+  }
+}
+
+TEST(CudaPlanning, WorkspaceHonoursTheMemoryKnobAndCountsBytes) {
+  PaperCard card;
+  cuda::Workspace workspace(card, Memory::unified);
+  workspace.zeros<double>(3);
+  workspace.copy_of(std::vector<double>(5), Precision::float32);
+  EXPECT_EQ(workspace.uninitialised<int>(0), nullptr);
+  EXPECT_EQ(workspace.bytes(), 3 * 8 + 5 * 4);
+  EXPECT_THAT(card.allocations, ElementsAre(Memory::unified, Memory::unified));
+}
+
+TEST(CudaPlanning, OffersOnlyThresholdsThatShareTheGroupsDifferently) {
+  const Variant& tiled = *find_variant("tiled");
+  EXPECT_THAT(values_of(tiled, request_for({1, 7, 8, 300}), "stream_below"), ElementsAre(0, 2, 9));
+  EXPECT_THAT(values_of(tiled, request_for({4, 4}), "stream_below"), ElementsAre(0));
+}
+
+TEST(CudaPlanning, StreamsUnsharedMatricesAndTilesSharedOnes) {
+  const Request unshared = request_for(std::vector(200, 1));
+  EXPECT_LT(default_seconds("streaming", unshared), default_seconds("tiled", unshared));
+  const Request shared = request_for({2000});
+  EXPECT_LT(default_seconds("tiled", shared), default_seconds("streaming", shared));
+
+  std::vector mixed(200, 1);
+  mixed.push_back(2000);
+  EXPECT_EQ(find_variant("tiled")->default_settings(request_for(mixed)).at("stream_below"), 2);
+}
+
+TEST(CudaPlanning, RefusesAChunkThatSharedMemoryCannotHold) {
+  const Request request = request_for({3});
+  const Variant& variant = *find_variant("chunked-shared");
+  Settings settings = variant.default_settings(request);
+  settings["columns"] = 145;  // 145 · 400 · 4 bytes is just under 227 KiB
+  EXPECT_EQ(variant.objection(request, settings), "");
+  settings["columns"] = 146;
+  EXPECT_THAT(variant.objection(request, settings), HasSubstr("shared memory"));
+}
+
+TEST(CudaPlanning, FindsWhatAMapLeavesUnreached) {
+  const SparseMap map{10, 12, {diagonal_pattern({1, 1, 1})}, {{0, 0, 7}, {0, 3, 2}, {0, 6, 2}}};
+  EXPECT_THAT(cuda::unreached(map),
+              ElementsAre(FieldsAre(0, 2), FieldsAre(5, 2), FieldsAre(10, 2)));
+}
+
+}  // namespace
+}  // namespace cometune::testing
