@@ -1,0 +1,87 @@
+#include "cometune/kernels/cuda/tensor/split_variant.hpp"
+#include "cometune/kernels/cuda/tensor/variants.hpp"
+
+namespace cometune::kernels::cuda::tensor {
+namespace {
+
+class WgmmaVariant final : public SplitVariant {
+ public:
+  VariantInfo info() const override {
+    return {.name = "tensor-wgmma",
+            .device = DeviceKind::cuda,
+            .summary = "Hopper's wgmma and bulk copies, on operands split into FP16 parts"};
+  }
+
+  void multiply(const SplitProduct& product, const DeviceInfo& gpu,
+                cudaStream_t stream) const override {
+    multiply_wgmma(product, gpu, stream);
+  }
+
+ private:
+  std::string card_objection(const DeviceInfo& gpu) const override {
+    return gpu.compute_capability == 90 ? "" : "it needs a Hopper GPU (compute capability 9.0)";
+  }
+
+  SplitShape largest_shape(const DeviceInfo& /*gpu*/, int parts) const override {
+    return {parts, wgmma_most_vectors, most_steps(parts)};
+  }
+
+  std::size_t shared_bytes(SplitShape shape) const override {
+    return wgmma_reserved_bytes + 3 * shape.stage_bytes();
+  }
+
+  SplitCosts costs(const DeviceInfo& /*gpu*/) const override {
+    return {.per_tile = 8000, .per_chunk = 100, .per_instruction = 1.2, .per_byte = 0.025};
+  }
+};
+
+class MmaVariant final : public SplitVariant {
+ public:
+  VariantInfo info() const override {
+    return {.name = "tensor-mma",
+            .device = DeviceKind::cuda,
+            .summary = "mma.sync, from Ampere on, on operands split into FP16 parts"};
+  }
+
+  void multiply(const SplitProduct& product, const DeviceInfo& /*gpu*/,
+                cudaStream_t stream) const override {
+    multiply_mma(product, stream);
+  }
+
+ private:
+  std::string card_objection(const DeviceInfo& gpu) const override {
+    return gpu.compute_capability >= 80 ? "" : "it needs compute capability 8.0 or later";
+  }
+
+  SplitShape largest_shape(const DeviceInfo& gpu, int parts) const override {
+    // Before Hopper, tensor cores round twice as often and keep one bit fewer while they add.
+    const bool coarse = parts == 2 && gpu.compute_capability < 90;
+    return {parts, mma_most_vectors, coarse ? 2 : mma_most_steps};
+  }
+
+  std::size_t shared_bytes(SplitShape shape) const override {
+    return mma_stages * static_cast<std::size_t>(shape.stage_bytes());
+  }
+
+  SplitCosts costs(const DeviceInfo& gpu) const override {
+    // Fitted on Hopper; the other cards' rates are their data sheets', at the same efficiency.
+    const bool is_consumer_card = gpu.compute_capability % 10 != 0 || gpu.compute_capability >= 120;
+    const double per_instruction = is_consumer_card ? 9 : gpu.compute_capability == 80 ? 2.5 : 2;
+    return {
+        .per_tile = 10000, .per_chunk = 500, .per_instruction = per_instruction, .per_byte = 0.025};
+  }
+};
+
+}  // namespace
+
+const Variant& wgmma_variant() {
+  static const WgmmaVariant variant;
+  return variant;
+}
+
+const Variant& mma_variant() {
+  static const MmaVariant variant;
+  return variant;
+}
+
+}  // namespace cometune::kernels::cuda::tensor
