@@ -1,1 +1,41 @@
-"""Read, run and draw Cometune's work from Python."""
+"""Read, run and draw Cometune's work from Python. docs/python.md is the manual."""
+
+from cometune.comparison import Comparison, Errors, compare
+from cometune.errors import CometuneError, InputError, NotConvergedError
+from cometune.library import Response, load_library, load_response
+from cometune.problem import Core, Lattice, Layer, Material, Pin, Problem
+from cometune.program import bench, check, generate, solve, tune
+from cometune.results import History, Meshes, Pins, Results, load_results
+from cometune.timings import Benchmark, Profile, load_benchmark, load_profile
+
+__all__ = [
+    "Benchmark",
+    "CometuneError",
+    "Comparison",
+    "Core",
+    "Errors",
+    "History",
+    "InputError",
+    "Lattice",
+    "Layer",
+    "Material",
+    "Meshes",
+    "NotConvergedError",
+    "Pin",
+    "Pins",
+    "Problem",
+    "Profile",
+    "Response",
+    "Results",
+    "bench",
+    "check",
+    "compare",
+    "generate",
+    "load_benchmark",
+    "load_library",
+    "load_profile",
+    "load_response",
+    "load_results",
+    "solve",
+    "tune",
+]

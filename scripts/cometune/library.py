@@ -1,0 +1,115 @@
+"""Stored responses, as numpy arrays. docs/library-format.md defines each of them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cometune.errors import InputError
+from cometune.files import PathLike
+from cometune.results import Results
+from cometune.shapes import Floats, Integers
+from cometune.stored import open_hdf5
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """What one distinct mesh gives back. Its moments are numbered [face][group][function]."""
+
+    name: str
+    digest: str
+    sides: int
+    pitch: float
+    height: float
+    groups: int
+    space: int
+    angle: int
+    histories: int
+    k_range: tuple[float, float]
+    k_nodes: Floats = field(repr=False)
+    functions: Integers = field(repr=False)  # [function, 2 degrees of place and 2 of heading]
+    pin_centres: Floats = field(repr=False)  # [pin, xy]
+    _blocks: Floats = field(repr=False)
+    _block_sizes: Integers = field(repr=False)
+    _split: tuple[Integers, Integers, Floats] = field(repr=False)  # compressed rows
+    _reactions: Floats = field(repr=False)
+
+    def _weights(self, k: float) -> Floats:
+        """Lagrange's, in 1/k."""
+        lowest, highest = self.k_range
+        if not (k > 0 and lowest <= k <= highest):
+            raise InputError(
+                f"the response of '{self.name}' holds for k from {lowest:.5f} to {highest:.5f}, "
+                f"not {k}; solve a problem with that k to make another"
+            )
+        nodes = 1 / self.k_nodes
+        others = [np.delete(nodes, index) for index in range(len(nodes))]
+        return np.array(
+            [
+                np.prod((1 / k - rest) / (node - rest))
+                for node, rest in zip(nodes, others, strict=True)
+            ]
+        )
+
+    def matrix(self, k: float) -> Floats:
+        """R(k) as a dense [outgoing moment, incoming moment]."""
+        starts, columns, weights = self._split
+        size = len(starts) - 1
+        to_blocks = np.zeros((size, size))
+        to_blocks[np.repeat(np.arange(size), np.diff(starts)), columns] = weights
+        blocks = np.split(self._weights(k) @ self._blocks, np.cumsum(self._block_sizes**2)[:-1])
+        bases = np.split(to_blocks, np.cumsum(self._block_sizes)[:-1])
+        dense = np.zeros((size, size))
+        for block, basis in zip(blocks, bases, strict=True):
+            dense += basis.T @ block.reshape(len(basis), len(basis)).T @ basis
+        return dense
+
+    def reactions(self, k: float) -> dict[str, Floats]:
+        """What happens in the mesh; the last axis is the incoming moment.
+
+        The keys are production, absorption, flux [group], outflow [face] and fissions [pin].
+        """
+        rows = np.tensordot(self._weights(k), self._reactions, axes=1).T
+        first_pin = len(rows) - len(self.pin_centres)
+        return {
+            "production": rows[0],
+            "absorption": rows[1],
+            "flux": rows[2 : 2 + self.groups],
+            "outflow": rows[2 + self.groups : first_pin],
+            "fissions": rows[first_pin:],
+        }
+
+
+def load_response(path: PathLike) -> Response:
+    with open_hdf5(path, "cometune-response", 1) as file:
+        label, mirrors = file.attrs, file["mirrors"]
+        return Response(
+            name=str(label["name"]),
+            digest=str(label["digest"]),
+            sides=int(label["sides"]),
+            pitch=float(label["pitch"]),
+            height=float(label["height"]),
+            groups=int(label["groups"]),
+            space=int(label["space"]),
+            angle=int(label["angle"]),
+            histories=int(label["histories"]),
+            k_range=(float(label["k_lowest"]), float(label["k_highest"])),
+            k_nodes=file["k"][()],
+            functions=file["functions"][()].astype(np.int64),
+            pin_centres=file["pin_centres"][()],
+            _blocks=file["currents"][()],
+            _block_sizes=mirrors["block_sizes"][()].astype(np.int64),
+            _split=(
+                mirrors["row_starts"][()],
+                mirrors["column_indices"][()],
+                mirrors["weights"][()],
+            ),
+            _reactions=file["reactions"][()],
+        )
+
+
+def load_library(results: Results) -> list[Response]:
+    """The responses that a solve used, by mesh type, from the cache where it found them."""
+    files = results.summary.get("library")
+    if not files or not all(files):
+        raise InputError(f"the results of '{results.title}' name no stored responses")
+    return [load_response(file) for file in files]

@@ -1,0 +1,98 @@
+"""Runs the program. A keyword is an option: `max_applications=50` is `--max-applications 50`."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from cometune.errors import CometuneError, InputError, NotConvergedError
+from cometune.files import PathLike
+from cometune.problem import Problem
+from cometune.results import Results, load_results
+from cometune.timings import Benchmark, Profile, load_profile
+
+Target = PathLike | Problem
+
+
+def find_program() -> str:
+    """$COMETUNE_PROGRAM, else the build of the checkout that holds this package, else on PATH."""
+    built = Path(__file__).resolve().parents[2] / "build/bin/cometune"
+    name = os.environ.get("COMETUNE_PROGRAM") or (str(built) if built.is_file() else "cometune")
+    found = shutil.which(name)
+    if found is None:
+        raise CometuneError(f"cannot find the program '{name}'; set COMETUNE_PROGRAM to its path")
+    return found
+
+
+def _option_words(options: Mapping[str, Any]) -> list[str]:
+    words = []
+    for key, value in options.items():
+        flag = "--" + key.replace("_", "-")
+        if value is True:
+            words.append(flag)
+        elif value is not None and value is not False:
+            for item in value if isinstance(value, list | tuple) else [value]:
+                words += [flag, str(item)]
+    return words
+
+
+def _run(command: str, targets: Sequence[Target], options: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns the command's JSON. Its warnings become Python's, and its errors exceptions."""
+    with tempfile.TemporaryDirectory() as scratch:
+        words = [find_program(), command, "--json", *_option_words(options)]
+        for number, target in enumerate(targets):
+            if isinstance(target, Problem):
+                file = Path(scratch, str(number), "problem.yaml")
+                target.write(file)
+                words.append(str(file))
+            else:
+                words.append(os.fspath(target))
+        done = subprocess.run(
+            words, capture_output=True, encoding="utf-8", errors="replace", check=False
+        )
+    for line in done.stderr.splitlines():
+        if line.startswith("warning: "):
+            warnings.warn(line.removeprefix("warning: "), stacklevel=3)
+    _, blamed, cause = ("\n" + done.stderr).partition("\ncometune: ")
+    if done.returncode == 2:
+        raise InputError(cause.strip() if blamed else done.stderr.strip())
+    if done.returncode == 1 and not blamed and '"converged": false' in done.stdout:
+        raise NotConvergedError(done.stderr.strip().splitlines()[-1].removeprefix("warning: "))
+    if done.returncode != 0:
+        raise CometuneError(
+            cause.strip() or f"{command} ended with status {done.returncode}: {done.stderr.strip()}"
+        )
+    return dict(json.loads(done.stdout))
+
+
+def check(problem: Target, **options: Any) -> dict[str, Any]:
+    """Validates a problem, and returns its size."""
+    return _run("check", [problem], options)
+
+
+def generate(problem: Target, **options: Any) -> dict[str, Any]:
+    """Makes a problem's missing responses."""
+    return _run("generate", [problem], options)
+
+
+def solve(problem: Target, output: PathLike | None = None, **options: Any) -> Results:
+    """Solves a problem. Without `output`, no folder of results is kept."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = scratch if output is None else output
+        _run("solve", [problem], {**options, "output": folder})
+        return load_results(folder)
+
+
+def tune(target: Target, **options: Any) -> Profile:
+    """Tunes a problem, a workload file or a built-in workload, and returns the stored profile."""
+    return load_profile(_run("tune", [target], options)["profile"])
+
+
+def bench(*targets: Target, **options: Any) -> Benchmark:
+    """Times the tuned plans beside the baselines."""
+    return Benchmark(_run("bench", targets, options))

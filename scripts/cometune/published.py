@@ -1,0 +1,124 @@
+"""Reads pin powers from a CSV file: a table with x, y and power, or a grid drawn like the core."""
+
+import csv
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from cometune.errors import InputError
+from cometune.files import PathLike
+from cometune.shapes import Floats
+
+Row = tuple[int, list[str]]  # a line's number and its cells
+
+
+@dataclass(frozen=True)
+class PinTable:
+    positions: Floats  # [pin, x y] or [pin, x y z]
+    power: Floats
+
+
+@dataclass(frozen=True)
+class PinGrid:
+    power: Floats  # [row from the north, column from the west]; 0 where there is no fuel
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    file: PathLike
+    rows: list[Row]
+    decimal_comma: bool
+
+    def parse(self, cell: str) -> float:
+        """NaN unless the cell is a number."""
+        text = cell.lower().replace("d", "e").replace("\N{MINUS SIGN}", "-")
+        try:
+            return float(text.replace(",", ".") if self.decimal_comma else text)
+        except ValueError:
+            return math.nan
+
+    def number(self, line: int, cell: str) -> float:
+        value = self.parse(cell)
+        if not math.isfinite(value):
+            raise InputError(f"{self.file}:{line}: '{cell}' is not a number; write it like 1.25")
+        return value
+
+
+def _read_sheet(file: PathLike) -> _Sheet:
+    try:
+        raw = Path(file).read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {file} ({error.strerror}); check the path") from error
+    encoding = "utf-16" if raw.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8"
+    text = raw.decode(encoding, errors="replace").translate(dict.fromkeys([0xFEFF, 0x200B, 0x1A]))
+    lines = [
+        (number, line)
+        for number, line in enumerate(text.splitlines(), start=1)
+        if line.strip(' \t\xa0,;"') and not line.lstrip(' \t"').startswith("#")
+    ]
+    if not lines or "\0" in text:
+        raise InputError(f"{file} holds no pin powers as text; give a CSV file or a results folder")
+    sample = lines[len(lines) // 2][1].rstrip()
+    separator = next((mark for mark in ";\t|," if mark in sample), None)
+    rows = []
+    for number, line in lines:
+        cells = (
+            next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            if separator
+            else line.split()
+        )
+        rows.append((number, [cell.strip() for cell in cells]))
+    return _Sheet(file, rows, decimal_comma=separator != ",")
+
+
+def _column_names(cells: list[str]) -> list[str]:
+    """'X (cm)' and 'x [cm]' are both x. Any other unit stays, so that it is not taken for cm."""
+    names = [cell.lower().removesuffix("(cm)").removesuffix("[cm]") for cell in cells]
+    return [name.strip(" :*") for name in names]
+
+
+def _read_table(sheet: _Sheet, header: int) -> PinTable:
+    names = _column_names(sheet.rows[header][1])
+    wanted = [name for name in ("x", "y", "z", "power") if name in names]
+    for name in wanted:
+        if names.count(name) > 1:
+            raise InputError(
+                f"{sheet.file}:{sheet.rows[header][0]}: two columns are named {name}; remove one"
+            )
+    columns = [names.index(name) for name in wanted]
+    values = []
+    for line, cells in sheet.rows[header + 1 :]:
+        if len(cells) <= max(columns) or any(cells[len(names) :]):
+            raise InputError(
+                f"{sheet.file}:{line}: the row has {len(cells)} cells and the header "
+                f"{len(names)}; give every row the same columns"
+            )
+        values.append([sheet.number(line, cells[column]) for column in columns])
+    table = np.array(values).reshape(-1, len(columns))
+    return PinTable(table[:, :-1], table[:, -1])
+
+
+def _read_grid(sheet: _Sheet) -> PinGrid:
+    # Titles above the grid are lines with no number in them.
+    numeric = [any(not math.isnan(sheet.parse(cell)) for cell in cells) for _, cells in sheet.rows]
+    rows = sheet.rows[numeric.index(True) if any(numeric) else 0 :]
+    grid = np.zeros((len(rows), max(len(cells) for _, cells in rows)))
+    for row, (line, cells) in zip(grid, rows, strict=True):
+        row[: len(cells)] = [sheet.number(line, cell) if cell else 0 for cell in cells]
+    return PinGrid(grid)
+
+
+def read_published(file: PathLike) -> PinTable | PinGrid:
+    sheet = _read_sheet(file)
+    for index, (line, cells) in enumerate(sheet.rows):
+        missing = {"x", "y", "power"} - set(_column_names(cells))
+        if not missing:
+            return _read_table(sheet, index)
+        if len(missing) < 3:
+            raise InputError(
+                f"{file}:{line}: the header has no column {' or '.join(sorted(missing))}; "
+                "name the columns x, y, z (in cm) and power"
+            )
+    return _read_grid(sheet)

@@ -1,0 +1,125 @@
+"""The results of a solve, as numpy arrays. docs/results-format.md defines each of them."""
+
+import json
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+import h5py
+import numpy as np
+
+from cometune.files import PathLike
+from cometune.shapes import Floats, Integers
+from cometune.stored import open_hdf5
+
+
+@dataclass(frozen=True, eq=False)
+class Meshes:
+    """One entry a coarse mesh, by layer, then row, then column."""
+
+    type: Integers
+    turns: Integers
+    layer: Integers
+    row: Integers
+    column: Integers
+    x: Floats
+    y: Floats
+    z: Floats
+    height: Floats
+    power: Floats
+    production: Floats | None = None
+    absorption: Floats | None = None
+    flux: Floats | None = None  # [mesh, group]
+    incoming_current: Floats | None = None  # [mesh, face, group]
+
+    def __len__(self) -> int:
+        return len(self.power)
+
+
+@dataclass(frozen=True, eq=False)
+class Pins:
+    """One entry for each fuel pin in each mesh, mesh by mesh."""
+
+    mesh: Integers
+    layer: Integers
+    x: Floats
+    y: Floats
+    z: Floats
+    power: Floats
+
+    def __len__(self) -> int:
+        return len(self.power)
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """k by outer iteration, and the residual by inner iteration."""
+
+    k: Floats
+    residual: Floats | None = None
+    residual_outer: Integers | None = None
+    applications: Integers | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    title: str
+    k: float
+    k_sigma: float
+    converged: bool
+    sides: int
+    pitch: float
+    dimensions: int
+    type_names: list[str] = field(repr=False)
+    meshes: Meshes = field(repr=False)
+    pins: Pins = field(repr=False)
+    history: History | None = field(repr=False)
+    summary: dict[str, Any] = field(repr=False)  # as in summary.json
+
+    @property
+    def fuelled(self) -> Integers:
+        """The numbers of the meshes that hold fuel."""
+        return np.unique(self.pins.mesh)
+
+    @property
+    def weights(self) -> Floats:
+        """By mesh, its weight in a mean power: its height, or 1 in 2-D."""
+        return self.meshes.height if self.dimensions == 3 else np.ones(len(self.meshes))
+
+    def power_map(self) -> Floats:
+        """Mesh powers as [layer, row, column] of the map as typed; NaN outside the core."""
+        place = (self.meshes.layer, self.meshes.row, self.meshes.column)
+        powers = np.full([axis.max() + 1 for axis in place], np.nan)
+        powers[place] = self.meshes.power
+        return powers
+
+
+Table = TypeVar("Table", Meshes, Pins, History)
+
+
+def _read_table(kind: type[Table], group: h5py.Group) -> Table:
+    arrays: dict[str, Any] = {}
+    for name in (column.name for column in fields(kind) if column.name in group):
+        values = group[name][()]
+        arrays[name] = values.astype(np.int64 if values.dtype.kind == "i" else np.float64)
+    return kind(**arrays)
+
+
+def load_results(path: PathLike) -> Results:
+    """Reads the output folder of `solve` or `reference`, or its results.h5."""
+    source = Path(path) / "results.h5" if Path(path).is_dir() else Path(path)
+    with open_hdf5(source, "cometune-results", 1) as file:
+        return Results(
+            title=str(file.attrs["title"]),
+            k=float(file.attrs["k"]),
+            k_sigma=float(file.attrs["k_sigma"]),
+            converged=bool(file.attrs["converged"]),
+            sides=int(file.attrs["sides"]),
+            pitch=float(file.attrs["pitch"]),
+            dimensions=int(file.attrs["dimensions"]),
+            type_names=list(file["types/name"].asstr(errors="replace")[()]),
+            meshes=_read_table(Meshes, file["meshes"]),
+            pins=_read_table(Pins, file["pins"]),
+            history=_read_table(History, file["history"]) if "history" in file else None,
+            summary=json.loads(file.attrs["summary"]),
+        )

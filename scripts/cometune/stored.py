@@ -1,0 +1,53 @@
+"""Opens stored files, and refuses those of another format or a newer version."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import h5py
+
+from cometune.errors import InputError
+from cometune.files import PathLike
+
+
+def require_format(file: PathLike, header: Mapping[str, Any], name: str, version: int) -> None:
+    if header.get("format") != name:
+        raise InputError(f"{file} is not a {name} file")
+    if header["format_version"] > version:
+        raise InputError(
+            f"{file} has format version {header['format_version']}, and this package reads up to "
+            f"{version}; update Cometune"
+        )
+
+
+@contextmanager
+def _blaming(file: PathLike) -> Iterator[None]:
+    if not Path(file).is_file():
+        raise InputError(f"there is no file {file}; check the path")
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, KeyError, ValueError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"cannot read {file}, which is damaged or of another kind: {error}"
+        ) from error
+
+
+@contextmanager
+def open_hdf5(file: PathLike, name: str, version: int) -> Iterator[h5py.File]:
+    """Whatever the block finds missing or damaged becomes an InputError."""
+    with _blaming(file), h5py.File(file, "r") as opened:
+        require_format(file, opened.attrs, name, version)
+        yield opened
+
+
+@contextmanager
+def open_json(file: PathLike, name: str, version: int) -> Iterator[dict[str, Any]]:
+    """Whatever the block finds missing or damaged becomes an InputError."""
+    with _blaming(file):
+        document = json.loads(Path(file).read_bytes())
+        require_format(file, document, name, version)
+        yield document

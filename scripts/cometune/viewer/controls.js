@@ -1,0 +1,116 @@
+// The tabs and controls. Only the open tab is drawn, which keeps a large core quick.
+
+const byId = (id) => document.getElementById(id);
+const plots = [byId("left"), byId("right")];
+const withPins = (figure) => (core.homogeneous ? [] : [figure]);
+const hasResiduals = core.histories.some(({ residual }) => residual?.length);
+
+const tabs = [
+  { name: "Maps", figures: [meshMap, ...withPins(pinMap)], controls: "quantity layer play" },
+  { name: "3-D", figures: [meshSolid, ...withPins(pinSolid)], controls: "quantity layer play fade" },
+  layers.size > 1 && { name: "Axial", figures: [axialProfile], controls: "quantity" },
+  core.quantities[0].currents.length > 0 && {
+    name: "Currents",
+    figures: [currentMap, ...(core.dimensions === 3 ? [currentSolid] : [])],
+    controls: "quantity group layer play fade",
+  },
+  core.histories.length > 0 && {
+    name: "Convergence",
+    figures: [kHistory, ...(hasResiduals ? [residualHistory] : [])],
+    controls: "",
+  },
+].filter(Boolean);
+
+let openTab = tabs[0];
+let drawnTab = null;
+let drawing = Promise.resolve();
+let waiting = 0;
+let playing = null;
+
+async function drawPlots() {
+  const state = {
+    quantity: core.quantities[byId("quantity").selectedIndex],
+    group: byId("group").selectedIndex,
+    layer: Number(byId("layer").value),
+    fade: byId("fade").checked,
+  };
+  const tab = openTab;
+  if (drawnTab !== tab) {
+    plots.forEach((plot, index) => {
+      Plotly.purge(plot);
+      plot.hidden = index >= tab.figures.length;
+    });
+    drawnTab = tab;
+  }
+  const config = { responsive: true, scrollZoom: true, displaylogo: false, showSendToCloud: false };
+  for (const [index, figure] of tab.figures.entries()) {
+    const plot = plots[index];
+    const { data, layout, fit } = figure(state);
+    await Plotly.react(plot, data, layout, config);
+    plot.removeAllListeners("plotly_relayout");
+    if (fit) {
+      plot.on("plotly_relayout", () => fit(plot));
+      await fit(plot);
+    }
+  }
+}
+
+/** Drawings queue up, and one that a later one would replace is skipped. */
+function draw() {
+  waiting++;
+  document.body.ariaBusy = "true";
+  drawing = drawing
+    .then(() => (waiting === 1 ? drawPlots() : null))
+    .catch(reportError)
+    .then(() => (document.body.ariaBusy = String(--waiting > 0)));
+  return drawing;
+}
+
+function stopPlaying() {
+  playing = null;
+  byId("play").textContent = "Play";
+}
+
+async function play() {
+  const turn = (playing = Symbol());
+  const layer = byId("layer");
+  byId("play").textContent = "Pause";
+  byId("fade").checked = true;
+  while (playing === turn) {
+    // The list runs from the top down, and the play from the bottom up.
+    layer.selectedIndex = (layer.selectedIndex + layer.length - 1) % layer.length;
+    await draw();
+    await new Promise((resume) => setTimeout(resume, 700));
+  }
+}
+
+function open(tab) {
+  stopPlaying();
+  openTab = tab;
+  tabs.forEach(({ button }) => (button.ariaSelected = String(button === tab.button)));
+  for (const control of document.querySelectorAll("form [id]")) {
+    const choices = (control.options ?? byId("layer").options).length;
+    control.parentElement.hidden = !tab.controls.includes(control.id) || choices < 2;
+  }
+  draw();
+}
+
+core.quantities.forEach(({ label }) => byId("quantity").add(new Option(label)));
+core.quantities[0].currents.forEach((_, group) => {
+  byId("group").add(new Option(group === 0 ? "1 (fastest)" : group + 1, group + 1));
+});
+for (const [layer, [mesh]] of layers) {
+  byId("layer").add(new Option(`${layer} (z = ${rounded(meshes.z[mesh])} cm)`, layer), 0);
+}
+byId("layer").value = core.firstLayer;
+byId("layer").addEventListener("change", () => (byId("fade").checked = true));
+byId("play").addEventListener("click", () => (playing ? stopPlaying() : play()));
+document.querySelector("form").addEventListener("change", draw);
+for (const tab of tabs) {
+  tab.button = document.createElement("button");
+  tab.button.textContent = tab.name;
+  tab.button.role = "tab";
+  tab.button.addEventListener("click", () => open(tab));
+  document.querySelector("nav").append(tab.button);
+}
+open(tabs[0]);

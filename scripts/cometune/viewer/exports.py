@@ -1,0 +1,122 @@
+"""Tables for spreadsheets, and VTK grids for ParaView."""
+
+import base64
+import csv
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cometune.files import PathLike, staged
+from cometune.shapes import Floats, corners
+from cometune.viewer.scene import Scene
+
+Columns = dict[str, NDArray[Any]]
+
+VTK_VERTEX = 1
+# By dimensions and sides: quad, polygon, hexahedron and hexagonal prism.
+VTK_CELLS = {(2, 4): 9, (2, 6): 7, (3, 4): 12, (3, 6): 16}
+
+
+def _mesh_columns(scene: Scene) -> Columns:
+    meshes = scene.core.meshes
+    columns: Columns = {"mesh": np.arange(len(meshes))}
+    for name in ["layer", "row", "column", "type", "x", "y", "z", "height"]:
+        columns[name] = getattr(meshes, name)
+    for quantity in scene.quantities:
+        columns[quantity.name] = quantity.meshes
+    if meshes.flux is not None and not scene.quantities[0].centred:
+        columns |= {f"flux_{group}": flux for group, flux in enumerate(meshes.flux.T, start=1)}
+    return columns
+
+
+def _pin_columns(scene: Scene) -> Columns:
+    columns = {name: getattr(scene.core.pins, name) for name in ["mesh", "layer", "x", "y", "z"]}
+    return columns | {quantity.name: quantity.pins for quantity in scene.quantities}
+
+
+def _as_text(name: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from taking a name for a formula."""
+    return "'" + name if name.lstrip().startswith(("=", "+", "-", "@")) else name
+
+
+def _write_table(file: Path, columns: Columns) -> Path:
+    cells = [
+        np.where(np.isnan(values), "", values.astype(object))
+        if values.dtype.kind == "f"
+        else values
+        for values in columns.values()
+    ]
+    with staged(file) as stage, stage.open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.writer(stream, lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows(zip(*(column.tolist() for column in cells), strict=True))
+    return file
+
+
+def write_csv(scene: Scene, stem: PathLike) -> list[Path]:
+    """Writes STEM-meshes.csv and STEM-pins.csv."""
+    names = np.array([_as_text(name) for name in scene.core.type_names])
+    meshes = _mesh_columns(scene) | {"name": names[scene.core.meshes.type]}
+    return [
+        _write_table(Path(f"{stem}-meshes.csv"), meshes),
+        _write_table(Path(f"{stem}-pins.csv"), _pin_columns(scene)),
+    ]
+
+
+def _vtk_array(name: str, values: NDArray[Any], components: int = 1) -> str:
+    kind, layout = ("Float64", "<f8") if values.dtype.kind == "f" else ("Int32", "<i4")
+    data = values.astype(layout).tobytes()
+    text = base64.b64encode(len(data).to_bytes(8, "little") + data).decode()
+    return (
+        f'<DataArray Name="{name}" type="{kind}" NumberOfComponents="{components}" '
+        f'format="binary">{text}</DataArray>\n'
+    )
+
+
+def _write_grid(file: Path, points: Floats, cell_type: int, columns: Columns, shown: str) -> Path:
+    """`points` is [cell, corner, xyz]."""
+    cells, corner_count, _ = points.shape
+    parts = [
+        '<VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian" '
+        'header_type="UInt64">\n<UnstructuredGrid>\n',
+        f'<Piece NumberOfPoints="{cells * corner_count}" NumberOfCells="{cells}">\n<Points>\n',
+        _vtk_array("points", points, components=3),
+        "</Points>\n<Cells>\n",
+        _vtk_array("connectivity", np.arange(cells * corner_count)),
+        _vtk_array("offsets", corner_count * np.arange(1, cells + 1)),
+        _vtk_array("types", np.full(cells, cell_type)),
+        f'</Cells>\n<CellData Scalars="{shown}">\n',
+        *(
+            _vtk_array(name, values)
+            for name, values in columns.items()
+            if name not in ("x", "y", "z")
+        ),
+        "</CellData>\n</Piece>\n</UnstructuredGrid>\n</VTKFile>\n",
+    ]
+    with staged(file) as stage:
+        stage.write_text("".join(parts), encoding="ascii")
+    return file
+
+
+def write_vtk(scene: Scene, stem: PathLike) -> list[Path]:
+    """Writes STEM-meshes.vtu, with a cell in each mesh's shape, and STEM-pins.vtu, of points."""
+    core = scene.core
+    meshes, pins = core.meshes, core.pins
+    ends = [-0.5, 0.5] if core.dimensions == 3 else [0.0]
+    outline = np.tile(corners(core.sides, core.pitch), (len(ends), 1))
+    prisms = np.dstack(
+        [
+            meshes.x[:, None] + outline[:, 0],
+            meshes.y[:, None] + outline[:, 1],
+            meshes.z[:, None] + np.outer(meshes.height, np.repeat(ends, core.sides)),
+        ]
+    )
+    centres = np.column_stack([pins.x, pins.y, pins.z])[:, None]
+    cell_type = VTK_CELLS[core.dimensions, core.sides]
+    shown = scene.quantities[0].name
+    return [
+        _write_grid(Path(f"{stem}-meshes.vtu"), prisms, cell_type, _mesh_columns(scene), shown),
+        _write_grid(Path(f"{stem}-pins.vtu"), centres, VTK_VERTEX, _pin_columns(scene), shown),
+    ]

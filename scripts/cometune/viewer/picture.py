@@ -1,0 +1,106 @@
+"""The main plots in one matplotlib figure."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.collections import Collection, EllipseCollection, PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from cometune.figures import label_map, literal, save
+from cometune.files import PathLike
+from cometune.shapes import Floats, corners
+from cometune.viewer.patterns import find_patterns
+from cometune.viewer.scene import Quantity, Scene
+
+
+def _paint(axes: Axes, shapes: Collection, quantity: Quantity, values: Floats) -> None:
+    shapes.set_cmap(colormaps[quantity.colour_map].with_extremes(bad="#f3f3f3"))
+    shapes.set_array(values)
+    shapes.set_clim(*quantity.colour_range(values))
+    axes.add_collection(shapes)
+    axes.figure.colorbar(shapes, ax=axes, label=quantity.label, shrink=0.8)
+
+
+def _in_layer(scene: Scene) -> str:
+    return f", layer {scene.first_layer}" if scene.core.dimensions == 3 else ""
+
+
+def _mesh_map(scene: Scene, quantity: Quantity, axes: Axes) -> None:
+    core = scene.core
+    shown = core.meshes.layer == scene.first_layer
+    centres = np.column_stack([core.meshes.x, core.meshes.y])[shown]
+    outlines = centres[:, None] + corners(core.sides, core.pitch)
+    shapes = PolyCollection(list(outlines), edgecolors="white", linewidths=0.5)
+    _paint(axes, shapes, quantity, quantity.meshes[shown])
+    label_map(axes, f"Meshes{_in_layer(scene)}")
+
+
+def _pin_map(scene: Scene, quantity: Quantity, axes: Axes) -> None:
+    pins = scene.core.pins
+    shown = pins.layer == scene.first_layer
+    patterns = find_patterns(scene.core)
+    centres = np.column_stack([pins.x, pins.y])[shown]
+    widths = patterns.spacings[patterns.of_mesh[pins.mesh[shown]]]
+    if len(centres) > 10_000:  # gaps between pins this small would make moiré
+        widths = 1.5 * widths
+    shapes = EllipseCollection(
+        widths, widths, 0, units="xy", offsets=centres, offset_transform=axes.transData
+    )
+    _paint(axes, shapes, quantity, quantity.pins[shown])
+    axes.update_datalim([centres.min(0) - widths.max(), centres.max(0) + widths.max()])
+    label_map(axes, f"Pins{_in_layer(scene)}")
+
+
+def _axial_profile(scene: Scene, quantity: Quantity, axes: Axes) -> None:
+    profile = scene.axial_profile(quantity)
+    for name, values in profile.curves.items():
+        axes.plot(values, profile.z, ".-", label=name)
+    axes.set(title="Axial profile", xlabel=quantity.label, ylabel="z (cm)")
+    axes.legend()
+
+
+def _history(scene: Scene, key: str, axes: Axes) -> None:
+    for name, history in scene.histories.items():
+        if (values := getattr(history, key)) is not None:
+            axes.plot(np.arange(len(values)) + 1, values, ".-", label=name)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if key == "k":
+        axes.set(title="Eigenvalue", xlabel="Outer iteration", ylabel="k")
+        axes.ticklabel_format(axis="y", useOffset=False)
+    else:
+        axes.set(title="Residual of the currents", xlabel="Inner iteration")
+        axes.set(ylabel="Relative residual", yscale="log")
+    if len(scene.histories) > 1:
+        axes.legend()
+
+
+def draw(scene: Scene) -> Figure:
+    """Maps of the layer with the largest value, axial profiles and, for one core, convergence."""
+    plots: list[Callable[[Scene, Quantity, Axes], None]] = [_mesh_map]
+    if not find_patterns(scene.core).homogeneous:
+        plots.append(_pin_map)
+    if len(np.unique(scene.core.meshes.layer)) > 1:
+        plots.append(_axial_profile)
+    panels = [partial(plot, scene, quantity) for quantity in scene.quantities for plot in plots]
+    if len(scene.quantities) == 1 and scene.histories:
+        panels.append(partial(_history, scene, "k"))
+        if any(history.residual is not None for history in scene.histories.values()):
+            panels.append(partial(_history, scene, "residual"))
+
+    columns = max(len(plots), 2)
+    rows = math.ceil(len(panels) / columns)
+    figure = Figure(figsize=(5.8 * columns, 4.7 * rows), layout="constrained")
+    eigenvalue = [f"{label} = {text}" for label, text in scene.facts.get("Eigenvalue", {}).items()]
+    figure.suptitle(literal("\n".join([scene.title, *eigenvalue[:1]])))
+    for number, panel in enumerate(panels, start=1):
+        panel(figure.add_subplot(rows, columns, number))
+    return figure
+
+
+def write_picture(scene: Scene, file: PathLike) -> None:
+    save(draw(scene), file)
