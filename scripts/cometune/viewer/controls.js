@@ -103,6 +103,7 @@ for (const [layer, [mesh]] of layers) {
   byId("layer").add(new Option(`${layer} (z = ${rounded(meshes.z[mesh])} cm)`, layer), 0);
 }
 byId("layer").value = core.firstLayer;
+byId("fade").checked = layers.size > 1; // a solid core shows only its cold outside
 byId("layer").addEventListener("change", () => (byId("fade").checked = true));
 byId("play").addEventListener("click", () => (playing ? stopPlaying() : play()));
 document.querySelector("form").addEventListener("change", draw);

@@ -46,4 +46,5 @@ const residualHistory = () =>
   historyPlot("residual", "Residual of the currents", "Inner iteration", {
     ...axisTitle("Relative residual"),
     type: "log",
+    dtick: 1,
   });

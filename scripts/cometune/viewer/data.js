@@ -72,14 +72,17 @@ function meshPlace(mesh) {
 
 const hoverText = (value, place) => `<b>${Number.isNaN(value) ? "no value" : rounded(value)}</b><br>${place}`;
 
-/** The pins of some meshes, as columns. `share` below 1 keeps an evenly scattered part of them. */
+/** Keeps an evenly scattered share of all indices. */
+const isKept = (index, share) => (index * 0.6180339887498949) % 1 < share;
+
+/** A share of the pins of some meshes, as columns. */
 function pinsOf(chosen, values, share = 1) {
   const pins = { x: [], y: [], z: [], value: [], mesh: [], spacing: [] };
   for (const mesh of chosen) {
     const pattern = core.patterns[meshes.pattern[mesh]];
     for (let index = 0; index < pattern.x.length; index++) {
       const pin = meshes.firstPin[mesh] + index;
-      if ((pin * 0.6180339887498949) % 1 < share) {
+      if (isKept(pin, share)) {
         pins.x.push(meshes.x[mesh] + pattern.x[index]);
         pins.y.push(meshes.y[mesh] + pattern.y[index]);
         pins.z.push(meshes.z[mesh]);

@@ -1,6 +1,6 @@
 // True-shape maps of one layer, with north at the top.
 
-const noValueColour = "#f3f3f3";
+const noValueColour = "#e9e9e9";
 
 function mapLayout(layout, chosen) {
   const { x, y } = extent(chosen);
@@ -27,17 +27,24 @@ function lineTrace(color, width) {
   return { type: "scatter", mode: "lines", x: [], y: [], hoverinfo: "skip", line: { color, width } };
 }
 
+function borders(layer, colour) {
+  const trace = lineTrace(colour, 0.8);
+  layers.get(layer).forEach((mesh) => addOutline(trace, outline(mesh)));
+  return trace;
+}
+
 /**
  * Draws patches of {corners, value, place}. A trace has one fill, so there is one for each colour,
  * and an unseen marker in each patch answers the pointer.
  */
-function patchTraces(patches, colours, [low, high]) {
+function patchTraces(patches, colours, [low, high], layer) {
+  const crowded = patches.length > 600; // lines between the patches would hide them
   const byColour = new Map();
   for (const { corners, value } of patches) {
     const step = Math.round(((value - low) / (high - low)) * (colours.length - 1));
     const fillcolor = colours[step] ?? noValueColour;
     if (!byColour.has(fillcolor)) {
-      byColour.set(fillcolor, { ...lineTrace("white", 0.6), fill: "toself", fillcolor });
+      byColour.set(fillcolor, { ...lineTrace(crowded ? fillcolor : "white", 0.4), fill: "toself", fillcolor });
     }
     addOutline(byColour.get(fillcolor), corners);
   }
@@ -52,7 +59,7 @@ function patchTraces(patches, colours, [low, high]) {
     hoverinfo: "text",
     marker: { color: patches.map(({ value }) => value || 0), coloraxis: "coloraxis", opacity: 0 },
   };
-  return [...byColour.values(), markers];
+  return [...byColour.values(), borders(layer, "white"), markers];
 }
 
 function meshMap({ quantity, layer }) {
@@ -61,7 +68,7 @@ function meshMap({ quantity, layer }) {
     .get(layer)
     .map((mesh) => ({ corners: outline(mesh), value: values[mesh], place: meshPlace(mesh) }));
   const layout = colouredLayout(`Meshes${inLayer(layer)}`, quantity.colours, range, quantity.label);
-  return { data: patchTraces(patches, quantity.colours, range), layout: mapLayout(layout, allMeshes) };
+  return { data: patchTraces(patches, quantity.colours, range, layer), layout: mapLayout(layout, allMeshes) };
 }
 
 /** Markers are sized in pixels, so they are resized whenever the scale changes. */
@@ -84,14 +91,12 @@ function pinMap({ quantity, layer }) {
     y: pins.y,
     customdata: pins.mesh,
     hovertemplate: pinHover,
-    marker: { color: pins.value, coloraxis: "coloraxis", size: 3 },
+    marker: { color: pins.value, coloraxis: "coloraxis", size: 3, opacity: 1, line: { width: 0 } },
   };
-  const borders = lineTrace("#c3c9d1", 0.6);
-  layers.get(layer).forEach((mesh) => addOutline(borders, outline(mesh)));
   const title = `Pins${inLayer(layer)}${pins.x.length ? "" : ": no fuel"}`;
   const layout = colouredLayout(title, quantity.colours, range, quantity.label);
   return {
-    data: [markers, borders],
+    data: [markers, borders(layer, "#c3c9d1")],
     layout: { ...mapLayout(layout, fuelled), hoverdistance: 50 },
     fit: (plot) => fitPins(plot, pins.spacing),
   };
@@ -125,5 +130,5 @@ function currentMap({ quantity, layer, group }) {
   const key = core.dimensions === 3 ? "<br><sub>in each mesh's middle: bottom | top</sub>" : "";
   const title = `Incoming currents by face, group ${group + 1}${inLayer(layer)}${key}`;
   const layout = colouredLayout(title, quantity.colours, range, quantity.currentsLabel);
-  return { data: patchTraces(patches, quantity.colours, range), layout: mapLayout(layout, allMeshes) };
+  return { data: patchTraces(patches, quantity.colours, range, layer), layout: mapLayout(layout, allMeshes) };
 }

@@ -19,7 +19,7 @@ from cometune.viewer.scene import Quantity, Scene
 
 
 def _paint(axes: Axes, shapes: Collection, quantity: Quantity, values: Floats) -> None:
-    shapes.set_cmap(colormaps[quantity.colour_map].with_extremes(bad="#f3f3f3"))
+    shapes.set_cmap(colormaps[quantity.colour_map].with_extremes(bad="#e9e9e9"))
     shapes.set_array(values)
     shapes.set_clim(*quantity.colour_range(values))
     axes.add_collection(shapes)

@@ -1,13 +1,13 @@
 // The core in 3-D, seen at first from above and from the south, so that north is at the far side.
 
-const fadedOpacity = 0.08;
-const mostPoints = 40000; // for all the layers that are not picked out
+const fadedOpacity = Math.min(0.08, 0.3 / layers.size);
+const mostPoints = 25000; // for all the layers that are not picked out
 
 function solidLayout(layout, chosen) {
   const ranges = extent(chosen);
   const length = (axis) => ranges[axis][1] - ranges[axis][0];
   const longest = Math.max(length("x"), length("y"), length("z"));
-  const axis = (name, title) => ({ ...axisTitle(title), range: ranges[name], showspikes: false, zeroline: false });
+  const axis = (name, title) => ({ ...axisTitle(title), range: ranges[name], showspikes: false, zeroline: false, nticks: 6, tickfont: { size: 11 } });
   return {
     ...layout,
     margin: { l: 0, r: 0, t: 60, b: 0 },
@@ -16,7 +16,7 @@ function solidLayout(layout, chosen) {
       yaxis: axis("y", "y, north (cm)"),
       zaxis: { ...axis("z", "z (cm)"), visible: core.dimensions === 3 },
       aspectratio: { x: length("x") / longest, y: length("y") / longest, z: length("z") / longest },
-      camera: { eye: { x: 0.8, y: -2.5, z: 1.9 } },
+      camera: { eye: { x: 0.6, y: -2.05, z: 1.6 }, center: { x: 0, y: 0, z: -0.1 } },
     },
   };
 }
@@ -73,6 +73,13 @@ function meshSolid(state) {
   };
 }
 
+const shareDrawn = (values) => (layers.size > 1 ? Math.min(mostPoints / values.length, 1) : 1);
+
+function thinningNote(share) {
+  const percent = Number((100 * share).toPrecision(2));
+  return share < 1 ? `<br><sub>all in a layer that is picked out, and ${percent}% of the rest</sub>` : "";
+}
+
 /** `across` is about how many points lie along the plot's width. */
 function cloud({ x, y, z, value }, across) {
   const size = Math.min(Math.max(260 / across, 1.6), 9);
@@ -83,25 +90,24 @@ function cloud({ x, y, z, value }, across) {
 function pinSolid(state) {
   const { colours, label, pins: shown } = state.quantity;
   const [picked, rest] = pickOut(fuelled, state);
-  const share = Math.min(mostPoints / shown.values.length, 1);
+  const share = shareDrawn(shown.values);
   const { x } = extent(fuelled);
   const across = (x[1] - x[0]) / Math.min(...core.patterns.map(({ spacing }) => spacing));
   const points = (chosen, kept) => {
     const pins = pinsOf(chosen, shown.values, kept);
     return { ...cloud(pins, across), customdata: pins.mesh, hovertemplate: pinHover };
   };
-  const thinned = `<br><sub>${(100 * share).toPrecision(2)}% are drawn, and all in a layer that is picked out</sub>`;
-  const title = `Pins${share < 1 && layers.size > 1 ? thinned : ""}`;
+  const title = `Pins${thinningNote(share)}`;
   return {
     data: [
-      points(picked, state.fade || layers.size === 1 ? 1 : share),
-      { ...points(rest, share), ...faded },
+      points(picked, state.fade ? 1 : share),
+      { ...points(rest, share), ...faded, opacity: 4 * fadedOpacity },
     ],
     layout: solidLayout(colouredLayout(title, colours, shown.range, label), fuelled),
   };
 }
 
-function faceCentres(chosen, values) {
+function faceCentres(chosen, values, share) {
   const inset = 0.8; // keeps apart the two meshes' sides of one face
   const points = { x: [], y: [], z: [], value: [], text: [] };
   for (const mesh of chosen) {
@@ -109,7 +115,7 @@ function faceCentres(chosen, values) {
       const reach = face < sides ? (inset * core.pitch) / 2 : 0;
       const rise = face < sides ? 0 : face - sides - 0.5;
       const value = values[mesh * faceNames.length + face];
-      if (!Number.isNaN(value)) {
+      if (!Number.isNaN(value) && isKept(mesh * faceNames.length + face, share)) {
         points.x.push(meshes.x[mesh] + reach * Math.cos((2 * Math.PI * face) / sides));
         points.y.push(meshes.y[mesh] + reach * Math.sin((2 * Math.PI * face) / sides));
         points.z.push(meshes.z[mesh] + inset * rise * meshes.height[mesh]);
@@ -126,9 +132,10 @@ function currentSolid(state) {
   const { colours, currentsLabel, currents } = state.quantity;
   const { values, range } = currents[state.group];
   const [picked, rest] = pickOut(allMeshes, state);
-  const title = `Incoming currents, group ${state.group + 1}`;
+  const share = shareDrawn(values);
+  const title = `Incoming currents, group ${state.group + 1}${thinningNote(share)}`;
   return {
-    data: [faceCentres(picked, values), { ...faceCentres(rest, values), ...faded }],
+    data: [faceCentres(picked, values, state.fade ? 1 : share), { ...faceCentres(rest, values, share), ...faded }],
     layout: solidLayout(colouredLayout(title, colours, range, currentsLabel), allMeshes),
   };
 }
