@@ -2,7 +2,7 @@
 
     PYTHONPATH=scripts build/venv/bin/python examples/rod_worth.py rod-worth.png
 
-Every position is made of the same three meshes, so one library serves them all. The
+Every position is made of the same three meshes, and each mesh's response is generated once. The
 positions share the responses' noise too, which therefore mostly cancels in the worth.
 """
 
@@ -53,7 +53,6 @@ def quarter_core(inserted: int) -> Problem:
 
 
 def main(picture: str) -> None:
-    cometune.generate(quarter_core(LAYERS // 2))
     steps = np.arange(LAYERS + 1)
     solves = [cometune.solve(quarter_core(inserted)) for inserted in steps]
     k = np.array([results.k for results in solves])

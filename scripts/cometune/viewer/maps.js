@@ -1,6 +1,6 @@
 // True-shape maps of one layer, with north at the top.
 
-const noValueColour = "#e9e9e9";
+const noValueColour = "white";
 
 function mapLayout(layout, chosen) {
   const { x, y } = extent(chosen);
@@ -27,8 +27,8 @@ function lineTrace(color, width) {
   return { type: "scatter", mode: "lines", x: [], y: [], hoverinfo: "skip", line: { color, width } };
 }
 
-function borders(layer, colour) {
-  const trace = lineTrace(colour, 0.8);
+function borders(layer) {
+  const trace = lineTrace("#c3c9d1", 0.8);
   layers.get(layer).forEach((mesh) => addOutline(trace, outline(mesh)));
   return trace;
 }
@@ -59,7 +59,7 @@ function patchTraces(patches, colours, [low, high], layer) {
     hoverinfo: "text",
     marker: { color: patches.map(({ value }) => value || 0), coloraxis: "coloraxis", opacity: 0 },
   };
-  return [...byColour.values(), borders(layer, "white"), markers];
+  return [...byColour.values(), borders(layer), markers];
 }
 
 function meshMap({ quantity, layer }) {
@@ -96,7 +96,7 @@ function pinMap({ quantity, layer }) {
   const title = `Pins${inLayer(layer)}${pins.x.length ? "" : ": no fuel"}`;
   const layout = colouredLayout(title, quantity.colours, range, quantity.label);
   return {
-    data: [markers, borders(layer, "#c3c9d1")],
+    data: [markers, borders(layer)],
     layout: { ...mapLayout(layout, fuelled), hoverdistance: 50 },
     fit: (plot) => fitPins(plot, pins.spacing),
   };

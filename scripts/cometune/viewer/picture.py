@@ -19,7 +19,7 @@ from cometune.viewer.scene import Quantity, Scene
 
 
 def _paint(axes: Axes, shapes: Collection, quantity: Quantity, values: Floats) -> None:
-    shapes.set_cmap(colormaps[quantity.colour_map].with_extremes(bad="#e9e9e9"))
+    shapes.set_cmap(colormaps[quantity.colour_map].with_extremes(bad="white"))
     shapes.set_array(values)
     shapes.set_clim(*quantity.colour_range(values))
     axes.add_collection(shapes)
@@ -35,7 +35,7 @@ def _mesh_map(scene: Scene, quantity: Quantity, axes: Axes) -> None:
     shown = core.meshes.layer == scene.first_layer
     centres = np.column_stack([core.meshes.x, core.meshes.y])[shown]
     outlines = centres[:, None] + corners(core.sides, core.pitch)
-    shapes = PolyCollection(list(outlines), edgecolors="white", linewidths=0.5)
+    shapes = PolyCollection(list(outlines), edgecolors="#c3c9d1", linewidths=0.5)
     _paint(axes, shapes, quantity, quantity.meshes[shown])
     label_map(axes, f"Meshes{_in_layer(scene)}")
 

@@ -82,7 +82,7 @@ function thinningNote(share) {
 
 /** `across` is about how many points lie along the plot's width. */
 function cloud({ x, y, z, value }, across) {
-  const size = Math.min(Math.max(260 / across, 1.6), 9);
+  const size = Math.min(Math.max(210 / across, 1.6), 9);
   const marker = { color: value, coloraxis: "coloraxis", size, symbol: "square", line: { width: 0 } };
   return { type: "scatter3d", mode: "markers", x, y, z, marker };
 }

@@ -1,0 +1,47 @@
+import functools
+import subprocess
+
+import pytest
+from small_cores import small_core
+
+import cometune
+from cometune.program import find_program
+
+
+@pytest.fixture(scope="session")
+def response_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(autouse=True)
+def _use_that_cache(response_cache, monkeypatch):
+    monkeypatch.setenv("COMETUNE_CACHE", str(response_cache))
+
+
+@pytest.fixture(scope="session")
+def solved(tmp_path_factory):
+    """solved(...) is the results folder of small_core(...), which is solved once."""
+
+    @functools.cache
+    def solve_once(shape, layered, seed):
+        folder = tmp_path_factory.mktemp(shape)
+        cometune.solve(small_core(shape, layered, seed), folder, device="cpu")
+        return folder
+
+    return lambda shape, layered=True, seed=1: solve_once(shape, layered, seed)
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run_program(*words, status=0):
+        done = subprocess.run(
+            [find_program(), *map(str, words)],
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert done.returncode == status, done.stderr
+        return done.stdout if status == 0 else done.stderr
+
+    return run_program
