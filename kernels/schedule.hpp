@@ -40,6 +40,9 @@ struct Group {
   /// [instance][row segment]: where in Schedule::scales the factors of this segment's rows start,
   /// or `none`. Empty when the schedule has no scales.
   std::vector<std::int64_t> scales;
+  /// The columns, ascending, at which joined column segments meet. Another matrix and another
+  /// vector begin at each, so the numbers on its two sides may differ by any factor.
+  std::vector<std::int64_t> seams;
 
   std::int64_t rows() const;     ///< the sum of row_sizes
   std::int64_t columns() const;  ///< the sum of column_sizes

@@ -1,7 +1,9 @@
 // Cutting and joining a group's segments: to fold maps into it, and to lengthen its blocks.
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
+#include <numeric>
 #include <set>
 
 #include "cometune/kernels/grouping.hpp"
@@ -94,6 +96,12 @@ void merge_rows(Group& group) {
   if (pieces.size() < group.row_sizes.size()) {
     recut_rows(group, pieces);
   }
+}
+
+std::vector<std::int64_t> column_ends(const Group& group) {
+  std::vector<std::int64_t> ends(group.column_sizes.begin(), group.column_sizes.end());
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  return ends;
 }
 
 /// A diagonal transfer, seen from the products' side of its map.
@@ -234,10 +242,12 @@ void merge_segments(Group& group) {
   merge_rows(group);
   std::vector<std::int64_t> scales;  // they belong to the rows
   std::swap(scales, group.scales);
+  const std::vector<std::int64_t> ends_before = column_ends(group);
   flip(group);
   merge_rows(group);
   flip(group);
   std::swap(scales, group.scales);
+  std::ranges::set_difference(ends_before, column_ends(group), std::back_inserter(group.seams));
 }
 
 }  // namespace cometune::kernels::grouping

@@ -8,19 +8,36 @@
 namespace cometune::kernels::cuda::tensor {
 namespace {
 
-/// Cuts each segment into chunks of nearly equal length: a short one would stall the pipeline.
+/// Cuts a run of columns into chunks of nearly equal length: a short one would stall the pipeline.
+void cut_run(Chunk run, int most_steps, std::vector<Chunk>& chunks) {
+  const std::int64_t steps = run.steps();
+  const std::int64_t count = divide_up(steps, most_steps);
+  for (std::int64_t chunk = 0; chunk < count; ++chunk) {
+    const auto first = static_cast<int>(chunk * steps / count);
+    const std::int64_t end = (chunk + 1) * steps / count * step_columns;
+    const auto last_column = static_cast<int>(std::min<std::int64_t>(end, run.columns));
+    chunks.push_back({.segment = run.segment,
+                      .first_column = run.first_column + first * step_columns,
+                      .columns = last_column - first * step_columns,
+                      .steps_before = run.steps_before + first});
+  }
+}
+
+/// A chunk's numbers share a scale, so it crosses neither the end of a segment nor a seam.
 void append_chunks(const Group& group, int most_steps, std::vector<Chunk>& chunks) {
-  int steps_before = 0;
-  for (int segment = 0; segment < std::ssize(group.column_sizes); ++segment) {
-    const int columns = group.column_sizes[segment];
-    const std::int64_t steps = divide_up(columns, step_columns);
-    const std::int64_t count = divide_up(steps, most_steps);
-    for (std::int64_t chunk = 0; chunk < count; ++chunk) {
-      const auto first = static_cast<int>(chunk * steps / count * step_columns);
-      const auto end = static_cast<int>((chunk + 1) * steps / count * step_columns);
-      chunks.push_back({segment, first, std::min(end, columns) - first, steps_before});
-      steps_before += chunks.back().steps();
+  auto seam = group.seams.begin();
+  std::int64_t segment_start = 0;
+  Chunk run;
+  for (const int size : group.column_sizes) {
+    for (run.first_column = 0; run.first_column < size; run.first_column += run.columns) {
+      const bool has_seam = seam != group.seams.end() && *seam < segment_start + size;
+      const int end = has_seam ? static_cast<int>(*seam++ - segment_start) : size;
+      run.columns = end - run.first_column;
+      cut_run(run, most_steps, chunks);
+      run.steps_before += run.steps();
     }
+    segment_start += size;
+    ++run.segment;
   }
 }
 
