@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "cometune/kernels/cuda/group_kernel.hpp"
+#include "cometune/kernels/host_device.hpp"
 
 /// What the GPU variants' cost models share.
 namespace cometune::kernels::cuda {
@@ -30,12 +31,12 @@ Totals totals_of(const Groups& groups);
 double updates_per_application(const Request& request);
 
 template <typename Integer>
-constexpr Integer divide_up(Integer count, std::int64_t step) {
+COMETUNE_HOST_DEVICE constexpr Integer divide_up(Integer count, std::int64_t step) {
   return static_cast<Integer>((count + step - 1) / step);
 }
 
 template <typename Integer>
-constexpr Integer round_up(Integer count, std::int64_t step) {
+COMETUNE_HOST_DEVICE constexpr Integer round_up(Integer count, std::int64_t step) {
   return static_cast<Integer>(divide_up(count, step) * step);
 }
 
