@@ -22,10 +22,10 @@ std::vector<Tile> tiles_of(const Groups& groups, const Fp64Shape& shape) {
 /// itself.
 double tile_seconds(const DeviceInfo& gpu, const Fp64Shape& shape, const Groups& groups) {
   // In clocks, fitted on Hopper.
-  constexpr double efficiency = 0.93;
-  constexpr double per_byte = 0.035;
-  constexpr double least_per_stage = 400;
-  constexpr double per_tile = 8000;
+  constexpr double efficiency = 0.92;
+  constexpr double per_byte = 0.039;
+  constexpr double waiting_per_tile = 13000;
+  constexpr double working_per_tile = 3700;
 
   // Where the FP64 tensor cores are fast, they have twice the rate of the other FP64 units.
   const bool has_fast_cores = gpu.compute_capability == 80 || gpu.compute_capability == 90;
@@ -45,11 +45,11 @@ double tile_seconds(const DeviceInfo& gpu, const Fp64Shape& shape, const Groups&
     const int width = round_up(tile.instances, fragment_instances);
     const double arithmetic = 2.0 * shape.rows * width * fp64_columns / flops_per_clock;
     const double loads = per_byte * sizeof(double) * (shape.rows + width) * fp64_columns;
-    const double per_stage = overlapped(arithmetic, loads);
-    shared.push_back(stages[tile.group] * per_stage);
-    alone.push_back(per_tile + stages[tile.group] * std::max(per_stage, least_per_stage));
+    const double summing = stages[tile.group] * overlapped(arithmetic, loads);
+    shared.push_back(working_per_tile + summing);
+    alone.push_back(waiting_per_tile + summing);
   }
-  return std::max(per_tile + finishing_time(shared, gpu.units),
+  return std::max(waiting_per_tile + finishing_time(shared, gpu.units),
                   finishing_time(alone, gpu.units * shape.blocks_per_unit)) /
          clock_hertz(gpu);
 }

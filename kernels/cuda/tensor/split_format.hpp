@@ -2,13 +2,14 @@
 
 #include <cstdint>
 
+#include "cometune/kernels/cuda/rates.hpp"
 #include "cometune/kernels/cuda/tensor/tile.hpp"
 #include "cometune/kernels/host_device.hpp"
 
 /// How FP32 operands are stored for the FP16 tensor cores. Matrices and vectors look alike: a
 /// *line* is a row of a group's matrix or one instance's input, and a *panel* is a tile's lines.
 ///
-///   panel  = chunk, chunk, ...               a chunk never crosses a column segment
+///   panel  = chunk, chunk, ...               a chunk lies within one of the caller's matrices
 ///   chunk  = scales[line], step, step, ...   a step is 16 columns
 ///   step   = strip, strip, ...               a strip is 8 lines
 ///   strip  = high part, low part             no low part in the `fast` class

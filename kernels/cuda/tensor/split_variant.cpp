@@ -173,9 +173,7 @@ double SplitVariant::kernel_seconds(const Request& request, const Settings& sett
     const double steps = last.steps_before + last.steps();
     const int width = padded_lines(split.tile.instances);
     const double arithmetic = cost.per_instruction * (2 * shape.parts - 1) * width * steps;
-    const double loads =
-        cost.per_byte * step_bytes(padded_lines(split.tile.rows) + width, shape.parts) * steps;
-    clocks.push_back(cost.per_tile + cost.per_chunk * split.chunks + std::max(arithmetic, loads));
+    clocks.push_back(cost.per_tile + cost.per_chunk * split.chunks + arithmetic);
   }
   const double tiles = finishing_time(clocks, gpu.units) / clock_hertz(gpu);
 

@@ -10,7 +10,6 @@ struct SplitCosts {
   double per_tile = 0;
   double per_chunk = 0;
   double per_instruction = 0;  ///< for each instance, step and product of two parts
-  double per_byte = 0;         ///< brought from the L2 cache, while the tensor cores work
 };
 
 /// What the variants on split operands share: the knobs, the packing and the cost model.

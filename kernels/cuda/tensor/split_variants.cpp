@@ -31,7 +31,7 @@ class WgmmaVariant final : public SplitVariant {
   }
 
   SplitCosts costs(const DeviceInfo& /*gpu*/) const override {
-    return {.per_tile = 8000, .per_chunk = 100, .per_instruction = 1.2, .per_byte = 0.025};
+    return {.per_tile = 7000, .per_chunk = 850, .per_instruction = 1.0};
   }
 };
 
@@ -54,8 +54,9 @@ class MmaVariant final : public SplitVariant {
   }
 
   SplitShape largest_shape(const DeviceInfo& gpu, int parts) const override {
-    // Before Hopper, tensor cores round twice as often and keep one bit fewer while they add.
-    const bool coarse = parts == 2 && gpu.compute_capability < 90;
+    // How tensor cores round is undocumented and differs by card. The bias of four steps is known
+    // only on Hopper, so the others sum half as many.
+    const bool coarse = parts == 2 && gpu.compute_capability != 90;
     return {parts, mma_most_vectors, coarse ? 2 : mma_most_steps};
   }
 
@@ -64,11 +65,11 @@ class MmaVariant final : public SplitVariant {
   }
 
   SplitCosts costs(const DeviceInfo& gpu) const override {
-    // Fitted on Hopper; the other cards' rates are their data sheets', at the same efficiency.
+    // Fitted on Hopper. The other two follow those cards' lower peak rates, and are not measured.
     const bool is_consumer_card = gpu.compute_capability % 10 != 0 || gpu.compute_capability >= 120;
-    const double per_instruction = is_consumer_card ? 9 : gpu.compute_capability == 80 ? 2.5 : 2;
+    const double data_centre = gpu.compute_capability == 80 ? 3 : 2.4;
     return {
-        .per_tile = 10000, .per_chunk = 500, .per_instruction = per_instruction, .per_byte = 0.025};
+        .per_tile = 4000, .per_chunk = 1300, .per_instruction = is_consumer_card ? 9 : data_centre};
   }
 };
 

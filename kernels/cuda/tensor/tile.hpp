@@ -2,19 +2,7 @@
 
 #include <cstdint>
 
-#include "cometune/kernels/host_device.hpp"
-
 namespace cometune::kernels::cuda::tensor {
-
-template <typename Integer>
-COMETUNE_HOST_DEVICE constexpr Integer divide_up(Integer value, int divisor) {
-  return (value + divisor - 1) / divisor;
-}
-
-template <typename Integer>
-COMETUNE_HOST_DEVICE constexpr Integer round_up(Integer value, int multiple) {
-  return divide_up(value, multiple) * multiple;
-}
 
 /// Where a row of a group lies.
 struct RowPlace {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cometune/kernels/cuda/rates.hpp"
+
 namespace cometune::kernels::cuda::tensor {
 namespace {
 
