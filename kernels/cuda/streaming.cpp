@@ -18,15 +18,34 @@ constexpr std::array<std::int64_t, 6> lane_choices{4, 8, 16, 32, 64, 128};
 /// A longer running sum in FP32 would drop enough small terms to bias the result.
 constexpr std::int64_t longest_sum = 400;
 
-/// The rows of a forward task: the segment is cut evenly, at whole 64 bytes.
-int rows_per_task(const Group& group, int segment_rows, std::int64_t lanes, Precision precision) {
-  if (precision == Precision::float32) {
-    const std::int64_t slices = std::max<std::int64_t>(divide_up(group.columns(), longest_sum), 1);
-    lanes = std::clamp<std::int64_t>(streaming_threads / slices, 1, lanes);
+/// The shape of every thread block.
+struct Team {
+  Precision precision;
+  std::int64_t lanes;
+  int threads;
+};
+
+/// Small matrices get small blocks, of which more run at once.
+Team team_for(const Groups& groups, std::int64_t lanes, Precision precision) {
+  constexpr int loads_per_thread = 8;
+  std::int64_t largest = 1;
+  for (const Group* group : groups) {
+    for (const std::int64_t size : group->row_sizes) {
+      largest = std::max(largest, divide_up(size, pack_size(precision)) * group->columns());
+    }
   }
-  const auto most = static_cast<int>(lanes * pack_size(precision));
+  const std::int64_t threads = round_up(divide_up(largest, loads_per_thread), streaming_warp);
+  return {precision, lanes, static_cast<int>(std::min<std::int64_t>(threads, most_streaming_threads))};
+}
+
+/// The rows of a forward task: the segment is cut evenly, at whole 64 bytes.
+int rows_per_task(const Group& group, int segment_rows, const Team& team) {
+  const int pack = pack_size(team.precision);
+  const std::int64_t least_slices = team.precision == Precision::float32 ? std::max<std::int64_t>(divide_up(group.columns(), longest_sum), 1) : 1;
+  const std::int64_t lanes = std::clamp<std::int64_t>(team.threads / least_slices, 1, team.lanes);
+  const auto most = static_cast<int>(lanes * pack);
   const int even = divide_up(segment_rows, std::max(divide_up(segment_rows, most), 1));
-  return std::clamp(round_up(even, 4 * pack_size(precision)), 1, most);
+  return std::clamp(round_up(even, 4 * pack), 1, most);
 }
 
 int vectors_per_task(const Group& group) {
@@ -43,8 +62,7 @@ int most_vectors_per_task(const Groups& groups) {
 }
 
 /// Tasks that read the same rows are neighbours, so all but the first find them in the cache.
-std::vector<StreamingTask> make_tasks(const Assignment& assignment, std::int64_t lanes) {
-  const Precision precision = assignment.request.precision();
+std::vector<StreamingTask> make_tasks(const Assignment& assignment, const Team& team) {
   std::vector<StreamingTask> tasks;
   for (int index = 0; index < std::ssize(assignment.groups); ++index) {
     const Group& group = *assignment.groups[index];
@@ -52,8 +70,8 @@ std::vector<StreamingTask> make_tasks(const Assignment& assignment, std::int64_t
     for (int segment = 0; segment < std::ssize(group.row_sizes); ++segment) {
       const int size = group.row_sizes[segment];
       const int step = assignment.direction == Direction::forward
-                           ? rows_per_task(group, size, lanes, precision)
-                           : transposed_streaming_rows;
+                           ? rows_per_task(group, size, team)
+                           : team.threads / streaming_warp * transposed_rows_per_warp;
       for (int left = size; left > 0; left -= step) {
         const int rows = std::min(left, step);
         for (std::int64_t first = 0; first < group.instances; first += vectors) {
@@ -76,10 +94,11 @@ class StreamingKernel final : public GroupKernel {
   StreamingKernel(Assignment assignment, std::int64_t lanes) {
     // The longest tasks start first, and short ones fill the end.
     std::ranges::stable_sort(assignment.groups, std::greater{}, &Group::columns);
-    const std::vector<StreamingTask> tasks = make_tasks(assignment, lanes);
+    const Team team = team_for(assignment.groups, lanes, assignment.request.precision());
+const std::vector<StreamingTask> tasks = make_tasks(assignment, team);
     launch_ = {.table = upload_groups(assignment),
                .tasks = assignment.workspace.copy_of(tasks),
-               .task_count = tasks.size(),
+               .task_count = tasks.size(), .threads = team.threads,
                .vectors = most_vectors_per_task(assignment.groups),
                .direction = assignment.direction,
                .precision = assignment.request.precision()};
@@ -99,10 +118,12 @@ class StreamingKernel final : public GroupKernel {
 /// The largest of four times: memory, cache, arithmetic, and the chains of waits for loads.
 double seconds_with(const Request& request, const Groups& groups, std::int64_t lanes) {
   constexpr double wait_seconds = 0.6e-6;
-  constexpr int blocks_per_unit = 3;
+  
   const DeviceInfo& gpu = request.device().info();
   const Precision precision = request.precision();
-  const int vectors = compiled_vectors(most_vectors_per_task(groups));
+  const Team team = team_for(groups, lanes, precision);
+const int blocks_per_unit = 3 * most_streaming_threads / team.threads;
+const int vectors = compiled_vectors(most_vectors_per_task(groups));
   const int batch = vectors == most_streaming_vectors ? 4 : 8;
   const auto number_bytes = static_cast<double>(bytes_per_number(precision));
   double bytes = 0;
@@ -114,10 +135,10 @@ double seconds_with(const Request& request, const Groups& groups, std::int64_t l
     const auto passes = static_cast<double>(divide_up(group->instances, vectors_per_task(*group)));
     flops += 2 * passes * vectors * group->rows() * group->columns();
     for (const int size : group->row_sizes) {
-      const int rows = rows_per_task(*group, size, lanes, precision);
-      const int slices = streaming_threads / divide_up(rows, pack_size(precision));
+      const int rows = rows_per_task(*group, size, team);
+      const int slices = team.threads / divide_up(rows, pack_size(precision));
       // Where a column is cut, both tasks fetch the memory around the cut.
-      const double overlap = rows < size ? 1.02 + 24 / (rows * number_bytes) : 1;
+      const double overlap = rows < size ? 1.01 + 20 / (rows * number_bytes) : 1;
       const double segment_bytes = overlap * size * group->columns() * number_bytes;
       bytes += segment_bytes;
       cached_bytes += passes * segment_bytes;
@@ -131,7 +152,7 @@ double seconds_with(const Request& request, const Groups& groups, std::int64_t l
   }
   bytes += totals_of(groups).vector_numbers * number_bytes;
   const double bandwidth = memory_bytes_per_second(gpu);
-  const double busy = std::max({bytes / bandwidth, cached_bytes / (1.2 * bandwidth),
+  const double busy = std::max({bytes / bandwidth, cached_bytes / (1.55 * bandwidth),
                                 flops / (0.3 * peak_flops(gpu, precision)),
                                 wait_seconds * all_waits / (blocks_per_unit * gpu.units)});
   // The last tasks run on a GPU that is no longer full.
@@ -166,9 +187,9 @@ class Streaming final : public GpuVariant {
   std::string kernel_objection(const Request& /*request*/,
                                const Settings& settings) const override {
     const std::int64_t lanes = settings.at("lanes");
-    return lanes >= 1 && lanes <= streaming_threads
+    return lanes >= 1 && lanes <= most_streaming_threads
                ? ""
-               : fmt::format("lanes must be from 1 to {}", streaming_threads);
+               : fmt::format("lanes must be from 1 to {}", most_streaming_threads);
   }
 
   double kernel_seconds(const Request& request, const Settings& settings,

@@ -69,19 +69,20 @@ __device__ void add_columns(Pack<Real> (&sums)[vectors], const Real* column, std
 }
 
 template <typename Real, int vectors>
-__global__ void __launch_bounds__(streaming_threads, 3)
+__global__ void __launch_bounds__(most_streaming_threads, 3)
     stream_forward(const __grid_constant__ Arguments<Real> arguments, const StreamingTask* tasks) {
   constexpr int pack = Pack<Real>::size;
-  constexpr int chunk = streaming_threads * pack;
-  __shared__ union {
-    Entries<Real, vectors> entries[chunk];
-    Pack<Real> sums[vectors][streaming_threads];
-  } shared;
+  const int threads = blockDim.x;
+  const int chunk = threads * pack;
+  // First a chunk of the vectors' entries, and at the end the sums, as [vector][thread].
+  extern __shared__ float4 shared_memory[];
+  auto* shared_entries = reinterpret_cast<Entries<Real, vectors>*>(shared_memory);
+  auto* shared_sums = reinterpret_cast<Pack<Real>*>(shared_memory);
 
   const StreamingTask task = tasks[blockIdx.x];
   const GroupRecord& group = arguments.table.groups[task.group];
   const int lanes = (task.rows + pack - 1) / pack;
-  const int slices = streaming_threads / lanes;
+  const int slices = threads / lanes;
   const int lane = threadIdx.x % lanes;
   const int slice = threadIdx.x / lanes;
   const int rows_left = task.rows - lane * pack;
@@ -100,13 +101,13 @@ __global__ void __launch_bounds__(streaming_threads, 3)
       find_inputs(arguments, group, task, segment, inputs);
       __syncthreads();
 #pragma unroll 1
-      for (int column = threadIdx.x; column < columns; column += streaming_threads) {
+      for (int column = threadIdx.x; column < columns; column += threads) {
         Entries<Real, vectors> x;
 #pragma unroll
         for (int vector = 0; vector < vectors; ++vector) {
           x.of[vector] = __ldg(inputs[vector] + start + column);
         }
-        shared.entries[column] = x;
+        shared_entries[column] = x;
       }
       __syncthreads();
 
@@ -114,7 +115,7 @@ __global__ void __launch_bounds__(streaming_threads, 3)
       const Real* corner = arguments.matrices + block.offset + task.first_row;
       const Real* column = corner + lane * pack + (start + next_column) * block.column_stride;
       const std::int64_t step = slices * block.column_stride;
-      const Entries<Real, vectors>* entries = shared.entries + next_column;
+      const Entries<Real, vectors>* entries = shared_entries + next_column;
       if (is_pack_aligned(corner) && block.column_stride % pack == 0 && task.rows % pack == 0) {
         add_columns(sums, column, step, entries, slices, count,
                     [](const Real* from) { return load_pack(from); });
@@ -136,28 +137,28 @@ __global__ void __launch_bounds__(streaming_threads, 3)
   if (slice < slices) {
 #pragma unroll
     for (int vector = 0; vector < vectors; ++vector) {
-      shared.sums[vector][threadIdx.x] = sums[vector];
+      shared_sums[vector * threads + threadIdx.x] = sums[vector];
     }
   }
   __syncthreads();
-  for (int index = threadIdx.x; index < task.vectors * task.rows; index += streaming_threads) {
+  for (int index = threadIdx.x; index < task.vectors * task.rows; index += threads) {
     const int vector = index / task.rows;
     const int row = index % task.rows;
     const Destination<Real> to(arguments, group, task.first_instance + vector, task.row_segment);
     Real sum = 0;
     for (int part = 0; part < slices; ++part) {
-      sum += shared.sums[vector][part * lanes + row / pack].at[row % pack];
+      sum += shared_sums[vector * threads + part * lanes + row / pack].at[row % pack];
     }
     to.write(task.first_row + row, sum);
   }
 }
 
 template <typename Real, int vectors>
-__global__ void __launch_bounds__(streaming_threads)
+__global__ void __launch_bounds__(most_streaming_threads)
     stream_transposed(const __grid_constant__ Arguments<Real> arguments,
                       const StreamingTask* tasks) {
-  constexpr int warp_size = 32;
-  constexpr int rows = transposed_streaming_rows * warp_size / streaming_threads;
+  constexpr int warp_size = streaming_warp;
+constexpr int rows = transposed_rows_per_warp;
   const StreamingTask task = tasks[blockIdx.x];
   const GroupRecord& group = arguments.table.groups[task.group];
   const int lane = threadIdx.x % warp_size;
@@ -226,7 +227,8 @@ void launch_typed(const StreamingLaunch& launch, const Arguments<Real>& argument
   } else if (compiled_vectors(launch.vectors) == 4) {
     kernel = kernel_for<Real, 4>(launch.direction);
   }
-  kernel<<<launch.task_count, streaming_threads, 0, stream>>>(arguments, launch.tasks);
+  const std::size_t shared_bytes = launch.direction == Direction::forward ? sizeof(Pack<Real>) * launch.threads * compiled_vectors(launch.vectors) : 0;
+kernel<<<launch.task_count, launch.threads, shared_bytes, stream>>>(arguments, launch.tasks);
   check_launch("the streaming kernel");
 }
 

@@ -6,11 +6,12 @@
 
 namespace cometune::kernels::cuda {
 
-inline constexpr int streaming_threads = 256;
+
+inline constexpr int streaming_warp = 32;
+inline constexpr int most_streaming_threads = 256;
 inline constexpr int most_streaming_vectors = 8;
 
-/// The rows of a transposed task: four for each warp.
-inline constexpr int transposed_streaming_rows = 32;
+inline constexpr int transposed_rows_per_warp = 4;
 
 /// One thread block's work: some rows of one row segment, all columns, a few instances.
 struct StreamingTask {
@@ -26,6 +27,7 @@ struct StreamingLaunch {
   GroupTable table;
   const StreamingTask* tasks;
   std::size_t task_count;
+  int threads;  ///< whole warps
   int vectors;  ///< the most that a task has
   Direction direction;
   Precision precision;

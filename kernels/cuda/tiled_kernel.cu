@@ -49,6 +49,10 @@ struct Sums {
            threadIdx.x % 2;
   }
 
+  // Even and odd registers are two banks. Neighbouring rows swap places, so that a multiply-add
+  // finds its sum and its matrix entry in different ones.
+  __device__ static constexpr int slot(int row) { return row ^ 1; }
+
   __device__ static Column read(const Stage<Shape>& stage, int column) {
     Column operands;
 #pragma unroll
@@ -69,8 +73,9 @@ struct Sums {
       for (int turn = 0; turn < Shape::thread_rows; ++turn) {
         // Down one vector and up the next: every multiply-add reuses an operand of the last.
         const int row = vector % 2 == 0 ? turn : Shape::thread_rows - 1 - turn;
-        at[vector][row] = fma(column.matrix[row / pack].at[row % pack],
-                              column.inputs[vector / pack].at[vector % pack], at[vector][row]);
+        Real& sum = at[vector][slot(row)];
+        sum = fma(column.matrix[row / pack].at[row % pack],
+                  column.inputs[vector / pack].at[vector % pack], sum);
       }
     }
   }
@@ -97,7 +102,7 @@ struct Sums {
         Pack<Real> sums;
 #pragma unroll
         for (int row = 0; row < pack; ++row) {
-          sums.at[row] = at[vector][index * pack + row];
+          sums.at[row] = at[vector][slot(index * pack + row)];
         }
         if (place.count > 0 && instance < group.instances) {
           Destination<Real>(arguments, group, instance, place.segment)

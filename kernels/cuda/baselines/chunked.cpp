@@ -109,7 +109,7 @@ class Chunked final : public GpuVariant {
 
  private:
   std::vector<Knob> kernel_knobs(const Request& /*request*/) const override {
-    return {{"threads", "threads per block", {128, 192, 256, 384, 576, 768, 1024}},
+    return {{"threads", "threads per block", {64, 128, 192, 256, 384, 576, 768, 1024}},
             {"grid", "blocks per launch", {264, 1056, 4224, 16896, 67584, 270336, 1081344}},
             {"columns", "columns per chunk", {8, 16, 32, 64, 128, 256, 1024}},
             {"launches", "launches that share an application's products", {1, 4, 16}},
@@ -117,15 +117,17 @@ class Chunked final : public GpuVariant {
   }
 
   Settings kernel_defaults(const Request& request, const Groups& /*groups*/) const override {
-    std::int64_t columns = staged_ ? 32 : 64;
-    while (staged_ && columns > 1 &&
+    if (!staged_) {
+      // On recent cards, a block for each whole product does best.
+      return {{"threads", 256}, {"grid", 1081344}, {"columns", 1024}, {"launches", 1}, {"join", 0}};
+    }
+    std::int64_t columns = 32;
+    while (columns > 1 &&
            chunk_bytes(request, columns) > request.device().info().shared_bytes_per_block / 2) {
       columns /= 2;
     }
-    const double rows = tallest_product(request);
-    const int threads = rows > 576 ? 768 : rows > 256 ? 576 : 256;
-    return {
-        {"threads", threads}, {"grid", 16896}, {"columns", columns}, {"launches", 1}, {"join", 0}};
+    const int threads = tallest_product(request) > 384 ? 576 : 256;
+    return {{"threads", threads}, {"grid", 4224}, {"columns", columns}, {"launches", 1}, {"join", 0}};
   }
 
   std::string kernel_objection(const Request& request, const Settings& settings) const override {
@@ -162,7 +164,9 @@ class Chunked final : public GpuVariant {
     const double resident = std::min(std::floor(threads_per_unit / threads), blocks / gpu.units);
     const double occupancy = std::min(1.0, 1.3 * resident * busy_threads / threads_per_unit);
     const auto size = static_cast<double>(bytes_per_number(request.precision()));
-    const double loads = totals.flops * (1 + 8 / columns) * (0.5 + size / 8) /
+    // Neighbouring blocks share a matrix in the caches only if each has a single product.
+const double sharing = staged_ ? 1.25 : 1.25 - 0.25 * blocks * launches / std::max(totals.products, 1.0);
+const double loads = sharing * totals.flops * (1 + 8 / columns) * (0.5 + size / 8) /
                          (0.09 * peak_flops(gpu, Precision::float32) * std::max(occupancy, 1e-4));
     const double bytes =
         (totals.matrix_numbers + totals.vector_numbers + 2 * totals.products * rows) * size;
