@@ -6,8 +6,6 @@
 
 namespace cometune::kernels::cuda {
 
-
-
 /// A Group on the device: its sizes, and where its lists start in the GroupTable's.
 struct GroupRecord {
   std::int32_t row_segments;

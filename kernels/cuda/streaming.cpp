@@ -35,13 +35,17 @@ Team team_for(const Groups& groups, std::int64_t lanes, Precision precision) {
     }
   }
   const std::int64_t threads = round_up(divide_up(largest, loads_per_thread), streaming_warp);
-  return {precision, lanes, static_cast<int>(std::min<std::int64_t>(threads, most_streaming_threads))};
+  return {precision, lanes,
+          static_cast<int>(std::min<std::int64_t>(threads, most_streaming_threads))};
 }
 
 /// The rows of a forward task: the segment is cut evenly, at whole 64 bytes.
 int rows_per_task(const Group& group, int segment_rows, const Team& team) {
   const int pack = pack_size(team.precision);
-  const std::int64_t least_slices = team.precision == Precision::float32 ? std::max<std::int64_t>(divide_up(group.columns(), longest_sum), 1) : 1;
+  const std::int64_t least_slices =
+      team.precision == Precision::float32
+          ? std::max<std::int64_t>(divide_up(group.columns(), longest_sum), 1)
+          : 1;
   const std::int64_t lanes = std::clamp<std::int64_t>(team.threads / least_slices, 1, team.lanes);
   const auto most = static_cast<int>(lanes * pack);
   const int even = divide_up(segment_rows, std::max(divide_up(segment_rows, most), 1));
@@ -95,10 +99,11 @@ class StreamingKernel final : public GroupKernel {
     // The longest tasks start first, and short ones fill the end.
     std::ranges::stable_sort(assignment.groups, std::greater{}, &Group::columns);
     const Team team = team_for(assignment.groups, lanes, assignment.request.precision());
-const std::vector<StreamingTask> tasks = make_tasks(assignment, team);
+    const std::vector<StreamingTask> tasks = make_tasks(assignment, team);
     launch_ = {.table = upload_groups(assignment),
                .tasks = assignment.workspace.copy_of(tasks),
-               .task_count = tasks.size(), .threads = team.threads,
+               .task_count = tasks.size(),
+               .threads = team.threads,
                .vectors = most_vectors_per_task(assignment.groups),
                .direction = assignment.direction,
                .precision = assignment.request.precision()};
@@ -118,12 +123,12 @@ const std::vector<StreamingTask> tasks = make_tasks(assignment, team);
 /// The largest of four times: memory, cache, arithmetic, and the chains of waits for loads.
 double seconds_with(const Request& request, const Groups& groups, std::int64_t lanes) {
   constexpr double wait_seconds = 0.6e-6;
-  
+
   const DeviceInfo& gpu = request.device().info();
   const Precision precision = request.precision();
   const Team team = team_for(groups, lanes, precision);
-const int blocks_per_unit = 3 * most_streaming_threads / team.threads;
-const int vectors = compiled_vectors(most_vectors_per_task(groups));
+  const int blocks_per_unit = 3 * most_streaming_threads / team.threads;
+  const int vectors = compiled_vectors(most_vectors_per_task(groups));
   const int batch = vectors == most_streaming_vectors ? 4 : 8;
   const auto number_bytes = static_cast<double>(bytes_per_number(precision));
   double bytes = 0;

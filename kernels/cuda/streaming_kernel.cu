@@ -158,7 +158,7 @@ __global__ void __launch_bounds__(most_streaming_threads)
     stream_transposed(const __grid_constant__ Arguments<Real> arguments,
                       const StreamingTask* tasks) {
   constexpr int warp_size = streaming_warp;
-constexpr int rows = transposed_rows_per_warp;
+  constexpr int rows = transposed_rows_per_warp;
   const StreamingTask task = tasks[blockIdx.x];
   const GroupRecord& group = arguments.table.groups[task.group];
   const int lane = threadIdx.x % warp_size;
@@ -227,8 +227,11 @@ void launch_typed(const StreamingLaunch& launch, const Arguments<Real>& argument
   } else if (compiled_vectors(launch.vectors) == 4) {
     kernel = kernel_for<Real, 4>(launch.direction);
   }
-  const std::size_t shared_bytes = launch.direction == Direction::forward ? sizeof(Pack<Real>) * launch.threads * compiled_vectors(launch.vectors) : 0;
-kernel<<<launch.task_count, launch.threads, shared_bytes, stream>>>(arguments, launch.tasks);
+  const std::size_t shared_bytes =
+      launch.direction == Direction::forward
+          ? sizeof(Pack<Real>) * launch.threads * compiled_vectors(launch.vectors)
+          : 0;
+  kernel<<<launch.task_count, launch.threads, shared_bytes, stream>>>(arguments, launch.tasks);
   check_launch("the streaming kernel");
 }
 

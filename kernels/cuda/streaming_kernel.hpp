@@ -6,7 +6,6 @@
 
 namespace cometune::kernels::cuda {
 
-
 inline constexpr int streaming_warp = 32;
 inline constexpr int most_streaming_threads = 256;
 inline constexpr int most_streaming_vectors = 8;

@@ -127,7 +127,8 @@ class Chunked final : public GpuVariant {
       columns /= 2;
     }
     const int threads = tallest_product(request) > 384 ? 576 : 256;
-    return {{"threads", threads}, {"grid", 4224}, {"columns", columns}, {"launches", 1}, {"join", 0}};
+    return {
+        {"threads", threads}, {"grid", 4224}, {"columns", columns}, {"launches", 1}, {"join", 0}};
   }
 
   std::string kernel_objection(const Request& request, const Settings& settings) const override {
@@ -165,8 +166,9 @@ class Chunked final : public GpuVariant {
     const double occupancy = std::min(1.0, 1.3 * resident * busy_threads / threads_per_unit);
     const auto size = static_cast<double>(bytes_per_number(request.precision()));
     // Neighbouring blocks share a matrix in the caches only if each has a single product.
-const double sharing = staged_ ? 1.25 : 1.25 - 0.25 * blocks * launches / std::max(totals.products, 1.0);
-const double loads = sharing * totals.flops * (1 + 8 / columns) * (0.5 + size / 8) /
+    const double sharing =
+        staged_ ? 1.25 : 1.25 - 0.25 * blocks * launches / std::max(totals.products, 1.0);
+    const double loads = sharing * totals.flops * (1 + 8 / columns) * (0.5 + size / 8) /
                          (0.09 * peak_flops(gpu, Precision::float32) * std::max(occupancy, 1e-4));
     const double bytes =
         (totals.matrix_numbers + totals.vector_numbers + 2 * totals.products * rows) * size;

@@ -70,7 +70,7 @@ double product_seconds(const DeviceInfo& gpu, const CublasOptions& options, cons
     const double vectors =
         group->instances == 1 && !grouped ? 1 : round_up(group->instances, tile_vectors);
     const double passes = vectors == 1 ? 1 : 1.45;  // narrow GEMMs fall short of the bandwidth
-seconds += std::max(passes * numbers * size / bandwidth, 2 * numbers * vectors / rate);
+    seconds += std::max(passes * numbers * size / bandwidth, 2 * numbers * vectors / rate);
   }
   return seconds;
 }
@@ -153,9 +153,13 @@ class Cublas final : public GpuVariant {
     // A call leaves the GPU part idle as it starts and ends, unless others run beside it.
     const double gaps = calls * 5e-6 / std::sqrt(std::min<double>(options.streams, calls));
     double pieces = 0;
-for (const Group* group : groups) { pieces += static_cast<double>(group->instances * (group->row_sizes.size() + group->column_sizes.size())); }
-const double moving = std::max(moved * size / (0.8 * memory_bytes_per_second(gpu)), pieces * 30e-9 / gpu.units);
-const double issuing = options.as_graph ? 0 : calls * 7e-6;
+    for (const Group* group : groups) {
+      pieces += static_cast<double>(group->instances *
+                                    (group->row_sizes.size() + group->column_sizes.size()));
+    }
+    const double moving =
+        std::max(moved * size / (0.8 * memory_bytes_per_second(gpu)), pieces * 30e-9 / gpu.units);
+    const double issuing = options.as_graph ? 0 : calls * 7e-6;
     return 2 * launch_seconds + moving +
            std::max(product_seconds(gpu, options, groups) + gaps, issuing);
   }

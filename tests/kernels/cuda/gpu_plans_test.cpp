@@ -46,6 +46,11 @@ class GpuPlans : public ::testing::Test {
   Random random{7};
 };
 
+// Small enough for compute-sanitizer's racecheck.
+TEST_F(GpuPlans, EveryTileTakesASmallGroup) {
+  check_each_value("tiled", "tile", core_workload("small", {2, 36, {5}}));
+}
+
 TEST_F(GpuPlans, EveryTileCrossesFacesAndSpans) {
   check_each_value("tiled", "tile", core_workload("aligned", {4, 148, {131}}));
   check_each_value("tiled", "tile", core_workload("odd", {6, 47, {35}}));
