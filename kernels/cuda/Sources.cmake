@@ -12,4 +12,4 @@ cometune_for_any_gpu(${device_sources})
 # The runtime loads the driver on first use, so the program starts where there is none.
 target_link_libraries(cometune_kernels PUBLIC CUDA::cudart PRIVATE CUDA::cublas)
 
-include(${here}/tensor/Sources.cmake OPTIONAL)
+include(${here}/tensor/Sources.cmake)

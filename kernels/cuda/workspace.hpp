@@ -26,7 +26,8 @@ class Workspace {
 
   template <typename Item>
   Item* copy_of(const std::vector<Item>& items) {
-    return static_cast<Item*>(allocate_copy(static_cast<const void*>(items.data()), items.size() * sizeof(Item)));
+    return static_cast<Item*>(
+        allocate_copy(static_cast<const void*>(items.data()), items.size() * sizeof(Item)));
   }
 
   /// Floats or doubles, as the precision says.
