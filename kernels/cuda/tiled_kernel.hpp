@@ -19,10 +19,10 @@ struct Tiling {
 };
 
 inline constexpr std::array float_tilings{
-    Tiling{128, 128, 16, 8, 8, 2, 0.75}, Tiling{128, 64, 8, 8, 16, 3, 0.75},
-    Tiling{128, 32, 8, 4, 16, 4, 0.61},  Tiling{64, 32, 4, 4, 32, 4, 0.53},
-    Tiling{128, 128, 8, 8, 16, 2, 0.5},  Tiling{128, 128, 8, 16, 8, 2, 0.5},
-    Tiling{128, 64, 16, 8, 8, 4, 0.5},   Tiling{64, 64, 8, 8, 16, 6, 0.5},
+    Tiling{128, 128, 16, 8, 8, 2, 0.75},
+    Tiling{128, 64, 8, 8, 16, 3, 0.77},
+    Tiling{128, 32, 8, 4, 16, 4, 0.61},
+    Tiling{64, 32, 4, 4, 32, 4, 0.53},
 };
 
 inline constexpr std::array double_tilings{

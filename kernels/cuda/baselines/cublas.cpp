@@ -114,7 +114,7 @@ class Cublas final : public GpuVariant {
       return {{"arithmetic", 0}};
     }
     const double calls = count_calls({.route = route_, .strided = true}, groups);
-    Settings settings{{"streams", calls > 16 ? 16 : calls > 1 ? 4 : 1}, {"graph", calls > 1}};
+    Settings settings{{"streams", calls > 32 ? 32 : calls > 1 ? 4 : 1}, {"graph", calls > 1}};
     if (is_batched(route_)) {
       // Merging pays only if the merged matrices need not stay in the cache.
       const bool shared =
