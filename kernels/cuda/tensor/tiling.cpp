@@ -55,6 +55,7 @@ std::vector<Tile> cut_into_tiles(const Groups& groups, TileSize size) {
   // Long sums go first, so that the launch ends on short ones. Widths stay mixed: narrow tiles wait
   // for memory and wide ones for the tensor cores.
   std::vector<std::pair<std::int64_t, int>> order;
+  order.reserve(groups.size());
   for (int index = 0; index < std::ssize(groups); ++index) {
     order.emplace_back(-groups[index]->columns(), index);
   }
