@@ -26,7 +26,7 @@ double prepare_library(const model::Problem& problem, response::LibraryCache& ca
 }
 
 Solution solve(const model::Problem& problem, const SolveSettings& settings) {
-  response::LibraryCache cache(problem, settings.cache, settings.reporter);
+  response::LibraryCache cache(problem, settings.cache, *settings.device, settings.reporter);
   double k = prepare_library(problem, cache);
   double seconds = 0;
   for (int attempt = 0; attempt < most_libraries; ++attempt) {

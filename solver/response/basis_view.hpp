@@ -117,20 +117,31 @@ struct BasisView {
   int size = 0;
   const Moment* moments = nullptr;
 
+  COMETUNE_HOST_DEVICE int factor_count() const { return places.count + headings.count; }
+
+  /// Writes the factors of place, then those of heading.
+  COMETUNE_HOST_DEVICE void evaluate_factors(bool end_face, FacePoint point,
+                                             double* factors) const {
+    if (end_face) {
+      places.on_end(point.place, factors);
+      headings.on_end(point.heading, factors + places.count);
+    } else {
+      places.of_side_place(point.place, factors);
+      headings.of_side_heading(point.heading, factors + places.count);
+    }
+  }
+
+  COMETUNE_HOST_DEVICE double from_factors(int function, const double* factors) const {
+    return factors[moments[function].place] * factors[places.count + moments[function].heading];
+  }
+
   /// Writes `scale` times each of the `size` functions.
   COMETUNE_HOST_DEVICE void evaluate(bool end_face, FacePoint point, double scale,
                                      double* values) const {
-    double of_place[most_factors];
-    double of_heading[most_factors];
-    if (end_face) {
-      places.on_end(point.place, of_place);
-      headings.on_end(point.heading, of_heading);
-    } else {
-      places.of_side_place(point.place, of_place);
-      headings.of_side_heading(point.heading, of_heading);
-    }
-    for (int index = 0; index < size; ++index) {
-      values[index] = scale * of_place[moments[index].place] * of_heading[moments[index].heading];
+    double factors[2 * most_factors];
+    evaluate_factors(end_face, point, factors);
+    for (int function = 0; function < size; ++function) {
+      values[function] = scale * from_factors(function, factors);
     }
   }
 };

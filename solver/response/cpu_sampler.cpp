@@ -10,7 +10,7 @@
 namespace cometune::response {
 namespace {
 
-/// Hears what `follow_history` reports, and adds it to one thread's tally.
+/// Hears what a History reports, and adds it to one thread's tally.
 class Scorer {
  public:
   explicit Scorer(const SamplingTask& task)
@@ -95,21 +95,26 @@ class Scorer {
   int scored_pin_count_ = 0;
 };
 
-/// Runs histories until one goes astray; `neutron` is then where that one ended.
-COMETUNE_WIDE_VECTORS __attribute__((flatten)) HistoryEnd
+/// Runs histories until one goes astray; `stray` is then where that one ended.
+COMETUNE_WIDE_VECTORS __attribute__((flatten)) HistoryState
 run_histories(const transport::MeshView& mesh, const Source& source, std::int64_t first,
-              std::int64_t last, Scorer& scorer, transport::Neutron& stray) {
-  for (std::int64_t history = first; history < last; ++history) {
-    transport::RandomStream random(source.key, history);
-    transport::Neutron neutron = sample_entry(mesh.shape, source.face, source.group, random);
-    scorer.enter(source.face, neutron);
-    const HistoryEnd end = follow_history(mesh, neutron, random, scorer);
-    if (end != HistoryEnd::finished) {
-      stray = neutron;
-      return end;
+              std::int64_t last, Scorer& scorer, transport::Vector& stray) {
+  transport::Neutron waiting[History::most_waiting];
+  for (std::int64_t number = first; number < last; ++number) {
+    transport::RandomStream random(source.key, number);
+    const transport::Neutron entering = sample_entry(mesh.shape, source.face, source.group, random);
+    scorer.enter(source.face, entering);
+    History history(entering, random, waiting);
+    HistoryState state = HistoryState::running;
+    while (state == HistoryState::running) {
+      state = history.step(mesh, scorer);
+    }
+    if (state != HistoryState::finished) {
+      stray = history.neutron().position;
+      return state;
     }
   }
-  return HistoryEnd::finished;
+  return HistoryState::finished;
 }
 
 class CpuSampler : public Sampler {
@@ -145,14 +150,9 @@ class CpuSampler : public Sampler {
     const std::int64_t end = source.first_history(batch + 1);
     for (std::int64_t first = source.first_history(batch); first < end; first += between_reports) {
       const std::int64_t last = std::min(first + between_reports, end);
-      transport::Neutron stray;
-      const HistoryEnd outcome = run_histories(mesh_, source, first, last, scorer, stray);
-      if (outcome == HistoryEnd::undefined_region) {
-        transport::report_undefined_region(task_.type.name, stray.position);
-      }
-      if (outcome == HistoryEnd::endless) {
-        transport::report_endless_history(task_.type.name);
-      }
+      transport::Vector stray;
+      const HistoryState state = run_histories(mesh_, source, first, last, scorer, stray);
+      report_if_astray(state, task_.type.name, stray);
       count(last - first);
     }
   }

@@ -76,7 +76,7 @@ Recipe make_recipe(const model::MeshType& type, double reference_k, std::int64_t
 }
 
 Response generate_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
-                           const Progress& progress) {
+                           kernels::Device& device, const Progress& progress) {
   const SamplingTask task{type, basis, recipe.grid};
   const std::vector<Source> sources =
       plan_sources(type, recipe.spectrum, recipe.histories, recipe.seed);
@@ -93,7 +93,9 @@ Response generate_response(const model::MeshType& type, const Basis& basis, cons
   };
   Estimate estimate(type, basis, task.layout(), task.ratios());
   std::vector<SourceSums> sums;
-  std::unique_ptr<Sampler> sampler = make_cpu_sampler(task);
+  std::unique_ptr<Sampler> sampler = device.info().kind == kernels::DeviceKind::cpu
+                                         ? make_cpu_sampler(task)
+                                         : make_gpu_sampler(task, device);
   for (const Source& source : sources) {
     SourceSums& latest = sums.emplace_back(sampler->run(source, count));
     estimate.add(source, std::exchange(latest.whole, {}));

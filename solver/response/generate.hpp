@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "cometune/kernels/device.hpp"
 #include "cometune/solver/response/reporter.hpp"
 #include "cometune/solver/response/response.hpp"
 
@@ -22,6 +23,6 @@ Recipe make_recipe(const model::MeshType& type, double reference_k, std::int64_t
 
 /// Monte Carlo transport from each distinct face and group.
 Response generate_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
-                           const Progress& progress = {});
+                           kernels::Device& device, const Progress& progress = {});
 
 }  // namespace cometune::response

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <string>
 
 #include "cometune/solver/response/basis_view.hpp"
 #include "cometune/solver/transport/collision.hpp"
@@ -37,9 +38,9 @@ COMETUNE_HOST_DEVICE inline transport::Neutron sample_entry(const model::MeshSha
 inline constexpr double lightest_weight = 0.25;
 inline constexpr double heaviest_weight = 2.5;
 
-enum class HistoryEnd { finished, undefined_region, endless };
+enum class HistoryState { running, finished, undefined_region, endless };
 
-/// Follows an entering neutron and its offspring until all have left the mesh or died. Besides what
+/// An entering neutron and its offspring, until all have left the mesh or died. Besides what
 /// `transport::fly` tells it, the scorer hears of
 ///
 ///   absorb(weight)            weight lost,
@@ -48,50 +49,78 @@ enum class HistoryEnd { finished, undefined_region, endless };
 ///   end_generation(number)    that the scores since the last such call belong to that generation.
 ///
 /// These are the weights really carried, not their expectations, so every history balances exactly.
-/// On return, `neutron` is where the history ended.
-template <class Scorer>
-COMETUNE_HOST_DEVICE HistoryEnd follow_history(const transport::MeshView& mesh,
-                                               transport::Neutron& neutron,
-                                               transport::RandomStream& random, Scorer& scorer) {
-  constexpr int most_waiting = 12;
-  union Waiting {
-    COMETUNE_HOST_DEVICE Waiting() {}  // Left unset: most histories never split.
-    transport::Neutron neutron;
-  } waiting[most_waiting];
-  int waiting_count = 0;
+class History {
+ public:
+  /// Neutrons that were split off wait in `waiting`, which has room for this many.
+  static constexpr int most_waiting = 12;
 
-  for (long step = 0; step < transport::most_collisions; ++step) {
-    const transport::FlightEnd end = transport::fly(mesh, neutron, random, scorer);
+  COMETUNE_HOST_DEVICE History(const transport::Neutron& entering, transport::RandomStream random,
+                               transport::Neutron* waiting)
+      : neutron_(entering), random_(random), waiting_(waiting) {}
+
+  COMETUNE_HOST_DEVICE const transport::Neutron& neutron() const { return neutron_; }
+
+  /// One flight and what ends it. A GPU thread can so begin its next history while its neighbours
+  /// go on with theirs.
+  template <class Scorer>
+  COMETUNE_HOST_DEVICE HistoryState step(const transport::MeshView& mesh, Scorer& scorer) {
+    const transport::FlightEnd end = transport::fly(mesh, neutron_, random_, scorer);
+    const int generation = neutron_.generation;
     if (end.collision != nullptr) {
-      const double entering = neutron.weight;
-      const bool fission = transport::collide(mesh.physics, *end.collision, neutron, random);
-      transport::play_roulette(neutron, lightest_weight, random);
-      scorer.absorb(fission ? entering : entering - neutron.weight);
-      if (fission) {
-        scorer.produce(neutron.weight);
-        scorer.end_generation(neutron.generation);
-        ++neutron.generation;
-      }
+      collide(mesh.physics, *end.collision, scorer);
     } else if (end.face >= 0) {
-      scorer.leave(end.face, neutron);
-      neutron.weight = 0;
+      scorer.leave(end.face, neutron_);
+      neutron_.weight = 0;
     } else {
-      return HistoryEnd::undefined_region;
+      return HistoryState::undefined_region;
     }
 
-    if (neutron.weight == 0) {
-      scorer.end_generation(neutron.generation);
-      if (waiting_count == 0) {
-        return HistoryEnd::finished;
-      }
-      neutron = waiting[--waiting_count].neutron;
+    if (neutron_.weight == 0 || neutron_.generation != generation) {
+      scorer.end_generation(generation);
     }
-    while (std::fabs(neutron.weight) > heaviest_weight && waiting_count < most_waiting) {
-      neutron.weight /= 2;
-      waiting[waiting_count++].neutron = neutron;
+    if (neutron_.weight == 0) {
+      if (waiting_count_ == 0) {
+        return HistoryState::finished;
+      }
+      neutron_ = waiting_[--waiting_count_];
+    }
+    while (std::fabs(neutron_.weight) > heaviest_weight && waiting_count_ < most_waiting) {
+      neutron_.weight /= 2;
+      waiting_[waiting_count_++] = neutron_;
+    }
+    return ++steps_ < transport::most_collisions ? HistoryState::running : HistoryState::endless;
+  }
+
+ private:
+  template <class Scorer>
+  COMETUNE_HOST_DEVICE void collide(const transport::PhysicsView& physics,
+                                    const transport::Interaction& interaction, Scorer& scorer) {
+    const double before = neutron_.weight;
+    const bool fission = transport::collide(physics, interaction, neutron_, random_);
+    transport::play_roulette(neutron_, lightest_weight, random_);
+    scorer.absorb(fission ? before : before - neutron_.weight);
+    if (fission) {
+      scorer.produce(neutron_.weight);
+      ++neutron_.generation;
     }
   }
-  return HistoryEnd::endless;
+
+  transport::Neutron neutron_;
+  transport::RandomStream random_;
+  transport::Neutron* waiting_;
+  int waiting_count_ = 0;
+  int steps_ = 0;
+};
+
+/// Throws the InputError for a history that went astray at `position` in the named mesh.
+inline void report_if_astray(HistoryState state, const std::string& mesh,
+                             transport::Vector position) {
+  if (state == HistoryState::undefined_region) {
+    transport::report_undefined_region(mesh, position);
+  }
+  if (state == HistoryState::endless) {
+    transport::report_endless_history(mesh);
+  }
 }
 
 }  // namespace cometune::response

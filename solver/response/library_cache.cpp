@@ -31,10 +31,11 @@ std::vector<int> steps_serving(double k, double doubt) {
 }  // namespace
 
 LibraryCache::LibraryCache(const model::Problem& problem, const std::filesystem::path& cache,
-                           Reporter reporter)
+                           kernels::Device& device, Reporter reporter)
     : problem_(problem),
       basis_(problem),
       folder_(cache / "responses"),
+      device_(device),
       reporter_(std::move(reporter)),
       library_(problem.types.size()),
       files_(problem.types.size()) {}
@@ -109,7 +110,7 @@ bool LibraryCache::load(int type, double k, double doubt) {
 }
 
 void LibraryCache::generate(int type, int k_step, const Recipe& recipe, const Progress& progress) {
-  library_[type] = generate_response(problem_.types[type], basis_, recipe, progress);
+  library_[type] = generate_response(problem_.types[type], basis_, recipe, device_, progress);
   work_.generated.push_back(problem_.types[type].name);
   work_.histories += library_[type].histories;
   files_[type].clear();

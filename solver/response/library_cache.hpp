@@ -23,7 +23,7 @@ struct LibraryWork {
 class LibraryCache {
  public:
   LibraryCache(const model::Problem& problem, const std::filesystem::path& cache,
-               Reporter reporter);
+               kernels::Device& device, Reporter reporter);
 
   /// Loads or generates whatever the library lacks to serve this k. A stored response is accepted
   /// if it misses k by less than the fraction `doubt`, the error that the caller's k may have.
@@ -42,6 +42,7 @@ class LibraryCache {
   const model::Problem& problem_;
   Basis basis_;
   std::filesystem::path folder_;
+  kernels::Device& device_;
   Reporter reporter_;
   Library library_;
   std::vector<std::filesystem::path> files_;  ///< by type; empty where nothing is stored

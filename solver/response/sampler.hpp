@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "cometune/kernels/device.hpp"
 #include "cometune/solver/response/source.hpp"
 #include "cometune/solver/response/tally_layout.hpp"
 
@@ -53,5 +54,6 @@ class Sampler {
 };
 
 std::unique_ptr<Sampler> make_cpu_sampler(const SamplingTask& task);
+std::unique_ptr<Sampler> make_gpu_sampler(const SamplingTask& task, kernels::Device& device);
 
 }  // namespace cometune::response

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 
 #include "cometune/solver/response/reaction_rows.hpp"
@@ -42,7 +41,11 @@ struct TallyLayout {
       return;
     }
     for (int node = 0; node < nodes; ++node) {
-      use(nodes + node, std::pow(ratios[node], generation));
+      double factor = 1;
+      for (int power = 0; power < generation; ++power) {
+        factor *= ratios[node];
+      }
+      use(nodes + node, factor);
     }
   }
 };

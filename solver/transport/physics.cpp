@@ -130,13 +130,4 @@ void Physics::add_interaction(const model::Material& material, int group, double
   }
 }
 
-PhysicsView Physics::view() const {
-  return {.groups = groups_,
-          .legendre_order = legendre_order_,
-          .tentative_paths = tentative_paths_.data(),
-          .interactions = interactions_.data(),
-          .slots = slots_.data(),
-          .kernels = kernels_.data()};
-}
-
 }  // namespace cometune::transport

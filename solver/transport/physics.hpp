@@ -48,7 +48,15 @@ class Physics {
   /// Fission emits ν · `fission_scale` neutrons: 1/k for responses, 0 to leave fission to a bank.
   Physics(const std::vector<model::Material>& materials, double fission_scale);
 
-  PhysicsView view() const;
+  /// `upload(const std::vector<T>&)` returns a `const T*` to a copy.
+  template <class Upload>
+  PhysicsView view(Upload&& upload) const {
+    return {groups_,        legendre_order_, upload(tentative_paths_), upload(interactions_),
+            upload(slots_), upload(kernels_)};
+  }
+  PhysicsView view() const {
+    return view([](const auto& items) { return items.data(); });
+  }
 
  private:
   void add_interaction(const model::Material& material, int group, double fission_scale);
