@@ -4,13 +4,17 @@
 
 #include <algorithm>
 
+#include "cometune/harness/build_stamp.hpp"
 #include "cometune/kernels/error.hpp"
+#include "cometune/solver/core/core_solver.hpp"
 #include "cometune/solver/output/results.hpp"
 #include "cometune/tuning/profiles/staged_file.hpp"
+#include "cometune/tuning/tune.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
 #include "problem_options.hpp"
 #include "progress.hpp"
+#include "search_options.hpp"
 
 namespace cometune::cli {
 namespace {
@@ -59,6 +63,8 @@ class Solve : public Command {
                      "Stop on thresholds instead: this one on the relative change of k");
     arguments.option("--max-applications", "N", most_applications_,
                      "Give up after this many sweeps of the core (default 100000)");
+    arguments.flag("--tune", tune_, "First tune the kernels for this problem and device");
+    arguments.option("--budget", "SECONDS", budget_, "Time for that tune (default 30)");
     common_.declare(arguments);
   }
 
@@ -70,12 +76,15 @@ class Solve : public Command {
       const profiles::StagedFile probe(folder_ / "summary.json");
     }
 
+    if (tune_) {
+      tune(problem, settings);
+    }
     const core::Solution solution = core::solve(problem, settings);
-    const output::Results results{
-        problem,
-        solution,
-        output::powers_of(problem, solution.rates.fissions),
-        {"", "", command_line(), settings.device->info().name, precision_}};
+    const output::Results results{problem,
+                                  solution,
+                                  output::powers_of(problem, solution.rates.fissions),
+                                  {harness::build_stamp.version, harness::build_stamp.commit,
+                                   command_line(), settings.device->info().name, precision_}};
     output::write_results(folder_, results);
     if (common_.json) {
       fmt::print("{}", output::summary_json(results));
@@ -92,6 +101,17 @@ class Solve : public Command {
   }
 
  private:
+  void tune(const model::Problem& problem, const core::SolveSettings& settings) const {
+    require_seconds("--budget", budget_);
+    const auto workloads = core::sweep_workloads(problem, settings.method);
+    for (const kernels::Workload& workload : workloads) {
+      ProgressBar bar;
+      tuning::tune({workload, settings.device, core::accuracy_of(settings.precision)},
+                   SearchOptions().session(common_, bar),
+                   {.budget_seconds = budget_ / static_cast<double>(workloads.size())});
+    }
+  }
+
   core::SolveSettings read_settings() const {
     const kernels::Precision precision =
         precision_ == "single" ? kernels::Precision::float32 : kernels::Precision::float64;
@@ -134,6 +154,8 @@ class Solve : public Command {
   std::filesystem::path folder_;
   std::string method_ = "two-level";
   std::string precision_ = "double";
+  bool tune_ = false;
+  double budget_ = 30;
   std::optional<double> tolerance_;
   std::optional<double> currents_epsilon_;
   std::optional<double> eigenvalue_epsilon_;

@@ -1,14 +1,25 @@
 #include "targets.hpp"
 
 #include <fmt/format.h>
+#include <strings.h>
 
 #include <algorithm>
 
 #include "cometune/kernels/builtin_workloads.hpp"
 #include "cometune/kernels/error.hpp"
 #include "cometune/kernels/workload_file.hpp"
+#include "cometune/solver/core/core_solver.hpp"
+#include "problem_options.hpp"
 
 namespace cometune::cli {
+namespace {
+
+bool names_problem_file(const std::filesystem::path& path) {
+  const std::string extension = path.extension().string();
+  return strcasecmp(extension.c_str(), ".yaml") == 0 || strcasecmp(extension.c_str(), ".yml") == 0;
+}
+
+}  // namespace
 
 void TargetOptions::declare(Arguments& arguments) {
   arguments.choice("--accuracy", {"fp64", "fp32", "fast"}, accuracies,
@@ -18,6 +29,10 @@ void TargetOptions::declare(Arguments& arguments) {
 }
 
 Target read_target(const std::string& name, const TargetOptions& options) {
+  if (names_problem_file(name)) {
+    const model::Problem problem = ProblemOptions{name, options.space, options.angle}.read();
+    return {core::sweep_workloads(problem, core::SolveSettings().method), kernels::Accuracy::fp64};
+  }
   if (options.space || options.angle) {
     throw InputError(
         fmt::format("--space and --angle are for problem files, and {} is none", name));
