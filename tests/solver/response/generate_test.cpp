@@ -1,0 +1,117 @@
+#include "cometune/solver/response/generate.hpp"
+
+#include <gtest/gtest.h>
+#include <omp.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "solver/sample_cores.hpp"
+
+namespace cometune::response {
+namespace {
+
+/// A core of the given fill, as type 0, beside some fuel.
+model::Problem beside_fuel(const std::string& fill, const std::string& shape,
+                           model::Orders orders) {
+  return testing::sample_problem("{shape: " + shape + ", pitch: 4, legend: {A: " + fill +
+                                     ", F: fuel}, layers: [{height: 4, meshes: 1, map: [A F]}],"
+                                     " boundary: {sides: vacuum, bottom: vacuum, top: vacuum}}",
+                                 orders);
+}
+
+Response generate_first(const model::Problem& problem, std::int64_t histories,
+                        const char* device = "cpu") {
+  const model::MeshType& type = problem.types[problem.meshes[0].type];
+  return generate_response(type, Basis(problem), make_recipe(type, 1.1, histories, 1),
+                           *kernels::open_device(device));
+}
+
+template <class Number>
+double relative_distance(const std::vector<Number>& first, const std::vector<Number>& second) {
+  double difference = 0;
+  double size = 0;
+  for (std::size_t index = 0; index < first.size(); ++index) {
+    difference += std::pow(first[index] - second.at(index), 2);
+    size += std::pow(first[index], 2);
+  }
+  return std::sqrt(difference / size);
+}
+
+TEST(Generate, AVoidCubeHasTheViewFactorsAndChordOfGeometry) {
+  const model::Problem problem = beside_fuel("void", "square", {0, 0});
+  const Response response = generate_first(problem, 2'000'000);
+  const ReactionRows rows{2, 6, 0};
+  // Radiative view factors of unit squares, and Cauchy's mean chord 4V/S.
+  EXPECT_EQ(response.reactions[rows.outflow(0)], 0);
+  EXPECT_NEAR(response.reactions[rows.outflow(2)], 0.199825, 2e-3);
+  EXPECT_NEAR(response.reactions[rows.outflow(1)], 0.200044, 2e-3);
+  EXPECT_NEAR(response.reactions[rows.outflow(5)], 0.200044, 2e-3);
+  EXPECT_NEAR(response.reactions[ReactionRows::flux(0)], 4 * 4.0 / 6, 6e-3);
+  EXPECT_EQ(response.reactions[ReactionRows::absorption], 0);
+}
+
+TEST(Generate, AThinAbsorberLetsThroughWhatTheExponentialIntegralSays) {
+  const model::Problem problem = testing::sample_problem(
+      "{shape: hexagonal, pitch: 10000, legend: {A: ink, F: fuel}, layers: [{height: 1, meshes: 1,"
+      " map: [A F]}], boundary: {sides: vacuum, bottom: vacuum, top: vacuum}}",
+      {0, 0});
+  const ReactionRows rows{2, 8, 0};
+  const Response response = generate_first(problem, 2'000'000);
+  const double* from_bottom = &response.reactions[Basis(problem).index(6, 0, 0) * rows.count()];
+  // 2 E₃(1), Abramowitz and Stegun, table 5.4.
+  EXPECT_NEAR(from_bottom[rows.outflow(7)], 2 * 0.1096920, 1.5e-3);
+}
+
+TEST(Generate, EveryColumnConservesNeutronsAtEveryNode) {
+  for (const auto& [fill, shape] : {std::pair("corner", "square"), {"pin", "hexagonal"}}) {
+    const model::Problem problem = beside_fuel(fill, shape, {2, 1});
+    const Basis basis(problem);
+    const ReactionRows rows = reaction_rows(problem.types[problem.meshes[0].type]);
+    const Response response = generate_first(problem, 20'000);
+    ASSERT_GE(response.grid.size(), 3);
+    const double* column = response.reactions.data();
+    for (const double k : response.grid.nodes) {
+      for (int moment = 0; moment < basis.mesh_size(); ++moment, column += rows.count()) {
+        const double entering = moment % basis.functions() == 0 ? 1 : 0;
+        const double leaving = std::reduce(column + rows.outflow(0), column + rows.pin(0));
+        ASSERT_NEAR(entering + column[ReactionRows::production] / k,
+                    leaving + column[ReactionRows::absorption], 1e-11);
+      }
+    }
+  }
+}
+
+TEST(Generate, ASeedGivesTheSameResponseOnAnyThreadCount) {
+  const model::Problem problem = beside_fuel("corner", "square", {2, 1});
+  const int threads = omp_get_max_threads();
+  omp_set_num_threads(1);
+  const Response alone = generate_first(problem, 30'000);
+  omp_set_num_threads(5);
+  const Response shared = generate_first(problem, 30'000);
+  omp_set_num_threads(threads);
+  EXPECT_LT(relative_distance(alone.currents, shared.currents), 1e-13);
+  EXPECT_LT(relative_distance(alone.reactions, shared.reactions), 1e-13);
+  EXPECT_LT(relative_distance(alone.batch_deviations, shared.batch_deviations), 1e-6);
+}
+
+TEST(GenerateGpu, RunsTheSameHistoriesAsTheCpu) {
+  if (kernels::list_gpus().empty()) {
+    GTEST_SKIP() << kernels::why_no_gpu();
+  }
+  const std::tuple<const char*, const char*, model::Orders> cases[] = {
+      {"corner", "square", {2, 1}}, {"fuel", "hexagonal", {4, 3}}, {"ink", "square", {0, 0}}};
+  for (const auto& [fill, shape, orders] : cases) {
+    const model::Problem problem = beside_fuel(fill, shape, orders);
+    const Response cpu = generate_first(problem, 400'000);
+    const Response gpu = generate_first(problem, 400'000, "cuda");
+    // The logarithms differ in their last bit, which sends a rare history another way. Other
+    // histories altogether would differ far more.
+    EXPECT_LT(relative_distance(cpu.currents, gpu.currents), 2e-3) << fill;
+    EXPECT_LT(relative_distance(cpu.reactions, gpu.reactions), 2e-3) << fill;
+    EXPECT_LT(relative_distance(cpu.batch_deviations, gpu.batch_deviations), 2e-2) << fill;
+  }
+}
+
+}  // namespace
+}  // namespace cometune::response

@@ -1,0 +1,47 @@
+#include "solver/sample_cores.hpp"
+
+#include "cometune/solver/model/read_problem.hpp"
+#include "scratch_folder.hpp"
+
+namespace cometune::testing {
+
+model::Problem sample_problem(const std::string& core, model::Orders orders) {
+  const ScratchFolder folder;
+  model::Problem problem = model::read_problem(folder.write("problem.yaml", R"(
+version: 1
+title: sample
+materials:
+  fuel: {total: [0.25, 0.9], absorption: [0.01, 0.15], nu_fission: [0.01, 0.24], chi: [1, 0],
+         scatter: [[0.19, 0.05], [0, 0.75]]}
+  water: {total: [0.25, 1.2], absorption: [0.001, 0.02], scatter: [[0.189, 0.06], [0, 1.18]]}
+  ink: {total: [1, 1], absorption: [1, 1], scatter: [[0, 0], [0, 0]]}
+  void: {total: [0, 0], absorption: [0, 0], scatter: [[0, 0], [0, 0]]}
+universes:
+  pin: {pin: {radii: [0.9], fills: [fuel, water]}}
+  corner: {lattice: {shape: square, pitch: 2, legend: {P: pin, W: water}, map: [P W, W W]}}
+expansion: {space: 1, angle: 1}
+histories: 100000
+core: )" + core));
+  problem.orders = orders;
+  return problem;
+}
+
+response::Library sample_library(const model::Problem& problem, double reference_k,
+                                 std::int64_t histories, std::uint64_t seed) {
+  const auto device = kernels::open_device("cpu");
+  response::Library library;
+  for (const model::MeshType& type : problem.types) {
+    const response::Recipe recipe = response::make_recipe(type, reference_k, histories, seed);
+    library.push_back(response::generate_response(type, response::Basis(problem), recipe, *device));
+  }
+  return library;
+}
+
+core::SolveSettings sample_settings(core::Method method) {
+  return {.device = kernels::open_device("cpu"),
+          .cache = "/nonexistent",
+          .method = method,
+          .criteria = {.tolerance = 1e-10}};
+}
+
+}  // namespace cometune::testing

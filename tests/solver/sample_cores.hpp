@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "cometune/solver/core/core_solver.hpp"
+
+namespace cometune::testing {
+
+/// Reads a problem with two groups whose `core` mapping is given. It can be made of the materials
+/// `fuel`, `water`, `ink` (which only absorbs, 1/cm) and `void`, the universe `pin`, and the 2 × 2
+/// lattice `corner` of pitch 2, which has a pin in its north-west cell only.
+model::Problem sample_problem(const std::string& core, model::Orders orders = {1, 1});
+
+/// k of `fuel` without leakage, by hand: (νΣf₁ + νΣf₂ · Σ₁₂ / Σa₂) / (Σa₁ + Σ₁₂).
+inline constexpr double sample_k_infinity = (0.01 + 0.24 * 0.05 / 0.15) / (0.01 + 0.05);
+
+response::Library sample_library(const model::Problem& problem, double reference_k,
+                                 std::int64_t histories, std::uint64_t seed = 1);
+
+/// For the CPU, to a tolerance of 1e-10, with no profiles.
+core::SolveSettings sample_settings(core::Method method = core::Method::two_level);
+
+}  // namespace cometune::testing

@@ -1,0 +1,39 @@
+#include "cometune/solver/storage/hdf5.hpp"
+
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+#include "cometune/kernels/error.hpp"
+#include "scratch_folder.hpp"
+
+namespace cometune::storage {
+namespace {
+
+TEST(Hdf5, GivesBackWhatWasWritten) {
+  const testing::ScratchFolder folder;
+  {
+    const auto file = Hdf5Group::create_file(folder.path() / "a.h5");
+    file.set_text("title", "Kärnreaktor");
+    file.create_group("part").write("table", std::vector<float>{1, 2, 3, 4, 5, 6}, {2, 3});
+    file.write("nothing", std::vector<double>{}, {0, 2});
+  }
+  const auto file = Hdf5Group::open_file(folder.path() / "a.h5");
+  EXPECT_EQ(file.text("title"), "Kärnreaktor");
+  EXPECT_THAT(file.members(), ::testing::ElementsAre("nothing", "part"));
+  EXPECT_THAT(file.group("part").extents("table"), ::testing::ElementsAre(2, 3));
+  EXPECT_THAT(file.group("part").read<double>("table"), ::testing::ElementsAre(1, 2, 3, 4, 5, 6));
+  EXPECT_TRUE(file.read<double>("nothing").empty());
+  EXPECT_THROW(file.number("absent"), Failure);
+}
+
+TEST(Hdf5, FindsAFlippedBit) {
+  const testing::ScratchFolder folder;
+  const std::filesystem::path path = folder.path() / "a.h5";
+  Hdf5Group::create_file(path).write("values", std::vector<double>(100'000, 1.0));
+  std::fstream(path, std::ios::in | std::ios::out | std::ios::binary).seekp(400'000).put('\x01');
+  EXPECT_THROW(Hdf5Group::open_file(path).read<double>("values"), Failure);
+}
+
+}  // namespace
+}  // namespace cometune::storage
