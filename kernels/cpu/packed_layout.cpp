@@ -20,11 +20,11 @@ double cost_of(std::int64_t rows, std::int64_t columns, std::int64_t instances) 
   return static_cast<double>(rows) * static_cast<double>(columns) * (instances + entry_cost);
 }
 
-/// Longest first, with the last fifth of the work cut finer, so that the threads end together.
+/// Longest first, with the last quarter of the work cut finer, so that the threads end together.
 void order_for_threads(std::vector<PackedLayout::Task>& tasks, double total_cost, int panel_rows) {
   std::ranges::stable_sort(tasks, std::greater{}, &PackedLayout::Task::cost);
   std::vector<PackedLayout::Task> pieces;
-  for (double cut = 0; !tasks.empty() && cut < total_cost / 5; tasks.pop_back()) {
+  for (double cut = 0; !tasks.empty() && cut < total_cost / 4; tasks.pop_back()) {
     const PackedLayout::Task& task = tasks.back();
     cut += task.cost;
     const std::int64_t height = std::max<std::int64_t>(task.rows.size / 4 + panel_rows, 256);
@@ -119,7 +119,7 @@ PackedLayout::PackedLayout(const Request& request, Direction direction, const Se
       cost += cost_of(group.rows(), group.columns(), group.instances);
     }
     const double task_cost =
-        threads == 1 ? 2 * cost : std::max(cost / (8 * threads), least_bundle_cost);
+        threads == 1 ? 2 * cost : std::max(cost / (4 * threads), least_bundle_cost);
     TaskList& list = rounds.emplace_back();
     for (const Group& group : round) {
       add_operand(group);
