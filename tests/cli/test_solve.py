@@ -70,8 +70,8 @@ def test_c5g7_matches_the_published_k_and_pin_powers(cometune, datasets):
     [
         ("sood-pua-1-0-in", []),
         ("sood-urr-3-0-in", []),
-        ("sood-ud2o-1-0-sl", ["--space", "0"]),
-        ("sood-urra-2-1-sl", ["--space", "0"]),
+        ("sood-ud2o-1-0-sl", []),
+        ("sood-urra-2-1-sl", []),
         ("takeda1-rod-in", []),
         ("takeda4-rods-in", ["--histories", "2e5", "--space", "1", "--angle", "2"]),
     ],
