@@ -100,7 +100,7 @@ class CoreSolver {
     }
     record = {choice.candidate.variant->info().name, kernels::describe(request, choice.candidate),
               choice.match, choice.reason, choice.profile.string()};
-    settings_.reporter.say(fmt::format("{}: {}. {}", label, record.description, record.reason));
+    settings_.reporter.say(fmt::format("{}: {}: {}", label, record.description, record.reason));
     return std::make_unique<TabulatedOperator>(vectors_, request, choice.candidate, tables);
   }
 

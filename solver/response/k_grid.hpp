@@ -21,7 +21,10 @@ struct KGrid {
   double bare_k = 0;  ///< of the mesh with vacuum all round: the pole of R(k)
 
   int size() const { return static_cast<int>(nodes.size()); }
-  bool covers(double k) const { return lowest <= k && k <= highest; }
+  /// `doubt` widens the span by that fraction of the reference.
+  bool covers(double k, double doubt = 0) const {
+    return lowest - doubt * reference <= k && k <= highest + doubt * reference;
+  }
 
   /// R(k) = Σ weights[node] · R(node)
   std::vector<double> weights(double k) const;

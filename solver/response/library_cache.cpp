@@ -98,9 +98,13 @@ bool LibraryCache::load(int type, double k, double doubt) {
     }
     tried = path;
     try {
-      library_[type] = read_response(path, label_of(type));
-      files_[type] = path;
-      return true;
+      // The name only suggests a span; the file states it.
+      Response response = read_response(path, label_of(type));
+      if (response.grid.covers(k, doubt)) {
+        library_[type] = std::move(response);
+        files_[type] = path;
+        return true;
+      }
     } catch (const Failure& error) {
       reporter_.warn(fmt::format("passing over the stored response of mesh '{}': {}",
                                  problem_.types[type].name, error.what()));

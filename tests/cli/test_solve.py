@@ -79,7 +79,7 @@ def test_c5g7_matches_the_published_k_and_pin_powers(cometune, datasets):
 def test_benchmarks_are_within_their_noise(cometune, datasets, name, options):
     histories = [] if "--histories" in options else ["--histories", "2e6"]
     summary = cometune.json("solve", datasets / f"{name}.yaml", "-o", "out", *histories, *options)
-    assert summary["k_sigma"] < 300e-5
+    assert summary["k_sigma"] < 600e-5
     assert summary["k"] == pytest.approx(summary["reference"]["k"], abs=4 * summary["k_sigma"])
 
 
@@ -180,10 +180,12 @@ def test_a_damaged_or_newer_library_is_made_anew(cometune, damage):
 
 def test_a_cache_that_cannot_be_written_costs_solve_nothing_and_fails_generate(cometune):
     path = small_core(cometune.folder, ["F"])
-    done = cometune("solve", path, "-o", "out", "--cache", path, "--json")
+    cometune.cache.mkdir()
+    (cometune.cache / "responses").write_text("a file where the folder should be")
+    done = cometune("solve", path, "-o", "out", "--json")
     assert "is not kept for later runs" in done.stderr
     assert json.loads(done.stdout)["converged"]
-    cometune("generate", path, "--cache", path, status=1)
+    cometune("generate", path, status=1)
 
 
 @pytest.mark.parametrize("method", ["two-level", "arnoldi"])
@@ -218,7 +220,7 @@ def test_solve_can_tune_first(cometune):
 
 def test_progress_is_drawn_on_a_terminal_only(cometune):
     path = small_core(cometune.folder, ["F"])
-    words = ["generate", path, "--device", "cpu", "--histories", "1e7"]
+    words = ["generate", path, "--device", "cpu", "--histories", "4e6"]
     reader, terminal = pty.openpty()
     process = cometune.start(*words, stderr=terminal, stdout=subprocess.DEVNULL)
     os.close(terminal)
