@@ -84,6 +84,12 @@ class Arguments {
         reader(value));
   }
 
+  /// Takes any number of words, or none.
+  void remaining(const std::string& name, std::vector<std::string>& words,
+                 const std::string& help) {
+    add({.names = name, .help = help, .many = true}, reader(words));
+  }
+
   void flag(const std::string& names, bool& value, const std::string& help);
 
   /// Takes every word after the command's name as it is, `--help` too, for another program.

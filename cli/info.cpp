@@ -1,0 +1,163 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "cometune/harness/build_stamp.hpp"
+#include "cometune/harness/provenance.hpp"
+#include "cometune/kernels/builtin_workloads.hpp"
+#include "cometune/kernels/registry.hpp"
+#include "cometune/tuning/profiles/store.hpp"
+#include "cometune/tuning/profiles/stored_json.hpp"
+#include "cometune/tuning/worker/worker.hpp"
+#include "command.hpp"
+#include "common_options.hpp"
+#include "targets.hpp"
+
+namespace cometune::cli {
+namespace {
+
+using profiles::Json;
+
+Json describe_device(const kernels::DeviceInfo& device) {
+  const bool is_gpu = device.kind == kernels::DeviceKind::cuda;
+  return {{"device", is_gpu ? fmt::format("cuda:{}", device.index) : "cpu"},
+          {"name", device.name},
+          {is_gpu ? "multiprocessors" : "threads", device.units},
+          {"instruction_set", device.instruction_set},
+          {"memory_bytes", device.memory_bytes},
+          {"cache_bytes", device.cache_bytes},
+          {"peak_gbps", is_gpu ? Json(1e-9 * device.peak_bytes_per_second) : Json()},
+          {"driver", device.driver_version},
+          {"cuda", device.runtime_version},
+          {"blas", device.blas_version}};
+}
+
+Json describe_kernels(const kernels::Request& request) {
+  Json all = Json::array();
+  for (const kernels::Variant* variant : kernels::variants_for(request.device().info().kind)) {
+    const kernels::VariantInfo info = variant->info();
+    const kernels::Settings defaults = variant->default_settings(request);
+    Json knobs = Json::array();
+    for (const kernels::Knob& knob : variant->knobs(request)) {
+      const auto as_json = [&](std::int64_t setting) {
+        return std::visit([](const auto& value) { return Json(value); },
+                          profiles::value_of(knob, setting));
+      };
+      Json values = Json::array();
+      for (const std::int64_t value : knob.values) {
+        values.push_back(as_json(value));
+      }
+      knobs.push_back({{"name", knob.name},
+                       {"meaning", knob.meaning},
+                       {"values", values},
+                       {"default", as_json(defaults.at(knob.name))}});
+    }
+    all.push_back({{"name", info.name},
+                   {"version", info.version},
+                   {"baseline", info.baseline},
+                   {"summary", info.summary},
+                   {"knobs", knobs}});
+  }
+  return all;
+}
+
+std::string plain(const Json& value) {
+  return value.is_string()         ? value.get<std::string>()
+         : value.is_number_float() ? fmt::format("{:.1f}", value.get<double>())
+                                   : value.dump();
+}
+
+void print_section(const std::string& title, const Json& facts) {
+  fmt::print("{}\n", title);
+  for (const auto& [name, value] : facts.items()) {
+    if (const std::string text = plain(value); !text.empty() && text != "nan" && !value.is_null()) {
+      fmt::print("  {:<17} {}\n", name, text);
+    }
+  }
+}
+
+void print_kernels(const Json& all) {
+  for (const Json& kernel : all) {
+    fmt::print("  {}{}: {}\n", plain(kernel["name"]), kernel["baseline"] ? " (baseline)" : "",
+               plain(kernel["summary"]));
+    for (const Json& knob : kernel["knobs"]) {
+      std::string values;
+      for (const Json& value : knob["values"]) {
+        values += (values.empty() ? "" : ",") + plain(value);
+      }
+      fmt::print("    {}={}: {} (default: {})\n", plain(knob["name"]), values,
+                 plain(knob["meaning"]), plain(knob["default"]));
+    }
+  }
+}
+
+class Info final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.positional("TARGET", target_, "The workload to list the knobs for (default: tiny)");
+    arguments.flag("--ceilings", ceilings_, "Measure the device's bandwidth and arithmetic");
+    target_options_.declare(arguments);
+    common_.declare(arguments);
+  }
+
+  int run() override {
+    const auto device = common_.open_device();
+    const std::string target = target_.value_or("tiny");
+    Json document = profiles::start_document("cometune-info", 1);
+    document["build"] = {{"version", harness::build_stamp.version},
+                         {"commit", harness::build_stamp.commit},
+                         {"flags", harness::build_stamp.flags}};
+    document["device"] = describe_device(device->info());
+    document["gpus"] = Json::array();
+    for (const kernels::DeviceInfo& gpu : kernels::list_gpus()) {
+      document["gpus"].push_back(describe_device(gpu));
+    }
+    if (ceilings_) {
+      const harness::Ceilings ceilings = tuning::Worker().measure_ceilings(device->info());
+      document["ceilings"] = {{"copy_gbps", 1e-9 * ceilings.copy_bytes_per_second},
+                              {"read_gbps", 1e-9 * ceilings.read_bytes_per_second},
+                              {"fp32_gflops", 1e-9 * ceilings.fp32_flops_per_second},
+                              {"fp64_gflops", 1e-9 * ceilings.fp64_flops_per_second},
+                              {"fp16_gflops", 1e-9 * ceilings.fp16_flops_per_second}};
+    }
+    document["environment"] = harness::relevant_environment();
+    document["folders"] = {{"cache", common_.cache().string()},
+                           {"shipped_profiles", profiles::shipped_folder().string()}};
+    for (const std::string& name : kernels::builtin_workload_names()) {
+      document["workloads"][name] = kernels::builtin_workload_summary(name);
+    }
+    document["kernels"] = describe_kernels(requests_for(target, target_options_, device).at(0));
+
+    if (common_.json) {
+      fmt::print("{}", profiles::to_text(document, 1));
+      return 0;
+    }
+    for (const char* section :
+         {"build", "device", "ceilings", "environment", "folders", "workloads"}) {
+      if (document.contains(section) && !document[section].empty()) {
+        print_section(section, document[section]);
+      }
+    }
+    for (const Json& gpu : document["gpus"]) {
+      if (gpu != document["device"]) {
+        print_section("another device", gpu);
+      }
+    }
+    fmt::print("kernels, with their knobs for {}\n", target);
+    print_kernels(document["kernels"]);
+    return 0;
+  }
+
+ private:
+  std::optional<std::string> target_;
+  bool ceilings_ = false;
+  TargetOptions target_options_;
+  CommonOptions common_;
+};
+
+const Registration registration("info", "Describe this machine, its kernels and their knobs",
+                                "cometune info --ceilings", std::make_unique<Info>());
+
+}  // namespace
+}  // namespace cometune::cli

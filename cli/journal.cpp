@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "cometune/harness/statistics.hpp"
+#include "cometune/kernels/error.hpp"
+#include "cometune/tuning/profiles/staged_file.hpp"
+#include "cometune/tuning/profiles/stored_json.hpp"
+#include "cometune/tuning/search/replay.hpp"
+#include "command.hpp"
+#include "common_options.hpp"
+
+namespace cometune::cli {
+namespace {
+
+class JournalCommand final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.positional("ACTION", action_, "export (as T4) or replay (without a device)");
+    arguments.positional("JOURNAL", path_, "A journal, whose path `tune` prints");
+    arguments.option("-o,--output", "FILE", output_, "Write to this file");
+    arguments.choice("--strategy", {"guided", "random", "exhaustive"}, strategies_,
+                     "The strategies to replay (default: guided,random)");
+    arguments.option("--seeds", "N", seeds_, "How many times to replay each (default: 100)");
+    arguments.option("--within", "PERCENT", within_,
+                     "How near the best a replay must come (default: 3)");
+    common_.declare_json(arguments);
+  }
+
+  int run() override {
+    if (action_ != "export" && action_ != "replay") {
+      throw InputError("say one of: journal export JOURNAL, journal replay JOURNAL");
+    }
+    if (seeds_ == 0 || within_ < 0) {
+      throw InputError("--seeds must be at least 1, and --within cannot be negative");
+    }
+    const tuning::Journal journal(path_);
+    if (exists(output_) && equivalent(output_, path_)) {
+      throw InputError("the output would replace the journal; give it another name");
+    }
+    const std::string text = action_ == "export" ? to_t4(journal) : replay(journal);
+    if (!output_.empty()) {
+      profiles::write_atomically(output_, text);
+    }
+    if (output_.empty() || common_.json) {
+      fmt::print("{}", text);
+    }
+    return 0;
+  }
+
+ private:
+  std::string replay(const tuning::Journal& journal) {
+    const tuning::RecordedSpace space(journal);
+    profiles::Json document = profiles::start_document("cometune-replay", 1);
+    document.update({{"workload", journal.header().workload},
+                     {"accuracy", journal.header().accuracy},
+                     {"points", space.size()},
+                     {"within_percent", within_},
+                     {"default_over_best", space.default_over_best()}});
+    std::string text = fmt::format(
+        "{} in {}: {} recorded points; the cost model's default takes {:.3f} times the best\n"
+        "Evaluations to come within {}% of the best, over {} seeds:\n",
+        journal.header().workload, journal.header().accuracy, space.size(),
+        space.default_over_best(), within_, seeds_);
+    if (strategies_.empty()) {
+      strategies_ = {"guided", "random"};
+    }
+    for (const std::string& strategy : strategies_) {
+      std::vector<double> counts;
+      for (int seed = 1; seed <= seeds_; ++seed) {
+        counts.push_back(space.evaluations_needed(strategy, seed, within_ / 100));
+      }
+      const double mean = std::reduce(counts.begin(), counts.end()) / seeds_;
+      const auto misses = std::ranges::count(counts, space.size() + 1.0);
+      document["strategies"][strategy] = {{"median", harness::median(counts)},
+                                          {"mean", mean},
+                                          {"misses", misses},
+                                          {"evaluations", counts}};
+      text += fmt::format("  {:<10} median {}, mean {:.1f}, gave up {} times\n", strategy,
+                          harness::median(counts), mean, misses);
+    }
+    return common_.json ? profiles::to_text(document, 1) : text;
+  }
+
+  std::string action_;
+  std::filesystem::path path_;
+  std::filesystem::path output_;
+  std::vector<std::string> strategies_;
+  int seeds_ = 100;
+  double within_ = 3;
+  CommonOptions common_;
+};
+
+const Registration registration("journal", "Export a tune's journal as T4, or replay it",
+                                "cometune journal export vhtr.jsonl -o vhtr-t4.json",
+                                std::make_unique<JournalCommand>());
+
+}  // namespace
+}  // namespace cometune::cli

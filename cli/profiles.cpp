@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cometune/kernels/error.hpp"
+#include "cometune/tuning/profiles/choice.hpp"
+#include "cometune/tuning/profiles/store.hpp"
+#include "cometune/tuning/profiles/stored_json.hpp"
+#include "command.hpp"
+#include "common_options.hpp"
+#include "progress.hpp"
+#include "targets.hpp"
+
+namespace cometune::cli {
+namespace {
+
+using profiles::Json;
+
+class Profiles final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.positional("ACTION", action_, "list (the default), explain or import");
+    arguments.remaining("WHAT", words_, "The TARGET to explain, or the profile files to import");
+    target_options_.declare(arguments);
+    common_.declare(arguments);
+  }
+
+  int run() override {
+    const std::string action = action_.value_or("list");
+    if (action == "list" && words_.empty()) {
+      list();
+    } else if (action == "explain" && words_.size() == 1) {
+      explain();
+    } else if (action == "import" && !words_.empty()) {
+      import_files();
+    } else {
+      throw InputError(
+          "say one of: profiles list, profiles explain TARGET, profiles import FILE...");
+    }
+    fmt::print("{}", common_.json ? profiles::to_text(document_, 1) : text_);
+    return 0;
+  }
+
+ private:
+  void list() {
+    Json& entries = document_["profiles"] = Json::array();
+    for (const profiles::StoredProfile& stored : profiles::list_profiles(common_.cache())) {
+      if (!stored.profile) {
+        warn(fmt::format("cannot read the profile {}: {}", stored.path.string(), stored.problem));
+        continue;
+      }
+      const profiles::Profile& profile = *stored.profile;
+      entries.push_back({{"path", stored.path.string()},
+                         {"shipped", stored.shipped},
+                         {"workload", profile.workload},
+                         {"accuracy", name_of(profile.key.accuracy)},
+                         {"device", profile.key.device},
+                         {"objective", profile.objective},
+                         {"median_ms", profile.median_ms}});
+      profiles::add_configuration(entries.back(), profile.configuration);
+      text_ += fmt::format("{} in {} on {}: {:.4g} ms with {}\n  {}{}\n", profile.workload,
+                           name_of(profile.key.accuracy), profile.key.device, profile.median_ms,
+                           describe(profile.configuration), stored.path.string(),
+                           stored.shipped ? " (shipped)" : "");
+    }
+    if (entries.empty()) {
+      text_ = "There are no profiles yet; `cometune tune TARGET` makes one.\n";
+    }
+  }
+
+  void explain() {
+    Json all = Json::array();
+    for (const kernels::Request& request :
+         requests_for(words_[0], target_options_, common_.open_device())) {
+      const profiles::Choice choice = profiles::choose_kernel(request, common_.cache());
+      for (const std::string& warning : choice.warnings) {
+        warn(warning);
+      }
+      const auto configuration = profiles::configuration_of(request, choice.candidate);
+      all.push_back({{"workload", request.workload().name},
+                     {"accuracy", name_of(request.accuracy())},
+                     {"profile_match", name_of(choice.match)},
+                     {"profile", choice.profile.empty() ? Json() : Json(choice.profile.string())},
+                     {"reason", choice.reason},
+                     {"considered", choice.considered}});
+      profiles::add_configuration(all.back(), configuration);
+      text_ +=
+          fmt::format("{} in {} on {}\n  kernel  {}\n  match   {}: {}\n", request.workload().name,
+                      name_of(request.accuracy()), request.device().info().name,
+                      describe(configuration), name_of(choice.match), choice.reason);
+      for (const std::string& line : choice.considered) {
+        text_ += fmt::format("  seen    {}\n", line);
+      }
+    }
+    document_.update(all.at(0));
+    document_["choices"] = all;
+  }
+
+  void import_files() {
+    // All are read before any is stored, so that one bad file changes nothing.
+    std::vector<profiles::Profile> read;
+    for (const std::string& path : words_) {
+      try {
+        read.push_back(profiles::read_profile(path));
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("cannot import {}: {}", path, error.what()));
+      }
+    }
+    for (const profiles::Profile& profile : read) {
+      const bool replaces = exists(profiles::profile_path(profile.key, common_.cache()));
+      const std::string path = profiles::save_profile(profile, common_.cache()).string();
+      document_["imported"].push_back(path);
+      text_ +=
+          fmt::format("{} in {} on {} {} {}\n", profile.workload, name_of(profile.key.accuracy),
+                      profile.key.device, replaces ? "replaces" : "is now", path);
+    }
+  }
+
+  std::optional<std::string> action_;
+  std::vector<std::string> words_;
+  TargetOptions target_options_;
+  CommonOptions common_;
+  Json document_ = profiles::start_document("cometune-profiles", 1);
+  std::string text_;
+};
+
+const Registration registration("profiles", "List, explain and import profiles",
+                                "cometune profiles explain vhtr", std::make_unique<Profiles>());
+
+}  // namespace
+}  // namespace cometune::cli

@@ -1,0 +1,82 @@
+#include "cometune/harness/statistics.hpp"
+
+#include <gtest/gtest.h>
+
+#include <numeric>
+#include <random>
+
+#include "cometune/harness/roofline.hpp"
+#include "cometune/kernels/builtin_workloads.hpp"
+
+namespace cometune::harness {
+namespace {
+
+std::vector<double> one_to(int count) {
+  std::vector<double> values(count);
+  std::iota(values.begin(), values.end(), 1);
+  return values;
+}
+
+std::vector<double> noisy(double centre, double spread, std::mt19937& random) {
+  std::vector<double> times(10);
+  for (double& time : times) {
+    time = std::normal_distribution(centre, spread)(random);
+  }
+  return times;
+}
+
+TEST(MedianInterval, TakesTheRanksOfTheBinomialTable) {
+  for (const auto& [count, rank] : {std::pair{6, 1}, {9, 2}, {12, 3}, {20, 6}, {100, 40}}) {
+    EXPECT_EQ(median_interval(one_to(count)).low, rank) << count;
+    EXPECT_EQ(median_interval(one_to(count)).high, count + 1 - rank) << count;
+  }
+  EXPECT_EQ(median({4, 1, 3, 2}), 2.5);
+}
+
+TEST(StoppingRule, StopsWhenTightOrLateButNeverTooSoon) {
+  const StoppingRule rule{.tolerance = 0.01, .seconds = 1, .least_samples = 2};
+  EXPECT_FALSE(is_enough(rule, {1}, 5));
+  EXPECT_FALSE(is_enough(rule, {1, 1, 1, 1, 1}, 0.1));
+  EXPECT_TRUE(is_enough(rule, {1, 1, 1, 1, 1, 1.01}, 0.1));
+  EXPECT_FALSE(is_enough(rule, {1, 1, 1, 1, 1, 1.1}, 0.1));
+  EXPECT_TRUE(is_enough(rule, {1, 2}, 1.5));
+}
+
+TEST(CompareTimes, GivesTheRankTestsProbability) {
+  // U = 100 against a mean of 50 and a variance of 175: z = 49.5 / √175.
+  std::vector<double> later = one_to(20);
+  later.erase(later.begin(), later.begin() + 10);
+  EXPECT_NEAR(compare_times(one_to(10), later, 0.02).p_value, 1.8267e-4, 1e-8);
+}
+
+TEST(CompareTimes, FindsAPlantedSlowdownAndRaisesNoFalseAlarm) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    const std::vector<double> before = noisy(1, 0.005, random);
+    EXPECT_EQ(compare_times(before, noisy(1.05, 0.005, random), 0.02).verdict, Verdict::slower);
+    EXPECT_EQ(compare_times(before, noisy(0.95, 0.005, random), 0.02).verdict, Verdict::faster);
+    EXPECT_EQ(compare_times(before, noisy(1, 0.005, random), 0.02).verdict, Verdict::same);
+  }
+}
+
+TEST(CompareTimes, CannotTellFromFewOrNoisyTimes) {
+  EXPECT_EQ(compare_times({1, 1.001}, {1.5, 1.501}, 0.02).verdict, Verdict::cannot_tell);
+  EXPECT_EQ(compare_times({1}, {1}, 0.02).verdict, Verdict::cannot_tell);
+  EXPECT_EQ(compare_times(one_to(10), one_to(10), 0.02).verdict, Verdict::cannot_tell);
+}
+
+TEST(Roofline, CountsBytesAsTheThesisDoesAndAsTheHardwareMust) {
+  // 9 meshes of 3 types, with 4 faces of 140 moments.
+  const Demand demand = demand_of(kernels::builtin_workload("tiny"), kernels::Precision::float32);
+  EXPECT_EQ(demand.effective_bytes, 9 * 16 * (140 * 140 + 2 * 140) * 4);
+  EXPECT_EQ(demand.least_bytes, (3 * 16 * 140 * 140 + 2 * 9 * 4 * 140) * 4);
+
+  const Ceilings ceilings{.copy_bytes_per_second = 1e9, .fp32_flops_per_second = 1e12};
+  EXPECT_DOUBLE_EQ(roofline_seconds(demand, ceilings, kernels::Accuracy::fp32),
+                   demand.least_bytes / 1e9);
+  EXPECT_TRUE(beats_the_hardware(demand, {.peak_bytes_per_second = 1e9}, 3e-3));
+  EXPECT_FALSE(beats_the_hardware(demand, {.peak_bytes_per_second = 1e9}, 4e-3));
+}
+
+}  // namespace
+}  // namespace cometune::harness
