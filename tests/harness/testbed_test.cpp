@@ -43,7 +43,7 @@ TEST_P(TestbedTest, CatchesEachWayOfBeingWrongAndRecovers) {
                                      {"biased", "bias -2.0e-06 on positive data"},
                                      {"loses-signs", "on signed data"},
                                      {"ignores-updates", "on signed data"},
-                                     {"flushes-small", "on scaled data"},
+                                     {"saturates", "on scaled data"},
                                      {"spoils-input", "after repeated applications"},
                                      {"ignores-beta", "with alpha and beta"}}) {
     const bool complete = std::string(fault) == "ignores-beta";

@@ -19,7 +19,7 @@ using kernels::Settings;
 
 const std::vector<std::string> faults{
     "none",         "crash",        "hang",         "memory",          "throw",
-    "wild-pointer", "unwritten",    "biased",       "loses-signs",     "flushes-small",
+    "wild-pointer", "unwritten",    "biased",       "loses-signs",     "saturates",
     "overruns",     "spoils-input", "ignores-beta", "ignores-updates", "adds-to-output"};
 
 class FaultyPlan final : public kernels::Plan {
@@ -69,8 +69,8 @@ class FaultyPlan final : public kernels::Plan {
       change(y, 0, size, [](float value) { return value * (1 - 2e-6F); });
     } else if (fault_ == "loses-signs" && has_negative(x)) {
       change(y, 0, size, [](float value) { return std::abs(value); });
-    } else if (fault_ == "flushes-small") {
-      change(y, 0, size, [](float value) { return std::abs(value) < 1e-5F ? 0 : value; });
+    } else if (fault_ == "saturates") {
+      change(y, 0, size, [](float value) { return std::clamp(value, -65504.0F, 65504.0F); });
     } else if (fault_ == "overruns") {
       change(y, size, 1, [](float) { return 0.0F; });
     } else if (fault_ == "spoils-input") {

@@ -1,0 +1,51 @@
+"""The throughput report: one self-contained page, its pictures, and a table of all rows."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cometune.errors import InputError
+from cometune.figures import save
+from cometune.files import PathLike, staged
+from cometune.report import knobs, standings
+from cometune.report.page import Section, render_page
+from cometune.report.runs import read_run
+from cometune.report.table import write_table
+
+CHARTS = (
+    ("throughput", "Throughput", standings.throughput, "cometune bench TARGET"),
+    ("roofline", "Roofline", standings.roofline, "cometune bench TARGET"),
+    ("knobs", "Knobs", knobs.heat_maps, "cometune bench TARGET --sweep"),
+    (
+        "shared-l1",
+        "Shared memory against L1",
+        knobs.shared_against_l1,
+        "cometune bench TARGET --sweep --kernel chunked-l1,chunked-shared",
+    ),
+    (
+        "unified-explicit",
+        "Unified against explicit memory",
+        knobs.unified_against_explicit,
+        "cometune bench TARGET --memory explicit,unified",
+    ),
+    ("progress", "Tuning progress", standings.progress, "cometune bench TARGET --budget 30"),
+)
+
+
+def write_report(results: Sequence[PathLike], folder: PathLike) -> list[Path]:
+    """Returns the paths of the page, the table and then the pictures."""
+    runs = [read_run(Path(file)) for file in results]
+    output = Path(folder)
+    if output.is_file():
+        raise InputError(f"{output} is a file; name a folder for the report")
+    sections = []
+    for name, title, draw, command in CHARTS:
+        section = Section(title, command)
+        for figure in (figure for run in runs for figure in draw(run)):
+            section.pictures.append(output / f"{name}-{len(section.pictures) + 1}.png")
+            save(figure, section.pictures[-1])
+        sections.append(section)
+    write_table(runs, output / "results.csv")
+    with staged(output / "report.html") as stage:
+        stage.write_text(render_page(runs, sections), encoding="utf-8")
+    pictures = [picture for section in sections for picture in section.pictures]
+    return [output / "report.html", output / "results.csv", *pictures]

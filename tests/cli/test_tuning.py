@@ -1,0 +1,149 @@
+"""tune, its journal and the profile store, on the CPU."""
+
+import json
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+CPU = ("--device", "cpu")
+QUICK = (*CPU, "--budget", "0.3")
+T4_SCHEMA = Path(__file__).resolve().parents[3] / "shared/schemas/t4-results-schema.json"
+
+
+@pytest.fixture(autouse=True)
+def no_shipped_profiles(cometune):
+    cometune.environment["COMETUNE_SHIPPED_PROFILES"] = str(cometune.folder / "shipped")
+
+
+def workload(cometune, rows=48, vectors=40):
+    file = cometune.folder / f"batch-{rows}-{vectors}.json"
+    matrices = [{"rows": rows, "columns": 32, "vectors": vectors}]
+    document = {"format": "cometune-workload", "format_version": 1, "matrices": matrices}
+    file.write_text(json.dumps(document))
+    return file
+
+
+def match_of(cometune, *words):
+    return cometune.json("profiles", "explain", *words, *CPU)["profile_match"]
+
+
+def searched(journal):
+    lines = [json.loads(line) for line in journal.read_text().splitlines() if line.endswith("}")]
+    return [str((e["kernel"], e["settings"])) for e in lines if e.get("final") is False]
+
+
+def test_lookup_goes_exact_then_nearest_then_default(cometune):
+    target = workload(cometune)
+    assert match_of(cometune, target) == "default"
+    tuned = cometune.json("tune", target, *QUICK)
+    assert 0 < tuned["error"] < 4e-6
+    choice = cometune.json("profiles", "explain", target, *CPU)
+    assert (choice["profile_match"], choice["settings"]) == ("exact", tuned["settings"])
+
+    cometune("tune", target, *CPU, "--budget", "0", "--fresh")
+    assert match_of(cometune, workload(cometune, vectors=44)) == "nearest"
+    assert match_of(cometune, workload(cometune, rows=900, vectors=1)) == "default"
+    assert match_of(cometune, target, "--accuracy", "fp64") == "default"
+
+
+def test_a_bad_profile_gives_a_warning_and_the_fallback(cometune):
+    target = workload(cometune)
+    path = Path(cometune.json("tune", target, *QUICK)["profile"])
+    good = json.loads(path.read_text())
+    for content, cause in [
+        (path.read_text()[:200], "cut short"),
+        ("[1, 2]", "not a cometune-profile"),
+        (json.dumps(good | {"format_version": 2}), "format version 2"),
+        (json.dumps(good | {"kernel_version": 0}), "version 0"),
+        (json.dumps(good | {"kernel": "gone"}), "no kernel 'gone'"),
+        (json.dumps(good | {"settings": {}}), "no value for the knob"),
+        (json.dumps(good | {"settings": good["settings"] | {"threads": -4}}), "cannot run"),
+        (json.dumps(good | {"shape": 3}), "damaged"),
+        (json.dumps(good | {"device": good["device"] | {"name": "Other"}}), "on Other"),
+    ]:
+        path.write_text(content)
+        done = cometune("profiles", "explain", target, *CPU, "--json")
+        assert cause in done.stderr
+        assert json.loads(done.stdout)["profile_match"] == "default"
+
+
+def test_profiles_travel_by_import_or_by_shipping(cometune):
+    target = workload(cometune)
+    profile = Path(cometune.json("tune", target, *QUICK)["profile"])
+    cometune("profiles", "import", profile, target, "--cache", "other", status=2)
+    assert match_of(cometune, target, "--cache", "other") == "default"
+    cometune("profiles", "import", profile, "--cache", "other")
+    assert match_of(cometune, target, "--cache", "other") == "exact"
+
+    profile.parent.rename(cometune.folder / "shipped")
+    assert match_of(cometune, target) == "exact"
+    assert [entry["shipped"] for entry in cometune.json("profiles")["profiles"]] == [True]
+
+
+def test_jobs_that_share_a_cache_lose_nothing(cometune):
+    targets = [workload(cometune, rows=rows) for rows in (8, 16, 24)]
+    jobs = [
+        cometune.start("tune", target, *QUICK, "--json", stdout=subprocess.PIPE)
+        for target in [*targets, targets[0]]
+    ]
+    results = [json.loads(job.communicate()[0]) for job in jobs]
+    assert len(cometune.json("profiles")["profiles"]) == 3
+    made = sum(results[index]["evaluations"] - results[index]["resumed"] for index in (0, 3))
+    assert len(searched(Path(results[0]["journal"]))) == made
+
+
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_tune_resumes_and_repeats_nothing(cometune, interruption):
+    depths = ",".join(str(16 * step) for step in range(1, 9))
+    words = ["tune", workload(cometune), *CPU, "--strategy", "exhaustive", "--knob", "threads=1"]
+    words += ["--kernel", "cpu-packed", "--knob", f"depth={depths}"]
+    job = cometune.start(*words, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    while not any(len(searched(file)) > 2 for file in cometune.cache.glob("journals/*")):
+        assert job.poll() is None
+        time.sleep(0.002)
+    job.send_signal(interruption)
+    assert job.wait() == -interruption
+    (journal,) = cometune.cache.glob("journals/*")
+    finished = len(searched(journal))
+    with journal.open("a") as stream:
+        stream.write('{"kernel": "cpu-pa')
+
+    result = cometune.json(*words)
+    assert result["resumed"] == finished
+    assert result["faults"] == []
+    assert len(searched(journal)) == len(set(searched(journal))) == result["space"]
+
+
+def test_a_journal_replays_and_exports_as_t4(cometune):
+    tuned = cometune.json("tune", workload(cometune), *QUICK)
+    replay = cometune.json("journal", "replay", tuned["journal"], "--seeds", "400", "--within", "0")
+    assert replay["points"] == tuned["evaluations"]
+    # Drawing without replacement finds one point among n after (n + 1) / 2 tries on average.
+    expected = (replay["points"] + 1) / 2
+    assert replay["strategies"]["random"]["mean"] == pytest.approx(expected, rel=0.15)
+
+    exported = cometune.json("journal", "export", tuned["journal"])
+    assert len(exported["results"]) == tuned["evaluations"]
+    assert {"compilation", "compilation_time"} < exported["results"][0]["times"].keys()
+    if not T4_SCHEMA.exists():
+        pytest.skip(f"the T4 schema is not at {T4_SCHEMA}")
+    pytest.importorskip("jsonschema").validate(exported, json.loads(T4_SCHEMA.read_text()))
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["vthr"], "vhtr"),
+        (["tiny", "--budget", "-1"], "--budget"),
+        (["tiny", "--budget", "soon"], "'soon'"),
+        (["tiny", "--kernel", "chunked-l1"], "openblas-gemm"),
+        (["tiny", "--knob", "thread=1"], "threads"),
+        (["tiny", "--memory", "unified"], "needs a GPU"),
+        (["tiny", "--objective", "energy"], "needs a GPU"),
+    ],
+)
+def test_bad_usage_is_named(cometune, words, cause):
+    assert cause in cometune("tune", *words, *CPU, status=2).stderr
