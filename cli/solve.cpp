@@ -23,22 +23,8 @@ namespace {
 constexpr double default_epsilon = 3.16e-7;
 
 void print_answer(const output::Results& results, const std::filesystem::path& folder) {
-  const core::Solution& solution = results.solution;
-  fmt::print("{}\n", results.problem.title);
-  fmt::print("  k = {:.6f} ± {:.6f}{}\n", solution.k, solution.k_sigma,
-             solution.converged() ? "" : "  NOT CONVERGED");
-  if (const auto& reference = results.problem.reference) {
-    fmt::print("  reference {}, difference {:+.1f} pcm ({})\n", reference->k,
-               1e5 * (solution.k - reference->k), reference->source);
-  }
-  const core::Balance& balance = solution.rates.balance;
-  fmt::print("  per fission neutron: production {:.6f}, absorption {:.6f}, leakage {:.6f}\n",
-             balance.production, balance.absorption, balance.leakage);
-  if (!results.powers.pins.empty()) {
-    const auto peak = std::ranges::max_element(results.powers.pins, {}, &output::PinPower::power);
-    fmt::print("  highest pin power {:.4f}, at x = {}, y = {}, z = {} cm\n", peak->power, peak->x,
-               peak->y, peak->z);
-  }
+  const core::Solution& solution = *results.solution;
+  fmt::print("{}", output::headline(results));
   fmt::print("  {}: {} applications and {} of low order, on {}\n", solution.method,
              solution.applications, solution.low_order_applications, results.origin.device);
   fmt::print("  seconds: generate {:.2f}, load {:.2f}, solve {:.3f}\n",
@@ -80,11 +66,10 @@ class Solve : public Command {
       tune(problem, settings);
     }
     const core::Solution solution = core::solve(problem, settings);
-    const output::Results results{problem,
-                                  solution,
-                                  output::powers_of(problem, solution.rates.fissions),
-                                  {harness::build_stamp.version, harness::build_stamp.commit,
-                                   command_line(), settings.device->info().name, precision_}};
+    const output::Results results =
+        output::results_of(problem, solution,
+                           {harness::build_stamp.version, harness::build_stamp.commit,
+                            command_line(), settings.device->info().name, precision_});
     output::write_results(folder_, results);
     if (common_.json) {
       fmt::print("{}", output::summary_json(results));

@@ -23,6 +23,9 @@ struct PinPower {
 struct Powers {
   std::vector<PinPower> pins;
   std::vector<double> meshes;  ///< 0 without fuel
+  /// Standard deviations of the two, or empty where they are not known.
+  std::vector<double> pin_sigmas;
+  std::vector<double> mesh_sigmas;
 };
 
 /// `fissions` holds each mesh's pins in turn, as Rates::fissions does.

@@ -5,6 +5,7 @@
 
 #include "cometune/solver/core/solution.hpp"
 #include "cometune/solver/output/powers.hpp"
+#include "cometune/solver/reference/estimate.hpp"
 
 namespace cometune::output {
 
@@ -19,13 +20,26 @@ struct Origin {
   std::string precision;
 };
 
-/// All that a solve writes. See docs/results-format.md.
+/// All that `solve` or `reference` writes. See docs/results-format.md.
 struct Results {
   const model::Problem& problem;
-  const core::Solution& solution;
+  double k = 0;
+  double k_sigma = 0;
+  bool converged = false;
+  const core::Rates& rates;
   Powers powers;
   Origin origin;
+  /// One of these two is set.
+  const core::Solution* solution = nullptr;
+  const reference::Estimate* estimate = nullptr;
 };
+
+Results results_of(const model::Problem& problem, const core::Solution& solution, Origin origin);
+Results results_of(const model::Problem& problem, const reference::Estimate& estimate,
+                   Origin origin);
+
+/// Lines for the terminal: the title, k, the balance and the highest pin power.
+std::string headline(const Results& results);
 
 /// The content of summary.json.
 std::string summary_json(const Results& results);

@@ -26,7 +26,9 @@ void write_types(const Hdf5Group& group, const Results& results) {
   const std::vector<MeshType>& types = results.problem.types;
   group.write_texts("name", column(types, &MeshType::name));
   group.write_texts("digest", column(types, &MeshType::digest));
-  group.write_texts("response_file", results.solution.library_files);
+  if (results.solution != nullptr) {
+    group.write_texts("response_file", results.solution->library_files);
+  }
   group.write("height", column(types, [](const MeshType& type) { return type.shape.height; }));
 }
 
@@ -46,23 +48,30 @@ void write_meshes(const Hdf5Group& group, const Results& results) {
                 return problem.types[mesh.type].shape.height;
               }));
 
-  const core::Rates& rates = results.solution.rates;
+  const core::Rates& rates = results.rates;
   const std::size_t groups = problem.groups;
   const std::size_t faces = problem.types.front().shape.faces();
   group.write("power", results.powers.meshes);
+  if (!results.powers.mesh_sigmas.empty()) {
+    group.write("power_sigma", results.powers.mesh_sigmas);
+  }
   group.write("production", rates.production);
   group.write("absorption", rates.absorption);
   group.write("flux", rates.flux, {meshes.size(), groups});
   group.write("incoming_current", rates.incoming, {meshes.size(), faces, groups});
 }
 
-void write_pins(const Hdf5Group& group, const std::vector<PinPower>& pins) {
+void write_pins(const Hdf5Group& group, const Powers& powers) {
+  const std::vector<PinPower>& pins = powers.pins;
   group.write("mesh", column(pins, &PinPower::mesh));
   group.write("layer", column(pins, &PinPower::layer));
   group.write("x", column(pins, &PinPower::x));
   group.write("y", column(pins, &PinPower::y));
   group.write("z", column(pins, &PinPower::z));
   group.write("power", column(pins, &PinPower::power));
+  if (!powers.mesh_sigmas.empty()) {
+    group.write("power_sigma", powers.pin_sigmas);
+  }
 }
 
 void write_history(const Hdf5Group& group, const std::vector<core::OuterIteration>& history) {
@@ -81,18 +90,22 @@ void write_history(const Hdf5Group& group, const std::vector<core::OuterIteratio
   group.write("residual_outer", owners);
 }
 
+void write_history(const Hdf5Group& group, const reference::Estimate& estimate) {
+  group.write("k", estimate.k_by_generation);
+  group.write("histories", estimate.histories_by_generation);
+}
+
 void write_attributes(const Hdf5Group& file, const Results& results) {
   const model::Problem& problem = results.problem;
-  const core::Solution& solution = results.solution;
   file.set_text("format", "cometune-results");
   file.set_integer("format_version", results_format_version);
   file.set_text("title", problem.title);
-  file.set_number("k", solution.k);
-  file.set_number("k_sigma", solution.k_sigma);
-  file.set_integer("converged", int{solution.converged()});
-  file.set_number("production", solution.rates.balance.production);
-  file.set_number("absorption", solution.rates.balance.absorption);
-  file.set_number("leakage", solution.rates.balance.leakage);
+  file.set_number("k", results.k);
+  file.set_number("k_sigma", results.k_sigma);
+  file.set_integer("converged", int{results.converged});
+  file.set_number("production", results.rates.balance.production);
+  file.set_number("absorption", results.rates.balance.absorption);
+  file.set_number("leakage", results.rates.balance.leakage);
   file.set_integer("sides", problem.types.front().shape.sides);
   file.set_number("pitch", problem.types.front().shape.pitch);
   file.set_integer("dimensions", problem.types.front().shape.three_dimensional() ? 3 : 2);
@@ -110,8 +123,12 @@ void write_results_h5(const std::filesystem::path& path, const Results& results)
   write_attributes(file, results);
   write_types(file.create_group("types"), results);
   write_meshes(file.create_group("meshes"), results);
-  write_pins(file.create_group("pins"), results.powers.pins);
-  write_history(file.create_group("history"), results.solution.history);
+  write_pins(file.create_group("pins"), results.powers);
+  if (results.solution != nullptr) {
+    write_history(file.create_group("history"), results.solution->history);
+  } else {
+    write_history(file.create_group("history"), *results.estimate);
+  }
   file.flush();
 }
 

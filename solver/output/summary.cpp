@@ -33,26 +33,9 @@ void add_kernel(Json& json, const core::KernelChoice& choice) {
   json["profile"] = choice.profile.empty() ? Json() : Json(choice.profile);
 }
 
-}  // namespace
-
-std::string summary_json(const Results& results) {
+void add_solve(Json& json, const Results& results) {
   const model::Problem& problem = results.problem;
-  const core::Solution& solution = results.solution;
-  const core::Balance& balance = solution.rates.balance;
-  Json json = {{"format", "cometune-summary"}, {"format_version", results_format_version},
-               {"title", problem.title},       {"k", solution.k},
-               {"k_sigma", solution.k_sigma},  {"converged", solution.converged()}};
-  if (problem.reference) {
-    json["reference"] = {{"k", problem.reference->k},
-                         {"sigma", problem.reference->sigma},
-                         {"source", problem.reference->source},
-                         {"difference_pcm", 1e5 * (solution.k - problem.reference->k)}};
-  }
-  json["balance"] = {{"production", balance.production},
-                     {"absorption", balance.absorption},
-                     {"leakage", balance.leakage},
-                     {"k", balance.k()}};
-  json["powers"] = powers_json(results.powers);
+  const core::Solution& solution = *results.solution;
   json["method"] = solution.method;
   json["precision"] = results.origin.precision;
   json["residual"] = solution.distance.residual;
@@ -71,6 +54,50 @@ std::string summary_json(const Results& results) {
   json["seed"] = problem.seed;
   json["generated"] = solution.library.generated;
   json["library"] = solution.library_files;
+}
+
+void add_monte_carlo(Json& json, const Results& results) {
+  const reference::Estimate& estimate = *results.estimate;
+  json["method"] = "monte-carlo";
+  json["histories"] = estimate.histories;
+  json["settling_histories"] = estimate.settling_histories;
+  json["histories_per_second"] = estimate.histories_per_second();
+  json["populations"] = estimate.populations;
+  json["generations"] = {
+      {"relaxation", estimate.relaxation_generations},
+      {"settling", estimate.settling_generations},
+      {"counted", estimate.k_by_generation.size() - estimate.settling_generations}};
+  json["mean_relative_sigma"] = {{"pins", estimate.mean_pin_noise},
+                                 {"meshes", estimate.mean_mesh_noise}};
+  json["seconds"] = {{"settle", estimate.settling_seconds}, {"count", estimate.seconds}};
+  json["device"] = results.origin.device;
+  json["seed"] = results.problem.seed;
+}
+
+}  // namespace
+
+std::string summary_json(const Results& results) {
+  const model::Problem& problem = results.problem;
+  const core::Balance& balance = results.rates.balance;
+  Json json = {{"format", "cometune-summary"}, {"format_version", results_format_version},
+               {"title", problem.title},       {"k", results.k},
+               {"k_sigma", results.k_sigma},   {"converged", results.converged}};
+  if (problem.reference) {
+    json["reference"] = {{"k", problem.reference->k},
+                         {"sigma", problem.reference->sigma},
+                         {"source", problem.reference->source},
+                         {"difference_pcm", 1e5 * (results.k - problem.reference->k)}};
+  }
+  json["balance"] = {{"production", balance.production},
+                     {"absorption", balance.absorption},
+                     {"leakage", balance.leakage},
+                     {"k", balance.k()}};
+  json["powers"] = powers_json(results.powers);
+  if (results.solution != nullptr) {
+    add_solve(json, results);
+  } else {
+    add_monte_carlo(json, results);
+  }
   json["version"] = results.origin.version;
   json["commit"] = results.origin.commit;
   json["command"] = results.origin.command;
