@@ -76,12 +76,17 @@ def kernel_tuner_counts(scores: Scores, strategy: str, options: argparse.Namespa
     with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(io.StringIO()):
         cache = Path(scratch, "cache.json")
         knobs = write_cache(scores, cache)
+
+        # Not a lambda, whose source Kernel Tuner would try to parse.
+        def is_recorded(point: dict[str, int]) -> bool:
+            return tuple(point[knob] for knob in knobs) in scores
+
         for seed in range(1, options.seeds + 1):
             random.seed(seed)
             np.random.seed(seed)
             results, _ = kernel_tuner.tune_kernel(
                 *("recorded", "__global__ void recorded() {}", 1, [], knobs),
-                restrictions=lambda point: tuple(point[knob] for knob in knobs) in scores,
+                restrictions=is_recorded,
                 cache=str(cache),
                 simulation_mode=True,
                 strategy=strategy,

@@ -105,9 +105,10 @@ class CpuInstruments final : public Instruments {
   template <class Work>
   double over_scratch(Work work) {
     if (!scratch_) {
-      const std::size_t wanted = std::max(16 * device_.info().cache_bytes, std::size_t{1} << 28);
+      const std::size_t wanted = std::max(4 * device_.info().cache_bytes, std::size_t{1} << 28);
       const std::size_t bytes = std::min({wanted, device_.free_bytes() / 4, std::size_t{1} << 32});
-      share_ = bytes / threads_ / 4096 * 512;
+      // Streams that lie a power of two apart would fight over the same cache sets.
+      share_ = bytes / threads_ / 4096 * 512 - 256;
       scratch_ = device_.allocate(share_ * threads_ * sizeof(std::uint64_t));
       over_shares([](std::uint64_t* words, std::size_t count) { std::fill_n(words, count, 1); });
     }
