@@ -162,7 +162,13 @@ class Chunked final : public GpuVariant {
     const double rows = tallest_product(request);
     const double busy_threads = rows / std::ceil(rows / threads);
     const double blocks = std::min<double>(settings.at("grid"), totals.products / launches);
-    const double resident = std::min(std::floor(threads_per_unit / threads), blocks / gpu.units);
+    double resident = std::min(std::floor(threads_per_unit / threads), blocks / gpu.units);
+    if (staged_) {
+      const std::size_t chunk =
+          std::max<std::size_t>(chunk_bytes(request, settings.at("columns")), 1);
+      const std::size_t fitting = gpu.shared_bytes_per_block / chunk;
+      resident = std::min(resident, static_cast<double>(fitting));
+    }
     const double occupancy = std::min(1.0, 1.3 * resident * busy_threads / threads_per_unit);
     const auto size = static_cast<double>(bytes_per_number(request.precision()));
     // Neighbouring blocks share a matrix in the caches only if each has a single product.
