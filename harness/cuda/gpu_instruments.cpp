@@ -87,7 +87,7 @@ class GpuInstruments final : public Instruments {
                              const std::vector<kernels::Range>& vectors) override {
     const std::size_t count = vectors.size();
     auto* sums = static_cast<Tally*>(scratch(count * (sizeof(Tally) + sizeof(kernels::Range))));
-    auto* list = static_cast<kernels::Range*>(static_cast<void*>(sums + count));
+    auto* list = reinterpret_cast<kernels::Range*>(sums + count);
     device_.upload(list, vectors.data(), count * sizeof(kernels::Range));
     cuda::compare(precision, y, factor, reference, list, count, sums);
     std::vector<Tally> tallies(count);

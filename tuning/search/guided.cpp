@@ -11,8 +11,10 @@
 namespace cometune::tuning {
 namespace {
 
-/// The search ends when no point is expected to gain this share of the best score.
+/// The search ends when no point is expected to gain this share of the best score, and none is
+/// expected to come this near to it: a smooth model cannot see a lucky tile size coming.
 constexpr double least_worthwhile_gain = 1e-5;
+constexpr double near_miss = 0.1;
 
 /// A failure counts as this much worse, in ln(score), than what was expected there or than the
 /// best, which steers the search away from its neighbours.
@@ -48,7 +50,8 @@ class Guided final : public Strategy {
                               ? best_
                               : std::ranges::min(predictions_) + shift_.value_or(0);
     // Until something has worked, any point is worth a try.
-    double best_gain = std::isfinite(best_) ? least_worthwhile_gain : -1;
+    const double least_gain = std::isfinite(best_) ? least_worthwhile_gain : -1;
+    double best_gain = -1;
     std::optional<std::size_t> choice;
     for (const Family& family : families_) {
       const std::optional<std::size_t> guess = untried_default(family);
@@ -59,7 +62,8 @@ class Guided final : public Strategy {
         const double gain = tie_breakers_[point] *
                             expected_improvement(target - expectation(family, point),
                                                  family.surrogate.deviation(point - family.first));
-        if (gain > best_gain) {
+        if (gain > best_gain &&
+            (gain > least_gain || expectation(family, point) < target + near_miss)) {
           best_gain = gain;
           choice = guess.value_or(point);
         }

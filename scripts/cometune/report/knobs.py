@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cometune.figures import literal
-from cometune.report.panels import OURS, panels
+from cometune.report.panels import OURS, panels, plain_ticks
 from cometune.report.runs import Entry, Run
 
 
@@ -75,6 +75,7 @@ def pairs(
             axes.loglog(ends, ends, color="black", linewidth=0.8)
             axes.scatter(points[:, 0], points[:, 1], s=14, color=OURS)
             axes.set(title=literal(name), xlabel=f"{sides[0]}, ms", ylabel=f"{sides[1]}, ms")
+            plain_ticks(axes.xaxis, axes.yaxis)
         yield figure
 
 

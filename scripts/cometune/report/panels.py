@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from cometune.figures import literal
 
@@ -31,3 +33,13 @@ def panels(
         for axes in grid:
             axes.spines[["top", "right"]].set_visible(False)
         yield figure, list(zip(grid, some, strict=True))
+
+
+def plain_ticks(*log_axes: Axis) -> None:
+    """Labels logarithmic axes with ordinary numbers, however few decades they span."""
+    for axis in log_axes:
+        low, high = axis.get_view_interval()
+        steps = (1, 2, 5) if high < 1000 * low else (1,)
+        axis.set_major_locator(LogLocator(subs=steps) if high > 10 * low else MaxNLocator(6))
+        axis.set_major_formatter("{x:,.10g}")
+        axis.set_minor_formatter(NullFormatter())

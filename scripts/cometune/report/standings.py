@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cometune.figures import literal
-from cometune.report.panels import ACCENT, BASELINE, OURS, panels
+from cometune.report.panels import ACCENT, BASELINE, OURS, panels, plain_ticks
 from cometune.report.runs import Entry, Run, Workload
 
 
@@ -75,6 +75,7 @@ def draw_roofline(axes: Axes, workloads: list[Workload], bandwidth: float) -> No
     axes.legend(loc="upper left", fontsize=9, frameon=False)
     axes.margins(y=0.15)
     axes.set(xlabel="flops for each byte that must move", ylabel="GFLOP/s")
+    plain_ticks(axes.xaxis, axes.yaxis)
 
 
 def roofline(run: Run) -> Iterator[Figure]:
@@ -103,6 +104,7 @@ def draw_progress(axes: Axes, workload: Workload) -> None:
         axes.plot(clock[~sound], 0.98 * top, "x", c=ACCENT, transform=transform, label="rejected")
     axes.legend(fontsize=9)
     axes.set(title=literal(workload.name), xlabel="seconds of searching", ylabel="ms", yscale="log")
+    plain_ticks(axes.yaxis)
 
 
 def progress(run: Run) -> Iterator[Figure]:
