@@ -49,6 +49,10 @@ class Solve : public Command {
                      "Stop on thresholds instead: this one on the relative change of k");
     arguments.option("--max-applications", "N", most_applications_,
                      "Give up after this many sweeps of the core (default 100000)");
+    arguments.option("--min-inner", "N", inner_.least,
+                     "For power and chebyshev: the fewest sweeps at one k (default 1)");
+    arguments.option("--max-inner", "N", inner_.most,
+                     "For power and chebyshev: the most sweeps at one k (default 250)");
     arguments.flag("--tune", tune_, "First tune the kernels for this problem and device");
     arguments.option("--budget", "SECONDS", budget_, "Time for that tune (default 30)");
     common_.declare(arguments);
@@ -100,12 +104,16 @@ class Solve : public Command {
   core::SolveSettings read_settings() const {
     const kernels::Precision precision =
         precision_ == "single" ? kernels::Precision::float32 : kernels::Precision::float64;
+    if (inner_.most < std::max(inner_.least, 1)) {
+      throw InputError("--max-inner must be at least 1, and at least --min-inner");
+    }
     const auto& names = core::method_names();
     return {.device = common_.open_device(),
             .cache = common_.cache(),
             .precision = precision,
             .method = static_cast<core::Method>(std::ranges::find(names, method_) - names.begin()),
             .criteria = read_criteria(precision),
+            .inner = inner_,
             .reporter = terminal_reporter()};
   }
 
@@ -139,6 +147,7 @@ class Solve : public Command {
   std::filesystem::path folder_;
   std::string method_ = "two-level";
   std::string precision_ = "double";
+  core::InnerLimits inner_;
   bool tune_ = false;
   double budget_ = 30;
   std::optional<double> tolerance_;

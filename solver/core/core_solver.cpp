@@ -8,7 +8,7 @@
 #include "cometune/kernels/registry.hpp"
 #include "cometune/solver/core/arnoldi.hpp"
 #include "cometune/solver/core/front_end.hpp"
-#include "cometune/solver/core/rates.hpp"
+#include "cometune/solver/core/power.hpp"
 #include "cometune/solver/core/two_level.hpp"
 #include "cometune/solver/core/uncertainty.hpp"
 
@@ -104,7 +104,7 @@ class CoreSolver {
     return std::make_unique<TabulatedOperator>(vectors_, request, choice.candidate, tables);
   }
 
-  /// Runs one method from the low-order answer. A mode other than the fundamental is a stall.
+  /// Runs one method. A mode other than the fundamental is a stall.
   Mode iterate(Method method, LowOrderProblem& low) {
     solution_.method = method_names()[static_cast<int>(method)];
     Mode mode{.k = low.k(), .currents = vectors_.zeros(sweep_->workload().x_size)};
@@ -114,6 +114,12 @@ class CoreSolver {
     if (method == Method::arnoldi) {
       solve_by_arnoldi(vectors_, *sweep_, kernels::Direction::forward, limits_, settings_.criteria,
                        mode);
+    } else if (method != Method::two_level) {
+      // As in the thesis, these start from flat currents.
+      mode.currents = vectors_.upload(flat_currents(problem_, basis_));
+      const PowerOptions options{method == Method::chebyshev, low.gap(), settings_.inner};
+      solve_by_power_iteration(vectors_, *sweep_, meter_, options, limits_, settings_.criteria,
+                               mode);
     } else if (low.solved()) {
       solve_by_two_levels(vectors_, *sweep_, low, runs, limits_, settings_.criteria, mode);
     }

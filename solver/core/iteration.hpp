@@ -42,6 +42,12 @@ struct Criteria {
   }
 };
 
+/// Applications at one k, in the methods that iterate on the particle balance.
+struct InnerLimits {
+  int least = 1;
+  int most = 250;
+};
+
 /// The k that an iteration may try.
 struct KLimits {
   double lowest = 0;

@@ -39,6 +39,7 @@ LowOrderProblem::LowOrderProblem(Vectors& vectors, TabulatedOperator& sweep, KLi
   };
   const RitzValue ritz = KrylovSchur(vectors, sweep, kernels::Direction::transposed)
                              .run(adjoint_, enough, criteria.most_applications);
+  gap_ = ritz.gap > 0 ? ritz.gap : gap_;
   vectors.scale(adjoint_, 1 / vectors.dot(adjoint_, forward_));
 
   sweep.set_slope(k_);

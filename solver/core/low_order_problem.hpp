@@ -17,6 +17,9 @@ class LowOrderProblem {
   Span adjoint() const { return adjoint_; }
   bool solved() const { return solved_; }
 
+  /// 1 − dominance ratio, which the full problem shares.
+  double gap() const { return gap_; }
+
   /// A Newton step: given the low-order part of MR·J − J, replaces it with the change of J that
   /// cancels it, and returns the change of ln k that goes with that. J must be scaled as `forward`.
   double correct(Span residual);
@@ -29,6 +32,7 @@ class LowOrderProblem {
   TabulatedOperator& sweep_;
   double k_ = 0;
   double lambda_ = 0;  ///< 1, unless k is at a limit
+  double gap_ = 1;
   bool solved_ = false;
   Vector forward_;
   Vector adjoint_;  ///< scaled so that adjoint · forward = 1

@@ -23,11 +23,11 @@ TabulatedOperator reaction_operator(Vectors& vectors, const model::Problem& prob
   return {vectors, request, kernels::default_candidate(request), tables};
 }
 
-void add_mesh(const model::Mesh& mesh, const model::MeshType& type, const double* values,
+void add_mesh(const model::Mesh& mesh, const model::MeshType& type, const double* values, double k,
               Rates& rates) {
   const ReactionRows rows = response::reaction_rows(type);
   const model::MeshShape& shape = type.shape;
-  rates.production.push_back(values[ReactionRows::production]);
+  rates.production.push_back(k * values[ReactionRows::production]);
   rates.absorption.push_back(values[ReactionRows::absorption]);
   rates.balance.production += rates.production.back();
   rates.balance.absorption += rates.absorption.back();
@@ -72,7 +72,7 @@ Rates RateMeter::measure(Span currents, double k) {
   Rates rates;
   for (std::size_t index = 0; index < problem_.meshes.size(); ++index) {
     const model::Mesh& mesh = problem_.meshes[index];
-    add_mesh(mesh, problem_.types[mesh.type], &rows[reactions_.workload().products[index].to],
+    add_mesh(mesh, problem_.types[mesh.type], &rows[reactions_.workload().products[index].to], k,
              rates);
   }
 

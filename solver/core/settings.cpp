@@ -3,7 +3,7 @@
 namespace cometune::core {
 
 const std::vector<std::string>& method_names() {
-  static const std::vector<std::string> names{"two-level", "arnoldi"};
+  static const std::vector<std::string> names{"two-level", "arnoldi", "chebyshev", "power"};
   return names;
 }
 

@@ -11,7 +11,7 @@
 
 namespace cometune::core {
 
-enum class Method { two_level, arnoldi };
+enum class Method { two_level, arnoldi, chebyshev, power };
 
 /// By Method.
 const std::vector<std::string>& method_names();
@@ -22,6 +22,7 @@ struct SolveSettings {
   kernels::Precision precision = kernels::Precision::float64;
   Method method = Method::two_level;
   Criteria criteria;
+  InnerLimits inner;
   response::Reporter reporter;
 };
 

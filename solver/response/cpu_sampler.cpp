@@ -17,7 +17,6 @@ class Scorer {
       : shape_(task.type.shape),
         basis_(task.basis.view()),
         layout_(task.layout()),
-        reference_k_(task.grid.reference),
         ratios_(task.ratios()),
         tally_(layout_),
         entry_(layout_.width()),
@@ -50,7 +49,7 @@ class Scorer {
   }
 
   void absorb(double weight) { scores_[ReactionRows::absorption] += weight; }
-  void produce(double weight) { scores_[ReactionRows::production] += weight * reference_k_; }
+  void produce(double weight) { scores_[ReactionRows::production] += weight; }
 
   void leave(int face, const transport::Neutron& neutron) {
     basis_.evaluate(face >= shape_.sides, face_point(shape_, face, neutron), neutron.weight,
@@ -85,7 +84,6 @@ class Scorer {
   model::MeshShape shape_;
   BasisView basis_;
   TallyLayout layout_;
-  double reference_k_;
   std::vector<double> ratios_;
   Tally tally_;
   std::vector<double> entry_;

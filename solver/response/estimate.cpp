@@ -85,6 +85,8 @@ std::vector<double> Estimate::at_node(int node) const {
 
   for (int column = 0; column < basis_.mesh_size(); ++column) {
     double* values = &response[column * height];
+    // Births are scored with the parents' generation, and belong to the next.
+    values[layout_.reaction_row(ReactionRows::production)] *= ratios_[node];
     for (int face = 0; face < layout_.reactions.faces; ++face) {
       for (int group = 0; group < basis_.groups(); ++group) {
         values[layout_.reaction_row(layout_.reactions.outflow(face))] +=

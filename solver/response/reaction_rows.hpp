@@ -10,7 +10,7 @@ struct ReactionRows {
   int faces = 0;
   int pins = 0;
 
-  /// Neutrons born of fission, before division by k.
+  /// Neutrons born of fission, divided by k. Tabulated so, the balance holds between nodes too.
   static constexpr int production = 0;
   /// Neutrons taken up by collisions, less any that scattering adds.
   static constexpr int absorption = 1;

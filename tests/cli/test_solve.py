@@ -188,7 +188,7 @@ def test_a_cache_that_cannot_be_written_costs_solve_nothing_and_fails_generate(c
     cometune("generate", path, status=1)
 
 
-@pytest.mark.parametrize("method", ["two-level", "arnoldi"])
+@pytest.mark.parametrize("method", ["two-level", "arnoldi", "chebyshev", "power"])
 def test_the_iteration_limit_gives_status_1_and_marked_results(cometune, method):
     path = small_core(cometune.folder, ["F P W"])
     options = ["--method", method, "--max-applications", "2"]

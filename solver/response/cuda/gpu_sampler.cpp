@@ -24,7 +24,6 @@ class GpuSampler : public Sampler {
               .basis = task.basis.view(upload),
               .keys = {task.layout()},
               .batch_layout = task.batch_layout(),
-              .reference_k = task.grid.reference,
               .ratios = upload(task.ratios())};
     counters_.resize(chunk_.keys.count() * counter_stride);
     chunk_.state = allocate<ChunkState>(1);

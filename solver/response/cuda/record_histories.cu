@@ -36,7 +36,7 @@ class Recorder {
   }
 
   __device__ void absorb(double weight) { absorption_.score += weight; }
-  __device__ void produce(double weight) { production_.score += weight * chunk_.reference_k; }
+  __device__ void produce(double weight) { production_.score += weight; }
 
   __device__ void leave(int face, const transport::Neutron& neutron) {
     const unsigned crossing = chunk_.histories + atomicAdd(&chunk_.state->exits, 1);

@@ -74,7 +74,6 @@ struct Chunk {
   BasisView basis;
   Keys keys;
   TallyLayout batch_layout;
-  double reference_k = 0;
   const double* ratios = nullptr;
 
   Source source;

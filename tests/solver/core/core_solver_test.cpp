@@ -64,11 +64,14 @@ TEST(CoreSolver, MethodsAgreeOnACoreThatIsAChessboard) {
   const model::Problem problem = sample_problem(bare_square, {2, 1});
   const double k = transport::pilot_core(problem).k;
   const Solution two_level = solve_sample(problem, k, sample_settings(Method::two_level));
-  const Solution arnoldi = solve_sample(problem, k, sample_settings(Method::arnoldi));
   EXPECT_EQ(two_level.method, "two-level");
-  EXPECT_NEAR(two_level.k, arnoldi.k, 1e-9);
-  expect_same(two_level.rates.fissions, arnoldi.rates.fissions, 1e-8);
-  EXPECT_NEAR(two_level.rates.balance.k(), two_level.k, 3e-5);
+  for (const Method method : {Method::arnoldi, Method::chebyshev, Method::power}) {
+    const Solution other = solve_sample(problem, k, sample_settings(method));
+    EXPECT_EQ(other.method, method_names()[static_cast<int>(method)]);
+    EXPECT_NEAR(two_level.k, other.k, 1e-9) << other.method;
+    expect_same(two_level.rates.fissions, other.rates.fissions, 1e-8);
+  }
+  EXPECT_NEAR(two_level.rates.balance.k(), two_level.k, 1e-9);
   EXPECT_NEAR(two_level.k / k, 1, 0.04);
 }
 
@@ -147,7 +150,7 @@ TEST(CoreSolver, SaysWhenKLiesOutsideTheLibrary) {
   const model::Problem problem = sample_problem(
       "{shape: square, pitch: 4, legend: {F: fuel}, map: [F], boundary: {sides: reflective}}");
   const response::Library library = sample_library(problem, 1.0, 40'000);
-  for (const Method method : {Method::two_level, Method::arnoldi}) {
+  for (const Method method : {Method::two_level, Method::arnoldi, Method::power}) {
     const Solution solution = solve_core(problem, library, sample_settings(method), 1.0);
     EXPECT_EQ(solution.ending, Ending::out_of_limits);
     EXPECT_NEAR(solution.k, testing::sample_k_infinity, 0.15);

@@ -71,11 +71,11 @@ TEST(Generate, EveryColumnConservesNeutronsAtEveryNode) {
     const Response response = generate_first(problem, 20'000);
     ASSERT_GE(response.grid.size(), 3);
     const double* column = response.reactions.data();
-    for (const double k : response.grid.nodes) {
+    for (int node = 0; node < response.grid.size(); ++node) {
       for (int moment = 0; moment < basis.mesh_size(); ++moment, column += rows.count()) {
         const double entering = moment % basis.functions() == 0 ? 1 : 0;
         const double leaving = std::reduce(column + rows.outflow(0), column + rows.pin(0));
-        ASSERT_NEAR(entering + column[ReactionRows::production] / k,
+        ASSERT_NEAR(entering + column[ReactionRows::production],
                     leaving + column[ReactionRows::absorption], 1e-11);
       }
     }
