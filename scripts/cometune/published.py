@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from cometune.files import PathLike
 from cometune.shapes import Floats
 
 Row = tuple[int, list[str]]  # a line's number and its cells
+COMMENT = re.compile(r'\s*"?#(?!N/A|[A-Z/0]+[!?])')  # but not a spreadsheet's #DIV/0!
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def _read_sheet(file: PathLike) -> _Sheet:
     lines = [
         (number, line)
         for number, line in enumerate(text.splitlines(), start=1)
-        if line.strip(' \t\xa0,;"') and not line.lstrip(' \t"').startswith("#")
+        if line.strip(' \t\xa0,;"') and not COMMENT.match(line)
     ]
     if not lines or "\0" in text:
         raise InputError(f"{file} holds no pin powers as text; give a CSV file or a results folder")

@@ -58,6 +58,7 @@ struct SearchWriter {
   }
 
   int one_by_one(Cells cells, int otherwise) {
+    std::ranges::sort(cells, {}, &PlacedCell::fill);
     for (const PlacedCell* cell : cells) {
       otherwise = test(cell->region, ~cell->fill, otherwise);
     }
@@ -70,16 +71,18 @@ struct SearchWriter {
     }
     // A cell that spans most of the box, such as the water between rods, would undo every split.
     const Box box = common_box(cells);
-    const auto large = std::ranges::stable_partition(
-        cells, [&](const PlacedCell* cell) { return area(cell->box) < 0.618 * area(box); });
+    const auto is_small = [&](const PlacedCell* cell) {
+      return area(cell->box) < 0.618 * area(box);
+    };
+    const Cells large(std::partition(cells.begin(), cells.end(), is_small), cells.end());
     if (!large.empty()) {
       return search(cells.first(cells.size() - large.size()),
                     one_by_one(cells.last(large.size()), otherwise));
     }
     const Point size = box.high - box.low;
     const Point axis = size.x + sliver > size.y ? Point{1, 0} : Point{0, 1};
-    std::ranges::stable_sort(cells, {}, [axis](const PlacedCell* cell) {
-      return quantise(dot(axis, cell->box.centre()), sliver);
+    std::ranges::sort(cells, {}, [axis](const PlacedCell* cell) {
+      return std::pair(quantise(dot(axis, cell->box.centre()), sliver), cell->fill);
     });
     const Cells low = cells.first(cells.size() / 2);
     const Cells high = cells.subspan(low.size());

@@ -143,6 +143,14 @@ bool Expression::contains(Point point) const {
   return negative == (kind == Kind::negative_side);
 }
 
+int Expression::sides() const {
+  int count = is_side() ? 1 : 0;
+  for (const Expression& term : terms) {
+    count += term.sides();
+  }
+  return count;
+}
+
 std::string canonicalise(Expression& expression) {
   profiles::Digest digest;
   const auto& [point, normal, radius] = expression.surface;

@@ -26,6 +26,7 @@ struct Expression {
 
   bool is_side() const { return kind == Kind::negative_side || kind == Kind::positive_side; }
   bool contains(Point point) const;
+  int sides() const;  ///< of surfaces, in all its terms
 };
 
 /// Sorts the terms by their geometry, and returns a key that does not depend on names or order.

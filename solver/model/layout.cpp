@@ -70,6 +70,7 @@ Layout::Layout(const Content& content, const Region& whole) : name_(content.name
   geometry.rings.push_back({endless});  // what a default Fill points to: undefined
   geometry.root = place(content, {}, whole);
   sort_pins();
+  remove_repeats(edges);
 }
 
 Fill Layout::place(const Content& content, const Frame& frame, const Region& region) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -58,7 +59,7 @@ using Curves = std::vector<Curve>;
 void remove_repeats(Curves& curves);
 
 /// Thrown when one mesh has needed too much geometric work.
-struct TooIntricate {};
+struct TooIntricate : std::exception {};
 
 struct Region {
   Box box;

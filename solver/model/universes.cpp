@@ -115,9 +115,9 @@ void Universes::include(const Content& content) {
     depth_inside = std::max(depth_inside, content.universe->depth);
   }
   if (universe->regions > limits::regions) {
-    universe->entry.fail(
-        fmt::format("universe {} is past the limit of {} cells and rings; use smaller meshes",
-                    quote(universe->name), limits::regions));
+    universe->entry.fail(fmt::format(
+        "universe {} is past the limit of {} cells, rings and terms; use smaller meshes",
+        quote(universe->name), limits::regions));
   }
 }
 
@@ -171,6 +171,12 @@ CellUniverse Universes::read_cells(const Entry& entry) {
     const Entry* region = item.find("region");
     Cell cell{region != nullptr ? read_region(*region, surfaces) : Expression{}, placed(item),
               item.line};
+    reading_.back().universe->regions += cell.region.sides();
+    terms_ += cell.region.sides();
+    if (terms_ > limits::yaml_values) {
+      item.fail(fmt::format("the regions are past the limit of {} terms in all; use lattices",
+                            limits::yaml_values));
+    }
     include(cell.fill);
     const std::string key = canonicalise(cell.region);
     sorted.emplace(key, std::move(cell));

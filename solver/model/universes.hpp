@@ -54,7 +54,7 @@ struct Universe {
   Entry entry;
   std::variant<PinUniverse, LatticeUniverse, CellUniverse> parts;
   int depth = 0;             ///< levels of universes, itself included; 0 while it is being read
-  std::int64_t regions = 0;  ///< cells and rings, with everything inside expanded
+  std::int64_t regions = 0;  ///< cells, rings and terms, with everything inside expanded
 };
 
 /// All that a legend or a fill can name.
@@ -79,6 +79,7 @@ class Universes {
 
   Materials& materials_;
   std::map<std::string, Universe> universes_;
+  std::int64_t terms_ = 0;  ///< in all the regions so far
   struct Reading {
     Universe* universe;
     int depth_inside = 0;

@@ -85,6 +85,7 @@ def test_cores_that_do_not_match_say_how(solved, tmp_path):
         (flat, as_csv(grid[1:]), "6 rows and 6 columns, but .* has 5 and 5"),
         (flat, as_csv(grid).replace("0.0,", "n/a,", 1), "b.csv:1: 'n/a' is not a number"),
         (flat, "x,y,pwr\n1,2,3\n", "no column power"),
+        (flat, "#DIV/0!,1\n1,1\n", "b.csv:1: '#DIV/0!' is not a number"),
         (flat, "", "holds no pin powers"),
         (square, as_csv(grid), "fuel in several layers"),
         (

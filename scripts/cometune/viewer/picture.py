@@ -68,7 +68,7 @@ def _history(scene: Scene, key: str, axes: Axes) -> None:
     for name, history in scene.histories.items():
         if (values := getattr(history, key)) is not None:
             axes.plot(np.arange(len(values)) + 1, values, ".-", label=name)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     if key == "k":
         axes.set(title="Eigenvalue", xlabel="Outer iteration", ylabel="k")
         axes.ticklabel_format(axis="y", useOffset=False)

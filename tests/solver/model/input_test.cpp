@@ -134,6 +134,15 @@ TEST(Input, LimitsRefuse) {
   EXPECT_THAT(refusal(std::string(17 << 20, ' ')), HasSubstr("limit of 16 MB"));
   EXPECT_THAT(refusal(one_mesh(chain, "square", 1)), HasSubstr("limit of 32 levels"));
   EXPECT_THAT(refusal(one_mesh(doubling, "square", 1)), HasSubstr("limit of 200000 cells"));
+  std::string region;
+  for (int term = 0; term < 10'001; ++term) {
+    region += " -a";
+  }
+  EXPECT_THAT(
+      refusal(one_mesh("  mesh: {csg: {surfaces: {a: {x_plane: 0}}, cells: [{fill: fuel, region:" +
+                           region + "}]}}",
+                       "square", 1)),
+      HasSubstr("limit of 10000 terms"));
   EXPECT_THAT(refusal(with_core("",
                                 "{shape: square, pitch: 1, legend: {F: fuel}, layers: "
                                 "[{height: 1e4, meshes: 1e6, map: [F F]}]}")),
