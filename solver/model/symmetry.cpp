@@ -27,15 +27,12 @@ std::optional<Symmetry> prove(const Layout& layout, const MeshShape& shape, cons
     }
     const Location here = geometry.locate(point);
     const Location there = geometry.locate(motion(shape, point));
-    if (here.material != there.material || (here.pin >= 0 && images[here.pin] != there.pin)) {
-      if (!overlay.clear_of_curves(point)) {
-        return false;
-      }
-      broken = here.material != there.material || images[here.pin] >= 0;
-      if (!broken) {
-        images[here.pin] = there.pin;
-      }
+    if (here.material == there.material && here.pin >= 0 && images[here.pin] < 0) {
+      images[here.pin] = there.pin;
     }
+    const bool differs =
+        here.material != there.material || (here.pin >= 0 && images[here.pin] != there.pin);
+    broken = differs && overlay.clear_of_curves(point);
     return broken;
   });
 

@@ -101,6 +101,12 @@ def test_paths_in_a_built_problem_are_from_the_current_folder(monkeypatch):
     assert (size["groups"], size["meshes"]) == (7, 2)
 
 
+def test_generate_leaves_nothing_for_solve(tmp_path):
+    problem = small_core("square", layered=False)
+    cometune.generate(problem, cache=tmp_path)
+    assert cometune.solve(problem, cache=tmp_path).summary["generated"] == []
+
+
 def test_tune_and_bench(tmp_path):
     workload = ROOT / "examples/workload.json"
     profile = cometune.tune(workload, budget=1, device="cpu")

@@ -139,6 +139,18 @@ TEST(Geometry, ARingMayHoldALattice) {
   });
 }
 
+TEST(Symmetries, AreProvedForTensOfThousandsOfPins) {
+  std::string row;
+  std::string map = "map: [";
+  for (int count = 0; count < 170; ++count) {
+    row += "R ";
+  }
+  for (int count = 0; count < 170; ++count) {
+    map += row + ", ";
+  }
+  EXPECT_EQ(read_mesh(lattice("square", map + "]"), "square", 170).symmetries.size(), 8);
+}
+
 TEST(Symmetries, OnlyTrueOnesAreFound) {
   const auto count = [](const std::string& shape, const std::string& map, const std::string& mesh) {
     return read_mesh(lattice(shape, "outer: water, map: " + map), mesh, 6).symmetries.size();
@@ -205,9 +217,10 @@ TEST(Cells, ManyAreFoundInFewSteps) {
   std::string cells;
   std::string between;
   for (int rod = 0; rod < 256; ++rod) {
+    const int row = rod / 16;
     const std::string name = "c" + std::to_string(rod);
     surfaces += name + ": {cylinder: {radius: 0.45, centre: [" + std::to_string(rod % 16 - 7.5) +
-                ", " + std::to_string(rod / 16 - 7.5) + "]}}, ";
+                ", " + std::to_string(row - 7.5) + "]}}, ";
     cells += "{region: -" + name + ", fill: fuel}, ";
     between += " +" + name;
   }

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <tuple>
 
 #include "cometune/solver/model/limits.hpp"
@@ -121,12 +123,10 @@ TEST(Input, LimitsRefuse) {
   std::string chain;
   std::string doubling;
   for (int level = 1; level < 40; ++level) {
-    const std::string here = std::to_string(level);
-    const std::string last = level == 1 ? "rod" : "u" + std::to_string(level - 1);
-    const std::string alias = "*a" + std::to_string(level - 1);
-    aliases += "a" + here + ": &a" + here + " [" + alias + ", " + alias + "]\n";
-    chain += "  u" + here + ": {pin: {radii: [], fills: [" + last + "]}}\n";
-    doubling += "  u" + here + ": {pin: {radii: [1], fills: [" + last + ", " + last + "]}}\n";
+    const std::string last = level == 1 ? "rod" : fmt::format("u{}", level - 1);
+    aliases += fmt::format("a{0}: &a{0} [*a{1}, *a{1}]\n", level, level - 1);
+    chain += fmt::format("  u{}: {{pin: {{radii: [], fills: [{}]}}}}\n", level, last);
+    doubling += fmt::format("  u{0}: {{pin: {{radii: [1], fills: [{1}, {1}]}}}}\n", level, last);
   }
   EXPECT_THAT(refusal(aliases), HasSubstr("aliases expanded, is past the limit"));
   EXPECT_THAT(refusal(std::string(10'000, '[')), HasSubstr("limit of 32 levels"));
