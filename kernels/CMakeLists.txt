@@ -1,6 +1,9 @@
 file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp)
 cometune_add_part(kernels SOURCES ${cpu_sources})
 
+# A project that adds this one may have no build type, which would leave the kernels unoptimised.
+target_compile_options(cometune_kernels PRIVATE $<$<CONFIG:>:-O2>)
+
 # The inner loops are compiled once for each instruction set, and chosen at run time.
 set_source_files_properties(cpu/tiles_portable.cpp cpu/tiles_avx2.cpp cpu/tiles_avx512.cpp
   PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-tree-vectorize;-Wno-psabi")

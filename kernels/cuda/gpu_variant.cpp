@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 #include "cometune/kernels/cuda/rates.hpp"
 #include "cometune/kernels/cuda/scheduled_plan.hpp"
 #include "cometune/kernels/cuda/streaming.hpp"
+#include "cometune/kernels/cuda/tiled.hpp"
 
 namespace cometune::kernels::cuda {
 namespace {
@@ -58,9 +60,9 @@ std::string unified_objection(const Request& request) {
 
 }  // namespace
 
-Groups GpuVariant::all_groups(const Request& request) const {
+Groups GpuVariant::all_groups(const Request& request, Direction direction) const {
   Groups groups;
-  for (const Round& round : request.schedule(Direction::forward, fuse()).rounds) {
+  for (const Round& round : request.schedule(direction, fuse()).rounds) {
     for (const Group& group : round) {
       groups.push_back(&group);
     }
@@ -157,13 +159,19 @@ double GpuVariant::predicted_seconds(const Request& request, const Settings& set
 
 std::unique_ptr<Plan> GpuVariant::make_plan(const Request& request,
                                             const Settings& settings) const {
-  const auto make_kernels = [this, settings](const Assignment& round) {
+  const auto make_kernels = [this, settings,
+                             has_room = std::optional<bool>()](const Assignment& round) mutable {
+    // Asked on first need, so that a plan that only goes forward never schedules the transpose.
+    if (round.direction == Direction::transposed && !has_room.has_value()) {
+      has_room = has_room_to_transpose(round.request, settings);
+    }
     const Shares shares = share_out(round.groups, threshold_of(settings));
     Assignment part = round;
     GroupKernels kernels;
     if (!shares.own.empty()) {
       part.groups = shares.own;
-      kernels.push_back(make_kernel(part, settings));
+      kernels.push_back(has_room.value_or(true) ? make_kernel(part, settings)
+                                                : make_tiled_kernel(part));
     }
     if (!shares.streamed.empty()) {
       part.groups = shares.streamed;

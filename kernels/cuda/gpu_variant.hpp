@@ -19,6 +19,13 @@ class GpuVariant : public Variant {
   double predicted_seconds(const Request& request, const Settings& settings) const final;
   std::unique_ptr<Plan> make_plan(const Request& request, const Settings& settings) const final;
 
+  /// False if the kernel would need too much memory for a second direction. Its groups then go to
+  /// the tiled kernel when transposed, which reads the matrices in place.
+  virtual bool has_room_to_transpose(const Request& /*request*/,
+                                     const Settings& /*settings*/) const {
+    return true;
+  }
+
  protected:
   virtual bool shares_with_streaming() const { return false; }
   virtual Fuse fuse() const { return Fuse::maps; }
@@ -38,8 +45,8 @@ class GpuVariant : public Variant {
   virtual std::unique_ptr<GroupKernel> make_kernel(const Assignment& assignment,
                                                    const Settings& settings) const = 0;
 
-  /// The groups of all rounds, going forward.
-  Groups all_groups(const Request& request) const;
+  /// The groups of all rounds.
+  Groups all_groups(const Request& request, Direction direction = Direction::forward) const;
 
  private:
   std::vector<std::int64_t> useful_thresholds(const Request& request) const;

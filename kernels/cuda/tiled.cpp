@@ -117,6 +117,13 @@ double seconds_with(const Request& request, const Groups& groups, const Tiling& 
   return launch_seconds + std::max(busy, longest) + 0.5 * std::min(busy, longest);
 }
 
+std::int64_t best_tile(const Request& request, const Groups& groups) {
+  const std::span<const Tiling> tilings = tilings_for(request.precision());
+  const auto best = std::ranges::min_element(
+      tilings, {}, [&](const Tiling& tiling) { return seconds_with(request, groups, tiling); });
+  return best - tilings.begin();
+}
+
 class Tiled final : public GpuVariant {
  public:
   VariantInfo info() const override {
@@ -138,10 +145,7 @@ class Tiled final : public GpuVariant {
   }
 
   Settings kernel_defaults(const Request& request, const Groups& groups) const override {
-    const std::span<const Tiling> tilings = tilings_for(request.precision());
-    const auto best = std::ranges::min_element(
-        tilings, {}, [&](const Tiling& tiling) { return seconds_with(request, groups, tiling); });
-    return {{"tile", best - tilings.begin()}};
+    return {{"tile", best_tile(request, groups)}};
   }
 
   std::string kernel_objection(const Request& /*request*/,
@@ -165,6 +169,11 @@ class Tiled final : public GpuVariant {
 const Variant& tiled_variant() {
   static const Tiled variant;
   return variant;
+}
+
+std::unique_ptr<GroupKernel> make_tiled_kernel(const Assignment& assignment) {
+  return std::make_unique<TiledKernel>(assignment,
+                                       best_tile(assignment.request, assignment.groups));
 }
 
 }  // namespace cometune::kernels::cuda

@@ -233,7 +233,9 @@ TEST_P(Variants, KeepToTheMemoryBound) {
       device->fill(numbers.get(), 0, (workload.matrices_size + workload.x_size) * number);
       const std::unique_ptr<Plan> plan = make_plan(request, *candidate);
       plan->update_matrices(numbers.get());
-      plan->apply(static_cast<char*>(numbers.get()) + workload.matrices_size * number, y.get());
+      void* x = static_cast<char*>(numbers.get()) + workload.matrices_size * number;
+      plan->apply(x, y.get());
+      plan->apply_transposed(y.get(), x);
       device->synchronize();
       EXPECT_LE(plan->bytes(), (1.25 * workload.matrices_size + 4 * workload.x_size) * number)
           << workload.name << ", " << name_of(accuracy) << ", " << describe(request, *candidate);

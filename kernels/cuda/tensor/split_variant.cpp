@@ -22,6 +22,13 @@ SplitShape shape_of(const Request& request, const Settings& settings) {
           .steps = static_cast<int>(settings.at("columns")) / step_columns};
 }
 
+/// The bound on a plan's memory, unless that is too little to matter.
+double allowed_bytes(const Workload& workload) {
+  constexpr double negligible_bytes = 16e6;
+  const auto vector = static_cast<double>(std::max(workload.x_size, workload.y_size));
+  return std::max(sizeof(float) * (1.25 * workload.matrices_size + 4 * vector), negligible_bytes);
+}
+
 /// Splits the matrices at each update and the input at each application, then multiplies them.
 class SplitKernel final : public GroupKernel {
  public:
@@ -141,23 +148,36 @@ std::string SplitVariant::kernel_objection(const Request& request, const Setting
   return memory_objection(request, settings);
 }
 
+double SplitVariant::bytes_for(const Request& request, const Settings& settings,
+                               Direction direction) const {
+  const Schedule& schedule = request.schedule(direction, fuse());
+  const std::int64_t inner_numbers = (schedule.before ? schedule.before->output_size : 0) +
+                                     (schedule.after ? schedule.after->input_size : 0);
+  std::size_t bytes = sizeof(float) * inner_numbers;
+  Groups split;
+  for (const Group* group : all_groups(request, direction)) {
+    bytes += sizeof(std::int64_t) * (group->from.size() + group->to.size() + group->scales.size());
+    if (group->instances >= settings.at("stream_below")) {
+      split.push_back(group);
+    }
+  }
+  return static_cast<double>(bytes + lay_out(split, shape_of(request, settings)).bytes());
+}
+
 /// Padding swells the split operands where segments are only a few numbers long.
 std::string SplitVariant::memory_objection(const Request& request, const Settings& settings) const {
-  constexpr double negligible_bytes = 16e6;
-  const Workload& workload = request.workload();
-  const double vector = static_cast<double>(std::max(workload.x_size, workload.y_size));
-  const double allowed = sizeof(float) * (1.25 * workload.matrices_size + 4 * vector);
-
-  Groups groups = all_groups(request);
-  const std::int64_t least_instances = settings.at("stream_below");
-  std::erase_if(groups, [&](const Group* group) { return group->instances < least_instances; });
-  const auto needed = static_cast<double>(lay_out(groups, shape_of(request, settings)).bytes());
-  if (needed <= std::max(allowed, negligible_bytes)) {
+  const double needed = bytes_for(request, settings, Direction::forward);
+  if (needed <= allowed_bytes(request.workload())) {
     return {};
   }
-  return fmt::format(
-      "its split operands would take {:.3g} MB, more than 1.25 times the matrices and four vectors",
-      needed / 1e6);
+  return fmt::format("it would take {:.3g} MB, more than 1.25 times the matrices and four vectors",
+                     needed / 1e6);
+}
+
+bool SplitVariant::has_room_to_transpose(const Request& request, const Settings& settings) const {
+  return bytes_for(request, settings, Direction::forward) +
+             bytes_for(request, settings, Direction::transposed) <=
+         allowed_bytes(request.workload());
 }
 
 double SplitVariant::kernel_seconds(const Request& request, const Settings& settings,

@@ -18,6 +18,8 @@ class SplitVariant : public GpuVariant {
   virtual void multiply(const SplitProduct& product, const DeviceInfo& gpu,
                         cudaStream_t stream) const = 0;
 
+  bool has_room_to_transpose(const Request& request, const Settings& settings) const final;
+
  protected:
   /// Why the card cannot run the kernel; empty if it can.
   virtual std::string card_objection(const DeviceInfo& gpu) const = 0;
@@ -40,6 +42,8 @@ class SplitVariant : public GpuVariant {
   std::unique_ptr<GroupKernel> make_kernel(const Assignment& assignment,
                                            const Settings& settings) const final;
 
+  /// The device memory of one direction: split operands, tables and the maps' inner vectors.
+  double bytes_for(const Request& request, const Settings& settings, Direction direction) const;
   std::string memory_objection(const Request& request, const Settings& settings) const;
 };
 

@@ -80,6 +80,13 @@ TEST_P(GpuTensorKernels, TakeTilesThatCrossSegments) {
 
 using GpuSplitOperands = GpuTensorKernels;
 
+// In the fp32 class, a second copy of this matrix would pass the memory bound.
+TEST_P(GpuSplitOperands, TransposeWithoutRoomForASecondCopy) {
+  WorkloadBuilder builder{{"one large matrix"}};
+  builder.add_vectors(builder.add_matrix(1700, 1500), 9);
+  check(builder.workload);
+}
+
 // Two matrices that adjoin, as do their vectors, and add the same to y from far ends of the range.
 TEST_P(GpuSplitOperands, KeepSmallNumbersBesideLargeOnes) {
   constexpr int columns = 20;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cometune/kernels/builtin_workloads.hpp"
+#include "cometune/kernels/cuda/gpu_variant.hpp"
 #include "cometune/kernels/cuda/tensor/split_layout.hpp"
 #include "cometune/kernels/cuda/tensor/tiling.hpp"
 #include "cometune/kernels/registry.hpp"
@@ -63,6 +64,20 @@ TEST(TensorPlanning, PaddingBeyondTheMemoryBoundIsRefused) {
   builder.add_vectors(builder.add_matrix(2, 2), 300'000);
   EXPECT_THAT(objection_to_defaults("tensor-wgmma", {90, 227}, Accuracy::fp32, builder.workload),
               HasSubstr("1.25 times"));
+}
+
+TEST(TensorPlanning, TheTransposeIsPackedOnlyWithinTheMemoryBound) {
+  const auto has_room = [](int vectors, Accuracy accuracy) {
+    WorkloadBuilder builder;
+    builder.add_vectors(builder.add_matrix(4096, 4096), vectors);
+    const Request request(builder.workload, std::make_shared<Card>(90, 227), accuracy);
+    const auto& variant = dynamic_cast<const cuda::GpuVariant&>(*find_variant("tensor-wgmma"));
+    return variant.has_room_to_transpose(request, variant.default_settings(request));
+  };
+  // Two copies of the matrix and of a vector fit in 1.25 and 4 once a vector is 3/8 of the matrix.
+  EXPECT_FALSE(has_room(1024, Accuracy::fp32));
+  EXPECT_TRUE(has_room(2048, Accuracy::fp32));
+  EXPECT_TRUE(has_room(1024, Accuracy::fast));
 }
 
 TEST(TensorPlanning, TilesCoverEachOutputOnce) {
