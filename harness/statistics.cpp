@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <numeric>
 
 #include "cometune/kernels/error.hpp"
 
@@ -28,20 +28,27 @@ std::size_t samples_outside_interval(std::size_t count) {
   return outside;
 }
 
-/// The standard deviation of the Mann-Whitney statistic when nothing has changed, with ties.
-double rank_deviation(const std::vector<double>& first, const std::vector<double>& second) {
-  std::map<double, double> repeats;
-  for (const auto* times : {&first, &second}) {
-    for (const double time : *times) {
-      ++repeats[time];
+/// For each u, the chance that the Mann-Whitney statistic is at most u when nothing has changed.
+/// It is exact, because the normal approximation finds no change at all in three slow rounds.
+std::vector<double> rank_distribution(std::size_t first_count, std::size_t second_count) {
+  const auto [fewer, more] = std::minmax(first_count, second_count);
+  // The chances are the coefficients of the product over i of (1 − q^(more + i)) / (1 − q^i).
+  std::vector<double> chances(fewer * more + 1);
+  chances[0] = 1;
+  for (std::size_t factor = 1; factor <= fewer; ++factor) {
+    for (std::size_t power = chances.size() - 1; power >= more + factor; --power) {
+      chances[power] -= chances[power - more - factor];
+    }
+    for (std::size_t power = factor; power < chances.size(); ++power) {
+      chances[power] += chances[power - factor];
     }
   }
-  double ties = 0;
-  for (const auto& [time, count] : repeats) {
-    ties += count * (count * count - 1);
+  std::partial_sum(chances.begin(), chances.end(), chances.begin());
+  const double orderings = chances.back();
+  for (double& chance : chances) {
+    chance /= orderings;
   }
-  const double all = first.size() + second.size();
-  return std::sqrt(first.size() * second.size() / 12.0 * (all + 1 - ties / (all * (all - 1))));
+  return chances;
 }
 
 }  // namespace
@@ -85,15 +92,13 @@ Comparison compare_times(const std::vector<double>& old_times, const std::vector
   std::ranges::sort(ratios);
   Comparison result{.ratio = median(ratios)};
 
-  // The normal approximation, with its continuity correction.
-  const double middle = ratios.size() / 2.0;
-  const double deviation = rank_deviation(old_times, new_times);
-  const double excess = std::max(0.0, std::abs(statistic - middle) - 0.5);
-  result.p_value = deviation > 0 ? std::erfc(excess / deviation / std::sqrt(2.0)) : 1;
+  // Rounding a tie's half towards the middle errs on the side of no change.
+  const std::vector<double> at_most = rank_distribution(old_times.size(), new_times.size());
+  const double extreme = std::ceil(std::min(statistic, ratios.size() - statistic));
+  result.p_value = std::min(1.0, 2 * at_most[static_cast<std::size_t>(extreme)]);
 
-  const double untied = std::sqrt(middle * (old_times.size() + new_times.size() + 1) / 6);
-  const double outside = std::floor(middle - 1.96 * untied - 0.5);
-  const auto cut = static_cast<std::size_t>(std::max(outside, 0.0));
+  const auto outside = std::ranges::upper_bound(at_most, 0.025) - at_most.begin() - 1;
+  const std::size_t cut = outside > 0 ? outside : 0;
   result.interval = {ratios[cut], ratios[ratios.size() - 1 - cut]};
 
   const double limit = 1 + threshold;

@@ -28,7 +28,7 @@ struct Comparison {
   Verdict verdict = Verdict::cannot_tell;
   double ratio = 1;    ///< new time over old: the median over all pairs (Hodges and Lehmann)
   Interval interval;   ///< of the ratio, at 95%
-  double p_value = 1;  ///< two-sided, of the Mann-Whitney rank test
+  double p_value = 1;  ///< two-sided, of the exact Mann-Whitney rank test
 };
 
 /// Faster or slower if the rank test says so at the 1% level and the ratio is further from 1 than

@@ -43,10 +43,17 @@ TEST(StoppingRule, StopsWhenTightOrLateButNeverTooSoon) {
 }
 
 TEST(CompareTimes, GivesTheRankTestsProbability) {
-  // U = 100 against a mean of 50 and a variance of 175: z = 49.5 / √175.
+  // Two of the 184,756 ways to deal 20 ranks into halves are so lopsided.
   std::vector<double> later = one_to(20);
   later.erase(later.begin(), later.begin() + 10);
-  EXPECT_NEAR(compare_times(one_to(10), later, 0.02).p_value, 1.8267e-4, 1e-8);
+  EXPECT_DOUBLE_EQ(compare_times(one_to(10), later, 0.02).p_value, 2 / 184'756.0);
+  // U is 0, 1, 2 and 3 in 1, 1, 2 and 3 of the 35 ways to deal 3 ranks out of 7.
+  EXPECT_DOUBLE_EQ(compare_times({1, 2, 6}, {3, 4, 5, 7}, 0.02).p_value, 2 * 7 / 35.0);
+}
+
+TEST(CompareTimes, FlagsASlowdownSoLargeThatItLeavesTimeForOnlyThreeRounds) {
+  EXPECT_EQ(compare_times(one_to(10), {400, 401, 402}, 0.02).verdict, Verdict::slower);
+  EXPECT_EQ(compare_times({400, 401, 402}, one_to(10), 0.02).verdict, Verdict::faster);
 }
 
 TEST(CompareTimes, FindsAPlantedSlowdownAndRaisesNoFalseAlarm) {

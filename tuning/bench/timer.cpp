@@ -17,7 +17,7 @@
 namespace cometune::tuning {
 namespace {
 
-/// A rank test needs 6 rounds on each side to reach the 1% level, and compare.py asks for 9.
+/// A rank test needs 5 rounds on each side to reach the 1% level, and compare.py asks for 9.
 constexpr int most_rounds = 10;
 constexpr int least_rounds = 3;
 
