@@ -49,6 +49,15 @@ def test_lookup_goes_exact_then_nearest_then_default(cometune):
     assert match_of(cometune, target, "--accuracy", "fp64") == "default"
 
 
+def test_a_baseline_is_not_trusted_with_fp32_on_another_workload(cometune):
+    target, neighbour = workload(cometune), workload(cometune, vectors=44)
+    cometune("tune", target, *QUICK, "--kernel", "openblas-gemm", "--accuracy", "fp32,fp64")
+    assert match_of(cometune, target) == "exact"
+    choice = cometune.json("profiles", "explain", neighbour, *CPU)
+    assert choice["profile_match"] == "default"
+    assert any("meet fp32 only on" in line for line in choice["considered"])
+
+
 def test_a_bad_profile_gives_a_warning_and_the_fallback(cometune):
     target = workload(cometune)
     path = Path(cometune.json("tune", target, *QUICK)["profile"])

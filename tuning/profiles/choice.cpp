@@ -76,6 +76,11 @@ Fit fit_of(const StoredProfile& stored, const kernels::Request& request, const K
   if (kernels::memory_of(candidate.settings) == kernels::Memory::unified) {
     return {"it uses unified memory, which is never taken over from another workload"};
   }
+  // A baseline's long FP32 sums may meet the class on one workload and miss it on the next.
+  if (candidate.variant->info().baseline && key.accuracy == kernels::Accuracy::fp32) {
+    return {fmt::format("the baseline {} was found to meet fp32 only on {}",
+                        profile.configuration.kernel, profile.workload)};
+  }
   if (predicted_seconds(request, candidate) > most_predicted_loss * default_seconds) {
     return {fmt::format("the cost model expects {} to be slow here", profile.configuration.kernel)};
   }
