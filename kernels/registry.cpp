@@ -58,6 +58,9 @@ Candidate default_candidate(const Request& request) {
   double best_seconds = 0;
   std::string objections;
   for (const Variant* variant : variants_for(request.device().info().kind)) {
+    if (!may_run_unverified(variant->info().baseline, request.accuracy())) {
+      continue;
+    }
     Settings settings = variant->default_settings(request);
     const std::string objection = variant->objection(request, settings);
     if (!objection.empty()) {

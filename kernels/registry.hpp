@@ -15,7 +15,14 @@ std::vector<const Variant*> variants_for(DeviceKind kind);
 /// Null if this build has no variant of that name.
 const Variant* find_variant(std::string_view name);
 
-/// The default settings of the variant that the cost model expects to be fastest.
+/// A baseline's long FP32 sums can miss the `fp32` class, so there it runs only where it was
+/// checked.
+constexpr bool may_run_unverified(bool is_baseline, Accuracy accuracy) {
+  return !is_baseline || accuracy != Accuracy::fp32;
+}
+
+/// Of the variants that may run unverified, the one that the cost model expects to be fastest, at
+/// its default settings.
 Candidate default_candidate(const Request& request);
 
 /// Throws InputError for an unknown or missing knob, or with the variant's objection.

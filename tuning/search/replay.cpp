@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "cometune/kernels/error.hpp"
+#include "cometune/kernels/registry.hpp"
 #include "cometune/tuning/search/strategy.hpp"
 
 namespace cometune::tuning {
 
-RecordedSpace::RecordedSpace(const Journal& journal) {
+RecordedSpace::RecordedSpace(const Journal& journal)
+    : accuracy_(kernels::parse_accuracy(journal.header().accuracy)) {
   for (const Evaluation& evaluation : journal.latest()) {
     space_.push_back(evaluation.point);
     scores_.push_back(evaluation.is_sound() ? evaluation.score : harness::unlimited);
@@ -34,8 +36,10 @@ double RecordedSpace::default_over_best() const {
   double least_predicted = harness::unlimited;
   double ratio = harness::not_measured;
   for (std::size_t index = 0; index < space_.size(); ++index) {
-    if (space_[index].is_default && space_[index].predicted_seconds < least_predicted) {
-      least_predicted = space_[index].predicted_seconds;
+    const Point& point = space_[index];
+    if (point.is_default && kernels::may_run_unverified(point.baseline, accuracy_) &&
+        point.predicted_seconds < least_predicted) {
+      least_predicted = point.predicted_seconds;
       ratio = scores_[index] / best_;
     }
   }

@@ -24,6 +24,7 @@ class RecordedSpace {
   std::size_t size() const { return space_.size(); }
 
  private:
+  kernels::Accuracy accuracy_;
   Space space_;
   std::vector<double> scores_;
   double best_ = harness::unlimited;

@@ -8,6 +8,7 @@
 #include "cometune/kernels/cuda/map_kernel.hpp"
 #include "cometune/kernels/error.hpp"
 #include "cometune/kernels/registry.hpp"
+#include "cometune/kernels/workload_builder.hpp"
 
 namespace cometune::testing {
 namespace {
@@ -110,6 +111,17 @@ TEST(CudaPlanning, StreamsUnsharedMatricesAndTilesSharedOnes) {
   std::vector mixed(200, 1);
   mixed.push_back(2000);
   EXPECT_EQ(find_variant("tiled")->default_settings(request_for(mixed)).at("stream_below"), 2);
+}
+
+TEST(CudaPlanning, NeverGivesFp32ToAnUnverifiedBaseline) {
+  WorkloadBuilder builder;
+  builder.add_vectors(builder.add_matrix(1000, 8000), 64);
+  const auto is_baseline = [&](Accuracy accuracy) {
+    const Request request(builder.workload, std::make_shared<PaperCard>(), accuracy);
+    return default_candidate(request).variant->info().baseline;
+  };
+  EXPECT_FALSE(is_baseline(Accuracy::fp32));
+  EXPECT_TRUE(is_baseline(Accuracy::fp64));
 }
 
 TEST(CudaPlanning, RefusesAChunkThatSharedMemoryCannotHold) {
