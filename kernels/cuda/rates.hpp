@@ -17,6 +17,9 @@ double memory_bytes_per_second(const DeviceInfo& gpu);
 /// The peak of fused multiply-adds outside the tensor cores, counting two operations for each.
 double peak_flops(const DeviceInfo& gpu, Precision precision);
 
+/// The part of that peak which the baselines are expected to reach at best.
+inline constexpr double plain_efficiency = 0.68;
+
 /// Sums over groups. Absent blocks count for nothing.
 struct Totals {
   double matrix_numbers = 0;

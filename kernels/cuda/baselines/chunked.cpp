@@ -150,7 +150,7 @@ class Chunked final : public GpuVariant {
     return {};
   }
 
-  // Each multiply-add takes two loads, so the load units bound the kernel, not the arithmetic.
+  // Each multiply-add takes two loads, so the load units bound the kernel unless FP64 is slow.
   double kernel_seconds(const Request& request, const Settings& settings,
                         const Groups& groups) const override {
     constexpr double threads_per_unit = 2048;
@@ -178,7 +178,10 @@ class Chunked final : public GpuVariant {
                          (0.09 * peak_flops(gpu, Precision::float32) * std::max(occupancy, 1e-4));
     const double bytes =
         (totals.matrix_numbers + totals.vector_numbers + 2 * totals.products * rows) * size;
-    return (launches + 1) * launch_seconds + loads + bytes / memory_bytes_per_second(gpu);
+    const double arithmetic =
+        totals.flops / (plain_efficiency * peak_flops(gpu, request.precision()));
+    return (launches + 1) * launch_seconds + std::max(loads, arithmetic) +
+           bytes / memory_bytes_per_second(gpu);
   }
 
   std::unique_ptr<GroupKernel> make_kernel(const Assignment& assignment,

@@ -55,14 +55,15 @@ double product_seconds(const DeviceInfo& gpu, const CublasOptions& options, cons
     // Every product reads its matrix again, at best from the caches.
     const Totals totals = totals_of(groups);
     const double cache_bytes_per_second = 0.13 * peak_flops(gpu, Precision::float32);
-    return std::max(1.1 * totals.matrix_numbers * size / bandwidth,
-                    totals.flops / 2 * size / cache_bytes_per_second);
+    return std::max({1.1 * totals.matrix_numbers * size / bandwidth,
+                     totals.flops / 2 * size / cache_bytes_per_second,
+                     totals.flops / (plain_efficiency * peak_flops(gpu, options.arithmetic))});
   }
   // Cards with fast FP64 double it in their tensor cores, which grouped GEMM does not use.
   const bool grouped = options.route == CublasRoute::gemm_grouped;
   const double peak = peak_flops(gpu, options.arithmetic);
   const bool fast_fp64 = 2 * peak == peak_flops(gpu, Precision::float32);
-  const double rate = peak * (!fast_fp64 ? 0.68 : grouped ? 0.9 : 1.8);
+  const double rate = peak * (!fast_fp64 ? plain_efficiency : grouped ? 0.9 : 1.8);
   const std::int64_t tile_vectors = grouped ? 512 / bytes_per_number(options.arithmetic) : 32;
   double seconds = 0;
   for (const Group* group : groups) {

@@ -20,11 +20,11 @@ using ::testing::HasSubstr;
 
 class PaperCard final : public Device {
  public:
-  explicit PaperCard(std::size_t memory_bytes = 80'000'000'000)
+  explicit PaperCard(std::size_t memory_bytes = 80'000'000'000, int compute_capability = 90)
       : info_{.kind = DeviceKind::cuda,
               .name = "paper",
               .units = 132,
-              .compute_capability = 90,
+              .compute_capability = compute_capability,
               .memory_bytes = memory_bytes,
               .cache_bytes = 50 << 20,
               .shared_bytes_per_block = 227 << 10,
@@ -122,6 +122,20 @@ TEST(CudaPlanning, NeverGivesFp32ToAnUnverifiedBaseline) {
   };
   EXPECT_FALSE(is_baseline(Accuracy::fp32));
   EXPECT_TRUE(is_baseline(Accuracy::fp64));
+}
+
+TEST(CudaPlanning, PredictsNothingFasterThanAConsumerCardsFp64) {
+  const Request request(core_workload("core", {4, 400, {2000}}),
+                        std::make_shared<PaperCard>(24'000'000'000, 89), Accuracy::fp64);
+  // Two multiply-adds a clock in each multiprocessor.
+  const double least_seconds = count_flops(request.workload()) / (2 * 2 * 132 * 1.98e9);
+  for (const Variant* variant : variants_for(DeviceKind::cuda)) {
+    const Settings settings = variant->default_settings(request);
+    if (variant->objection(request, settings).empty()) {
+      EXPECT_GE(variant->predicted_seconds(request, settings), least_seconds)
+          << variant->info().name;
+    }
+  }
 }
 
 TEST(CudaPlanning, RefusesAChunkThatSharedMemoryCannotHold) {
