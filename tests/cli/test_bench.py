@@ -3,6 +3,8 @@
 import copy
 import csv
 import json
+import os
+import re
 
 import pytest
 
@@ -73,6 +75,34 @@ def test_a_row_that_turns_wrong_is_a_regression(run, module_cometune):
     (module_cometune.folder / "wrong.json").write_text(json.dumps(planted))
     result = module_cometune.json("compare", "bench.json", "wrong.json", status=1)
     assert result["broken"] == [run["results"][0]["name"]]
+
+
+def test_a_kernel_that_failed_in_every_setting_still_gets_a_row(cometune):
+    (cometune.folder / "batch.json").write_text(
+        '{"matrices": [{"rows": 9, "columns": 9, "vectors": 9}]}'
+    )
+    cometune.environment["OMP_NUM_THREADS"] = "1"
+    tuned = cometune.json("tune", "batch.json", "--device", "cpu", "--kernel", "openblas-gemv")
+    journal = cometune.folder / tuned["journal"]
+    words = (*WORDS, "--baselines", "openblas-gemv", "--time", "0", "--skip", "roofline")
+    recorded = journal.read_text()
+    for outcome, rows in (("crashed", 1), ("out-of-memory", 0)):
+        journal.write_text(re.sub('"(measured|dropped)"', f'"{outcome}"', recorded))
+        result = cometune.json(*words)
+        assert [row["role"] for row in result["results"]].count("baseline") == rows
+        assert len(result["workloads"][0]["not_run"]) == 1 - rows
+
+
+def test_our_kernels_all_missing_the_class_is_a_failure(cometune):
+    # Thousands of equal terms all round the same way, which only the FP64 sums of a baseline bear.
+    products = [{"matrix": 0, "count": 3000, "from_step": 0, "to_step": 0}]
+    document = {"matrices": [{"rows": 1, "columns": 64}], "products": products}
+    (cometune.folder / "batch.json").write_text(json.dumps(document))
+    cometune.environment["OMP_NUM_THREADS"] = "1"
+    cometune("tune", "batch.json", "--device", "cpu", "--kernel", "openblas-gemv")
+    words = (*WORDS, "--baselines", "none", "--time", "0", "--skip", "roofline")
+    rows = cometune.json(*words, status=1)["results"]
+    assert [(row["ours"], row["meets_class"]) for row in rows] == [(False, True), (True, False)]
 
 
 def test_a_newer_format_is_refused_by_its_version(run, cometune):

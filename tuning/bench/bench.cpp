@@ -25,6 +25,11 @@ int count_tried(const Session& session, const Space& space) {
   }));
 }
 
+/// If no setting worked, one still gets a row, so that `bench` and `compare` report the fault.
+const Point& shown_point(const std::vector<Evaluation>& ranking, const Space& space) {
+  return ranking.empty() ? space.front() : ranking.front().point;
+}
+
 }  // namespace
 
 void Bench::add_tuned(Session& session, WorkloadResults& results) const {
@@ -75,14 +80,13 @@ void Bench::add_our_best(Session& session, WorkloadResults& results) {
   Scope scope{select_variants(session.request().device().info().kind, {})};
   std::erase_if(scope.variants, [](const auto* variant) { return variant->info().baseline; });
   const Space space = make_space(session.request(), scope);
-  const std::vector<Evaluation> ranking =
-      space.empty() ? std::vector<Evaluation>{} : best_of(session, space, false);
-  if (ranking.empty()) {
+  if (space.empty()) {
     results.not_run.push_back({"our own kernels", "none serves this workload in this class"});
     return;
   }
-  results.rows.push_back(
-      {"candidate", results.name + "/ours", ranking.front().point, count_tried(session, space)});
+  const std::vector<Evaluation> ranking = best_of(session, space, false);
+  results.rows.push_back({"candidate", results.name + "/ours", shown_point(ranking, space),
+                          count_tried(session, space)});
 }
 
 void Bench::add_baseline(Session& session, const kernels::Variant& variant,
@@ -97,13 +101,16 @@ void Bench::add_baseline(Session& session, const kernels::Variant& variant,
   }
   for (auto& [route, space] : routes) {
     const std::vector<Evaluation> ranking = best_of(session, space, true);
-    if (ranking.empty()) {
-      results.not_run.push_back({route, "every setting that was tried failed"});
+    const Point& point = shown_point(ranking, space);
+    const Evaluation* evaluation = session.journal().find(point.configuration);
+    if (evaluation != nullptr &&
+        evaluation->measurement.outcome == harness::Outcome::out_of_memory) {
+      results.not_run.push_back({route, evaluation->measurement.message});
       continue;
     }
     const std::string name = results.name + "/" + route;
     const int tried = count_tried(session, space);
-    results.rows.push_back({"baseline", name, ranking.front().point, tried});
+    results.rows.push_back({"baseline", name, point, tried});
     const auto accurate = std::ranges::find_if(ranking, &Evaluation::is_sound);
     if (accurate != ranking.begin() && accurate != ranking.end()) {
       results.rows.push_back({"baseline", name + "-accurate", accurate->point, tried});
