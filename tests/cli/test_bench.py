@@ -105,6 +105,13 @@ def test_our_kernels_all_missing_the_class_is_a_failure(cometune):
     assert [(row["ours"], row["meets_class"]) for row in rows] == [(False, True), (True, False)]
 
 
+def test_a_declined_setting_is_shown_as_not_run(run, module_cometune):
+    words = (*WORDS, "--kernel", "cpu-packed", "--knob", "depth=3,64", "--skip", "roofline")
+    (omission,) = module_cometune.json(*words, "--time", "0")["workloads"][0]["not_run"]
+    assert "1 of 2 settings" in omission["reason"]
+    assert "depth must be from 64" in omission["reason"]
+
+
 def test_a_newer_format_is_refused_by_its_version(run, cometune):
     (cometune.folder / "new.json").write_text(json.dumps(run | {"format_version": 2}))
     assert "version 2" in cometune("compare", "new.json", "new.json", status=2).stderr

@@ -91,13 +91,13 @@ void Bench::add_our_best(Session& session, WorkloadResults& results) {
 
 void Bench::add_baseline(Session& session, const kernels::Variant& variant,
                          WorkloadResults& results) {
-  std::string objection;
+  std::vector<Omission> omissions;
   std::map<std::string, Space> routes;
-  for (Point& point : make_space(session.request(), {{&variant}}, &objection)) {
+  for (Point& point : make_space(session.request(), {{&variant}}, &omissions)) {
     routes[route_of(point.configuration)].push_back(std::move(point));
   }
   if (routes.empty()) {
-    results.not_run.push_back({variant.info().name, objection});
+    results.not_run.push_back(omissions.at(0));
   }
   for (auto& [route, space] : routes) {
     const std::vector<Evaluation> ranking = best_of(session, space, true);
@@ -163,16 +163,7 @@ WorkloadResults Bench::run(Session& session) {
   // A mistyped knob should stop the run before it has cost anything.
   Space candidates;
   if (options_.candidates) {
-    candidates = require_space(request, *options_.candidates);
-    for (const kernels::Variant* variant : options_.candidates->variants) {
-      const std::string kernel = variant->info().name;
-      const auto has_point = [&](const Point& point) {
-        return point.configuration.kernel == kernel;
-      };
-      if (std::ranges::none_of(candidates, has_point)) {
-        results.not_run.push_back({kernel, "it cannot run this workload with these settings"});
-      }
-    }
+    candidates = require_space(request, *options_.candidates, &results.not_run);
   }
   if (options_.standings) {
     session.worker().load(request);

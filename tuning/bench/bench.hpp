@@ -21,12 +21,6 @@ struct BenchOptions {
   TimerOptions timer;
 };
 
-/// A kernel that has no row, or not all of its rows.
-struct Omission {
-  std::string kernel;
-  std::string reason;
-};
-
 struct WorkloadResults {
   std::string workload;
   std::string name;  ///< starts the name of each row

@@ -95,7 +95,8 @@ std::vector<const kernels::Variant*> select_variants(kernels::DeviceKind device,
   return variants;
 }
 
-Space make_space(const kernels::Request& request, const Scope& scope, std::string* objections) {
+Space make_space(const kernels::Request& request, const Scope& scope,
+                 std::vector<Omission>* omissions) {
   Space space;
   std::set<std::string> knob_names;
   for (const kernels::Variant* variant : scope.variants) {
@@ -104,19 +105,25 @@ Space make_space(const kernels::Request& request, const Scope& scope, std::strin
     for (const Knob& knob : knobs) {
       knob_names.insert(knob.name);
     }
-    const std::size_t size_before = space.size();
     const std::vector<Settings> grid =
         list_settings(knobs, variant->default_settings(request), scope);
+    std::vector<std::string> objections;
     for (const Settings& settings : grid) {
-      if (variant->objection(request, settings).empty()) {
-        space.push_back({profiles::configuration_of(info, knobs, settings),
-                         variant->predicted_seconds(request, settings), &settings == grid.data(),
-                         info.baseline});
+      if (std::string objection = variant->objection(request, settings); !objection.empty()) {
+        objections.push_back(std::move(objection));
+        continue;
       }
+      space.push_back({profiles::configuration_of(info, knobs, settings),
+                       variant->predicted_seconds(request, settings), &settings == grid.data(),
+                       info.baseline});
     }
-    if (objections != nullptr && space.size() == size_before) {
-      *objections += fmt::format("{}{}: {}", objections->empty() ? "" : "; ", info.name,
-                                 variant->objection(request, grid.front()));
+    if (omissions != nullptr && !objections.empty()) {
+      const std::string share =
+          objections.size() == grid.size()
+              ? ""
+              : fmt::format("it declines {} of {} settings; the first: ", objections.size(),
+                            grid.size());
+      omissions->push_back({info.name, share + objections.front()});
     }
   }
   for (const auto& [name, values] : scope.pins) {
@@ -128,12 +135,20 @@ Space make_space(const kernels::Request& request, const Scope& scope, std::strin
   return space;
 }
 
-Space require_space(const kernels::Request& request, const Scope& scope) {
-  std::string objections;
-  Space space = make_space(request, scope, &objections);
+Space require_space(const kernels::Request& request, const Scope& scope,
+                    std::vector<Omission>* omissions) {
+  std::vector<Omission> found;
+  Space space = make_space(request, scope, &found);
   if (space.empty()) {
+    std::string objections;
+    for (const auto& [kernel, reason] : found) {
+      objections += fmt::format("{}{}: {}", objections.empty() ? "" : "; ", kernel, reason);
+    }
     throw InputError(fmt::format("no chosen kernel can run {} in {} ({})", request.workload().name,
                                  name_of(request.accuracy()), objections));
+  }
+  if (omissions != nullptr) {
+    *omissions = std::move(found);
   }
   return space;
 }

@@ -28,6 +28,12 @@ struct Scope {
   bool walk_knobs = true;
 };
 
+/// A kernel that is left out, or some of whose settings are.
+struct Omission {
+  std::string kernel;
+  std::string reason;
+};
+
 /// Reads words such as "threads=128,256". Throws InputError.
 Pins read_pins(const std::vector<std::string>& words);
 
@@ -36,12 +42,13 @@ std::vector<const kernels::Variant*> select_variants(kernels::DeviceKind device,
                                                      const std::vector<std::string>& names);
 
 /// The points of the scope that meet no objection; perhaps none. Memory is explicit unless it is
-/// pinned. `objections`, if given, gets one for each variant that has no point. Throws InputError
+/// pinned. `omissions`, if given, gets one for each variant that objects to any. Throws InputError
 /// for a pin that no variant can take.
 Space make_space(const kernels::Request& request, const Scope& scope,
-                 std::string* objections = nullptr);
+                 std::vector<Omission>* omissions = nullptr);
 
 /// The same, but no point at all is an InputError that gives the objections.
-Space require_space(const kernels::Request& request, const Scope& scope);
+Space require_space(const kernels::Request& request, const Scope& scope,
+                    std::vector<Omission>* omissions = nullptr);
 
 }  // namespace cometune::tuning
