@@ -57,6 +57,12 @@ class Bench final : public Command {
       if (is_directory(path)) {
         throw InputError(path.string() + " is a folder; give the name of a file");
       }
+      for (const std::string& target : targets_) {
+        if (std::error_code absent; equivalent(path, target, absent)) {
+          throw InputError(
+              fmt::format("the output would replace {}; give it another name", target));
+        }
+      }
       if (!path.empty()) {
         const profiles::StagedFile trial(path);
       }

@@ -112,6 +112,18 @@ def test_a_declined_setting_is_shown_as_not_run(run, module_cometune):
     assert "depth must be from 64" in omission["reason"]
 
 
+def test_the_output_replaces_no_pipe_link_or_workload(run, module_cometune):
+    folder = module_cometune.folder
+    words = (*WORDS, "--kernel", "openblas-gemv", "--time", "0", "--skip", "roofline", "-o")
+    os.mkfifo(folder / "pipe")
+    assert "a pipe" in module_cometune(*words, "pipe", status=2).stderr
+    assert "would replace" in module_cometune(*words, "./batch.json", status=2).stderr
+    (folder / "linked.json").touch()
+    (folder / "link").symlink_to("linked.json")
+    result = module_cometune.json(*words, "link")
+    assert json.loads((folder / "linked.json").read_text()) == result
+
+
 def test_a_newer_format_is_refused_by_its_version(run, cometune):
     (cometune.folder / "new.json").write_text(json.dumps(run | {"format_version": 2}))
     assert "version 2" in cometune("compare", "new.json", "new.json", status=2).stderr

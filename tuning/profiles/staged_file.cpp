@@ -22,8 +22,15 @@ namespace {
 }  // namespace
 
 StagedFile::StagedFile(std::filesystem::path destination) : destination_(std::move(destination)) {
-  const std::filesystem::path folder = std::filesystem::absolute(destination_).parent_path();
+  // Renaming would put a file in place of a device such as /dev/null, or of a link.
   std::error_code error;
+  if (is_other(status(destination_, error))) {
+    throw InputError(destination_.string() + " is a device or a pipe; give the name of a file");
+  }
+  if (is_symlink(destination_, error) && exists(destination_, error)) {
+    destination_ = canonical(destination_);
+  }
+  const std::filesystem::path folder = std::filesystem::absolute(destination_).parent_path();
   std::filesystem::create_directories(folder, error);
   if (error) {
     cannot_write(destination_, error.message());

@@ -9,7 +9,8 @@ namespace cometune::profiles {
 /// that readers see the old file or the whole new one. Left uncommitted, it is removed.
 class StagedFile {
  public:
-  /// Creates the destination's folder if need be. Throws Failure if nothing can be written there.
+  /// Creates the destination's folder if need be. Throws Failure if nothing can be written there,
+  /// and InputError for a device or a pipe. A link is followed.
   explicit StagedFile(std::filesystem::path destination);
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
