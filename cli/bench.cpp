@@ -21,6 +21,20 @@ bool has_fault(const tuning::WorkloadResults& results) {
   });
 }
 
+/// OpenBLAS can take a processor for an older one, which halves the baselines' speed or worse.
+void warn_of_slow_openblas(const kernels::DeviceInfo& device) {
+  const auto has_core = [&](const char* name) {
+    return device.blas_version.find(name) != std::string::npos;
+  };
+  const bool avx512 = device.instruction_set == "avx512";
+  if ((device.instruction_set == "avx2" && has_core("Prescott")) ||
+      (avx512 && (has_core("Prescott") || has_core("Haswell") || has_core("Zen")))) {
+    warn(fmt::format(
+        "{} does not use this processor's {}, which slows the baselines; set OPENBLAS_CORETYPE={}",
+        device.blas_version, device.instruction_set, avx512 ? "SkylakeX" : "Haswell"));
+  }
+}
+
 class Bench final : public Command {
  public:
   void declare(Arguments& arguments) override {
@@ -68,6 +82,7 @@ class Bench final : public Command {
       }
     }
 
+    warn_of_slow_openblas(device->info());
     tuning::Worker worker(search_.worker());
     tuning::Bench bench(options_);
     tuning::BenchResults results{

@@ -124,6 +124,17 @@ def test_the_output_replaces_no_pipe_link_or_workload(run, module_cometune):
     assert json.loads((folder / "linked.json").read_text()) == result
 
 
+def test_bench_warns_of_a_crippled_openblas(cometune):
+    cometune.environment["OPENBLAS_CORETYPE"] = "Prescott"
+    device = cometune.json("info", "--device", "cpu")["device"]
+    if device["instruction_set"] == "portable" or "Prescott" not in device["blas"]:
+        pytest.skip("this OpenBLAS cannot be slowed down here")
+    words = ("bench", "tiny", "--device", "cpu", "--kernel", "openblas-gemv", "--time", "0")
+    advice = re.search(r"OPENBLAS_CORETYPE=(\w+)", cometune(*words, "--skip", "roofline").stderr)
+    cometune.environment["OPENBLAS_CORETYPE"] = advice[1]
+    assert "OPENBLAS_CORETYPE" not in cometune(*words, "--skip", "roofline").stderr
+
+
 def test_a_newer_format_is_refused_by_its_version(run, cometune):
     (cometune.folder / "new.json").write_text(json.dumps(run | {"format_version": 2}))
     assert "version 2" in cometune("compare", "new.json", "new.json", status=2).stderr
