@@ -129,9 +129,9 @@ class Testbed::Evaluation {
     if (!data_.checks_every_output() && !verify(DataKind::mixed_signs, true)) {
       return false;
     }
-    // y holds the result, so these scalars must double it.
-    apply(1, {.alpha = 1.5, .beta = 0.5});
-    return judge(data_.check(0.5), "with alpha and beta");
+    // y holds the result, so these scalars must quadruple it. Merely adding to y would double it.
+    apply(1, {.alpha = 3.5, .beta = 0.5});
+    return judge(data_.check(0.25), "with alpha and beta");
   }
 
   /// The first application may have loaded code, so a close or quick loser gets a second chance.

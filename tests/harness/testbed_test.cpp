@@ -45,8 +45,9 @@ TEST_P(TestbedTest, CatchesEachWayOfBeingWrongAndRecovers) {
                                      {"ignores-updates", "on signed data"},
                                      {"saturates", "on scaled data"},
                                      {"spoils-input", "after repeated applications"},
-                                     {"ignores-beta", "with alpha and beta"}}) {
-    const bool complete = std::string(fault) == "ignores-beta";
+                                     {"ignores-beta", "with alpha and beta"},
+                                     {"only-adds", "with alpha and beta"}}) {
+    const bool complete = std::string(cause) == "with alpha and beta";
     const Measurement result = evaluate(
         fault, {.verification = complete ? Verification::complete : Verification::standard});
     EXPECT_EQ(result.outcome, Outcome::inaccurate) << fault;

@@ -18,9 +18,9 @@ using kernels::Request;
 using kernels::Settings;
 
 const std::vector<std::string> faults{
-    "none",         "crash",        "hang",         "memory",          "throw",
-    "wild-pointer", "unwritten",    "biased",       "loses-signs",     "saturates",
-    "overruns",     "spoils-input", "ignores-beta", "ignores-updates", "adds-to-output"};
+    "none",         "crash",           "hang",           "memory",    "throw",    "wild-pointer",
+    "unwritten",    "biased",          "loses-signs",    "saturates", "overruns", "spoils-input",
+    "ignores-beta", "ignores-updates", "adds-to-output", "only-adds"};
 
 class FaultyPlan final : public kernels::Plan {
  public:
@@ -59,6 +59,9 @@ class FaultyPlan final : public kernels::Plan {
       x = nullptr;
     }
     scalars.beta = fault_ == "ignores-beta" ? 0 : fault_ == "adds-to-output" ? 1 : scalars.beta;
+    if (fault_ == "only-adds" && scalars.beta != 0) {
+      scalars = {1, 1};
+    }
     float last = 0;
     request_.device().download(&last, static_cast<float*>(y) + size - 1, sizeof last);
     inner_->apply(x, y, scalars, stream);
