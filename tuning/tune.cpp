@@ -34,10 +34,10 @@ Evaluation find_winner(Session& session, const Space& space, double race_seconds
     }
     race_seconds = 0;
   }
-  throw Failure(fmt::format("no kernel ran {} within the class {}; the journal {} says why",
-                            session.request().workload().name,
-                            name_of(session.request().accuracy()),
-                            session.journal().path().string()));
+  throw Failure(fmt::format(
+      "no kernel ran {} within the class {}; the journal {} says why, and --fresh tries again",
+      session.request().workload().name, name_of(session.request().accuracy()),
+      session.journal().path().string()));
 }
 
 profiles::Profile profile_of(const Session& session, const Evaluation& winner) {
