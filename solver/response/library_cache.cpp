@@ -14,7 +14,7 @@ namespace cometune::response {
 namespace {
 
 /// Raised when a correction to transport or to the basis makes stored responses wrong.
-constexpr int method_version = 1;
+constexpr int method_version = 2;
 
 /// The steps of k whose span holds `k`, or misses it by less than `doubt`; the nearest first.
 std::vector<int> steps_serving(double k, double doubt) {

@@ -42,6 +42,8 @@ COMETUNE_HOST_DEVICE inline bool collide(const PhysicsView& physics, const Inter
   if (outcome.kernel < 0) {
     neutron.direction = sample_isotropic(random);
     neutron.weight *= outcome.sign;
+  } else if (outcome.discrete) {
+    neutron.direction = sample_cone(neutron.direction, physics.kernels[outcome.kernel], random);
   } else {
     scatter_anisotropically(physics.kernels + outcome.kernel, physics.legendre_order, neutron,
                             random);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "cometune/solver/transport/discrete_angles.hpp"
 #include "cometune/solver/transport/legendre.hpp"
 
 namespace cometune::transport {
@@ -100,11 +101,7 @@ void Physics::add_interaction(const model::Material& material, int group, double
       peak += (2 * degree + 1) * std::fabs(moments[degree]);
     }
     if (peak > std::fabs(moments[0])) {
-      outcomes.push_back({.group = to, .kernel = static_cast<int>(kernels_.size())});
-      sizes.push_back(absolute_integral(moments));
-      for (int degree = 0; degree <= legendre_order_; ++degree) {
-        kernels_.push_back((2 * degree + 1) * moments[degree] / peak);
-      }
+      add_kernel(moments, peak, to, outcomes, sizes);
     } else if (peak > 0) {
       outcomes.push_back({.group = to, .sign = moments[0] < 0 ? -1.0F : 1.0F});
       sizes.push_back(peak);
@@ -127,6 +124,28 @@ void Physics::add_interaction(const model::Material& material, int group, double
   if (!outcomes.empty()) {
     const std::vector<AliasSlot> table = alias_table(outcomes, sizes);
     slots_.insert(slots_.end(), table.begin(), table.end());
+  }
+}
+
+void Physics::add_kernel(const std::vector<double>& moments, double peak, int to,
+                         std::vector<Outcome>& outcomes, std::vector<double>& sizes) {
+  const double size = absolute_integral(moments);
+  if (size > moments[0] * (1 + 1e-9)) {
+    const std::vector<DiscreteAngle> angles = discrete_angles(moments);
+    for (const DiscreteAngle& angle : angles) {
+      outcomes.push_back(
+          {.group = to, .discrete = true, .kernel = static_cast<int>(kernels_.size())});
+      sizes.push_back(angle.share * moments[0]);
+      kernels_.push_back(angle.cosine);
+    }
+    if (!angles.empty()) {
+      return;
+    }
+  }
+  outcomes.push_back({.group = to, .kernel = static_cast<int>(kernels_.size())});
+  sizes.push_back(size);
+  for (int degree = 0; degree <= legendre_order_; ++degree) {
+    kernels_.push_back((2 * degree + 1) * moments[degree] / peak);
   }
 }
 

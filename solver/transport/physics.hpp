@@ -10,7 +10,8 @@ namespace cometune::transport {
 struct Outcome {
   int group = 0;
   bool fission = false;
-  float sign = 1;   ///< of an isotropic outcome's cross section
+  bool discrete = false;  ///< `kernel` is the place of one cosine, not of a series
+  float sign = 1;         ///< of an isotropic outcome's cross section
   int kernel = -1;  ///< where its angular series starts in PhysicsView::kernels; −1 if isotropic
 };
 
@@ -37,12 +38,15 @@ struct PhysicsView {
   const double* tentative_paths = nullptr;    ///< by group: 1 / majorant, cm
   const Interaction* interactions = nullptr;  ///< [material][group]
   const AliasSlot* slots = nullptr;
-  /// Legendre coefficients of angular distributions, scaled so that no value exceeds 1 in size.
+  /// Single cosines, and Legendre series scaled so that no value exceeds 1 in size.
   const double* kernels = nullptr;
 };
 
 /// A mesh's cross sections, arranged for delta tracking with collisions that never branch or kill:
 /// one neutron always leaves, scattered or born of fission, and its weight carries the rest.
+///
+/// A Legendre kernel that goes negative becomes discrete angles with the same moments. Only where
+/// there are none does it give negative weights, whose noise grows with every collision.
 class Physics {
  public:
   /// Fission emits ν · `fission_scale` neutrons: 1/k for responses, 0 to leave fission to a bank.
@@ -60,6 +64,8 @@ class Physics {
 
  private:
   void add_interaction(const model::Material& material, int group, double fission_scale);
+  void add_kernel(const std::vector<double>& moments, double peak, int to,
+                  std::vector<Outcome>& outcomes, std::vector<double>& sizes);
 
   int groups_ = 0;
   int legendre_order_ = 0;

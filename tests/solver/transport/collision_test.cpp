@@ -59,14 +59,26 @@ TEST(Collision, KeepsNegativeScatteringTerms) {
 }
 
 TEST(Collision, KeepsTheMomentsOfAKernelThatGoesNegative) {
-  // With a mean cosine of 0.6, clipping would lower the first moment by a fifth.
+  // Clipping would lower the first moment by 7%. The second kernel, with a first moment but
+  // no zeroth, needs negative weights.
   const CollisionMeans means =
-      collide_often(two_group_material({{1.0, 0, 0, 0}, {0.6, 0.1, 0, 0}}), 0);
+      collide_often(two_group_material({{1.0, 0, 0, 0}, {0.45, 0.1, 0, 0}}), 0);
   EXPECT_NEAR(means.scattered[0][0], 0.5, 2e-3);
-  EXPECT_NEAR(means.scattered[0][1], 0.3, 2e-3);
+  EXPECT_NEAR(means.scattered[0][1], 0.225, 2e-3);
   EXPECT_NEAR(means.scattered[0][2], 0, 2e-3);
   EXPECT_NEAR(means.scattered[1][0], 0, 1e-3);
   EXPECT_NEAR(means.scattered[1][1], 0.05, 1e-3);
+}
+
+TEST(Collision, AKernelThatGoesNegativeCostsNoWeight) {
+  const Physics physics({two_group_material({{1.9, 0, 0, 0}, {1.2, 0, 0, 0}})}, 0);
+  const PhysicsView view = physics.view();
+  RandomStream random(5, 0);
+  for (int trial = 0; trial < 1000; ++trial) {
+    Neutron neutron{.direction = {0, 0, 1}};
+    collide(view, view.interactions[0], neutron, random);
+    ASSERT_NEAR(neutron.weight, 0.95, 1e-12);
+  }
 }
 
 TEST(Collision, RouletteKeepsTheMeanWeight) {
