@@ -1,2 +1,10 @@
-cometune_add_part(reference)
+if(COMETUNE_HAS_CUDA)
+  set(back_end cuda/gpu_stages.cu)
+  cometune_for_any_gpu(${back_end})
+else()
+  set(back_end cuda/absent.cpp)
+endif()
+cometune_add_part(reference SOURCES ${back_end})
 target_link_libraries(cometune_reference PUBLIC cometune::core)
+# Most of the time to compile these small files goes to the headers that they share.
+set_target_properties(cometune_reference PROPERTIES UNITY_BUILD ON)

@@ -1,45 +1,161 @@
 #pragma once
 
-#include <span>
-#include <vector>
+#include <cmath>
 
-#include "cometune/solver/model/problem.hpp"
-#include "cometune/solver/transport/flight.hpp"
+#include "cometune/solver/transport/collision.hpp"
+#include "cometune/solver/transport/generation.hpp"
+#include "cometune/solver/transport/stray_neutron.hpp"
 
 namespace cometune::transport {
 
-/// Where fission neutrons are born.
-struct FissionSite {
-  int mesh = 0;
-  Vector position;  ///< in the frame of the mesh's type
-  double weight = 0;
-};
-
-/// What some histories of one fission generation leave behind.
-struct Offspring {
-  std::vector<FissionSite> sites;
-  std::vector<double> leakage;  ///< by group
-};
-
-/// Follows neutrons from mesh to mesh through a whole core, from birth to death. It is made for
-/// pilot runs: scattering is bent to be nowhere negative, so that all weights are positive.
+/// Follows one neutron from mesh to mesh through a whole core, from birth to death. It leaves one
+/// site: one of its tentative collisions, chosen in proportion to what each produces, with the
+/// production of them all.
+///
+/// `Tally::add(row, score)` takes the scores. Absorption is the weight really lost in a mesh, not
+/// its expectation, so every history balances exactly.
+template <class Tally>
 class CoreWalk {
  public:
-  CoreWalk(std::span<const model::MeshType> types, std::span<const model::Mesh> meshes);
+  COMETUNE_HOST_DEVICE CoreWalk(const Generation& generation, Tally& tally)
+      : generation_(generation), tally_(tally) {}
 
-  /// Adds one history's fission sites and leakage.
-  void follow(const FissionSite& birth, RandomStream& random, Offspring& offspring) const;
+  COMETUNE_HOST_DEVICE void start(int population, int history) {
+    const int index = population * generation_.size + history;
+    const Birth birth = generation_.births[index];
+    random_ = generation_.stream(population, history);
+    neutron_ = {birth.position, sample_isotropic(random_), 1, birth.group};
+    site_ = generation_.sites + index;
+    *site_ = {birth.position, birth.mesh};
+    site_weight_ = 0;
+    next_site_at_ = 0;
+    steps_ = 0;
+    enter(birth.mesh);
+  }
+
+  /// One tentative collision or one crossing: so short that a GPU's threads stay in step.
+  COMETUNE_HOST_DEVICE WalkState step() {
+    const FlightEnd end = hop(*view_, neutron_, random_, *this);
+    if (end.goes_on) {
+      return WalkState::running;
+    }
+    const int group = neutron_.group;
+    if (end.collision != nullptr) {
+      collide(view_->physics, *end.collision, neutron_, random_);
+      play_roulette(neutron_, lightest_weight, random_);
+    } else if (end.face < 0) {
+      return WalkState::undefined_region;
+    }
+
+    const bool leaves = end.face >= 0 || neutron_.weight == 0;
+    if (leaves || neutron_.group != group) {
+      tally_.add(first_row_ + MeshRows::flux(group), track_ / MeshRows::track_unit);
+      track_ = 0;
+    }
+    if (leaves) {
+      tally_.add(first_row_ + MeshRows::production, production_);
+      tally_.add(first_row_ + MeshRows::absorption, entering_weight_ - neutron_.weight);
+      if (neutron_.weight == 0 || !cross(end.face)) {
+        site_->weight = to_quanta(std::copysign(site_weight_, next_site_at_));
+        return WalkState::finished;
+      }
+    }
+    if (std::fabs(neutron_.weight) > heaviest_weight) {
+      return WalkState::overweight;
+    }
+    return ++steps_ < most_collisions ? WalkState::running : WalkState::endless;
+  }
+
+  COMETUNE_HOST_DEVICE int mesh() const { return mesh_; }
+  COMETUNE_HOST_DEVICE Vector position() const { return neutron_.position; }
+  COMETUNE_HOST_DEVICE bool site_is_negative() const { return next_site_at_ < 0; }
+
+  /// These two are for `hop`.
+  COMETUNE_HOST_DEVICE void track(const Neutron& neutron, double distance) {
+    track_ += neutron.weight * distance;
+  }
+
+  COMETUNE_HOST_DEVICE void visit(const Neutron& neutron, int pin, const Interaction& interaction) {
+    const double produced = neutron.weight * interaction.production_rate;
+    production_ += produced;
+    site_weight_ += std::fabs(produced);
+    if (pin >= 0) {
+      tally_.add(first_row_ + generation_.core.rows.pin(pin),
+                 neutron.weight * interaction.fission_rate);
+    }
+    // A site chosen when the sum was W outlasts a sum of W′ with probability W / W′.
+    if (site_weight_ > std::fabs(next_site_at_)) {
+      next_site_at_ = std::copysign(site_weight_ / random_.uniform(), produced);
+      site_->position = neutron.position;
+      site_->mesh = mesh_;
+    }
+  }
 
  private:
-  int sample_birth_group(const FissionSite& birth, RandomStream& random) const;
+  static constexpr double lightest_weight = 0.25;
+  static constexpr double heaviest_weight = 1e6;
 
-  /// Takes a neutron through a face; returns the mesh it is then in, or −1 if it has leaked.
-  int cross(int mesh, int face, Neutron& neutron) const;
+  COMETUNE_HOST_DEVICE void enter(int mesh) {
+    const PlacedMesh placed = generation_.core.meshes[mesh];
+    mesh_ = mesh;
+    view_ = &generation_.core.types[placed.type].mesh;
+    first_row_ = placed.first_row;
+    entering_weight_ = neutron_.weight;
+    production_ = 0;
+  }
 
-  std::span<const model::MeshType> types_;
-  std::span<const model::Mesh> meshes_;
-  std::vector<Physics> physics_;
-  std::vector<MeshView> views_;
+  /// False if the neutron has leaked.
+  COMETUNE_HOST_DEVICE bool cross(int face) {
+    const MeshRows& rows = generation_.core.rows;
+    const Gate gate = generation_.core.gates[mesh_ * rows.faces + face];
+    if (gate.kind == model::Link::Kind::vacuum) {
+      tally_.add(neutron_.group, neutron_.weight);
+      return false;
+    }
+    enter(gate.mesh);
+    tally_.add(first_row_ + rows.incoming(gate.face, neutron_.group), neutron_.weight);
+
+    const model::MeshShape& shape = view_->shape;
+    const bool side = face < shape.sides;
+    const model::Point normal = side ? shape.normal(face) : model::Point{};
+    Vector& position = neutron_.position;
+    Vector& direction = neutron_.direction;
+    if (gate.kind == model::Link::Kind::reflective) {
+      const double along = direction.x * normal.x + direction.y * normal.y;
+      direction = {direction.x - 2 * along * normal.x, direction.y - 2 * along * normal.y,
+                   side ? direction.z : -direction.z};
+      return true;
+    }
+    position = {position.x - shape.pitch * normal.x, position.y - shape.pitch * normal.y,
+                side ? position.z : (face == shape.top() ? -0.5 : 0.5) * shape.height};
+    if (gate.turns != 0) {
+      const model::Point turn = shape.normal(gate.turns);
+      position = turned(position, turn);
+      direction = turned(direction, turn);
+    }
+    return true;
+  }
+
+  COMETUNE_HOST_DEVICE static Vector turned(Vector vector, model::Point turn) {
+    return {turn.x * vector.x - turn.y * vector.y, turn.y * vector.x + turn.x * vector.y, vector.z};
+  }
+
+  const Generation& generation_;
+  Tally& tally_;
+  RandomStream random_{0, 0};
+  Neutron neutron_;
+  int steps_ = 0;
+
+  int mesh_ = 0;
+  const MeshView* view_ = nullptr;
+  std::int64_t first_row_ = 0;
+  double entering_weight_ = 0;
+  double production_ = 0;  ///< in this mesh
+  double track_ = 0;       ///< in this mesh and group
+
+  FissionSite* site_ = nullptr;
+  double site_weight_ = 0;   ///< all production so far, negative counted as positive
+  double next_site_at_ = 0;  ///< the `site_weight_` that ends the present site, with its sign
 };
 
 }  // namespace cometune::transport

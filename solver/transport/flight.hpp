@@ -19,6 +19,7 @@ struct MeshView {
 struct FlightEnd {
   const Interaction* collision = nullptr;
   int face = -1;
+  bool goes_on = false;  ///< only after a `hop`: its collision was not real
 };
 
 struct Crossing {
@@ -66,36 +67,47 @@ COMETUNE_HOST_DEVICE inline bool is_inside(const model::MeshShape& shape, Vector
   return within_sides && (!shape.three_dimensional() || std::fabs(position.z) <= shape.height / 2);
 }
 
-/// Delta tracking to the next real collision or to the mesh's surface. The scorer is told of
+/// Delta tracking to the next tentative collision or to the mesh's surface. The scorer is told of
 ///   track(neutron, distance)             every stretch flown, and
 ///   visit(neutron, pin, interaction)     every tentative collision, real or not.
 template <class Scorer>
-COMETUNE_HOST_DEVICE FlightEnd fly(const MeshView& mesh, Neutron& neutron, RandomStream& random,
+COMETUNE_HOST_DEVICE FlightEnd hop(const MeshView& mesh, Neutron& neutron, RandomStream& random,
                                    Scorer& scorer) {
   const double mean_path = mesh.physics.tentative_paths[neutron.group];
-  while (true) {
-    const RandomStream::Pair pair = random.pair();
-    // Float's logarithm is the quicker; where it rounds to zero, a void must still be crossed.
-    const double distance = mean_path * (0x1p-40 - std::log(static_cast<float>(pair.first)));
-    const Vector target = ahead(neutron, distance);
-    if (!is_inside(mesh.shape, target)) {
-      const Crossing crossing = next_crossing(mesh.shape, neutron);
-      scorer.track(neutron, crossing.distance);
-      neutron.position = ahead(neutron, crossing.distance);
-      return {.face = crossing.face};
-    }
-    scorer.track(neutron, distance);
-    neutron.position = target;
+  const RandomStream::Pair pair = random.pair();
+  // Float's logarithm is the quicker; where it rounds to zero, a void must still be crossed.
+  const double distance = mean_path * (0x1p-40 - std::log(static_cast<float>(pair.first)));
+  const Vector target = ahead(neutron, distance);
+  if (!is_inside(mesh.shape, target)) {
+    const Crossing crossing = next_crossing(mesh.shape, neutron);
+    scorer.track(neutron, crossing.distance);
+    neutron.position = ahead(neutron, crossing.distance);
+    return {.face = crossing.face};
+  }
+  scorer.track(neutron, distance);
+  neutron.position = target;
 
-    const model::Location location = mesh.geometry.locate({target.x, target.y});
-    if (location.material < 0) {
-      return {};
-    }
-    const Interaction& interaction =
-        mesh.physics.interactions[location.material * mesh.physics.groups + neutron.group];
-    scorer.visit(neutron, location.pin, interaction);
-    if (pair.second < interaction.collision_probability) {
-      return {.collision = &interaction};
+  const model::Location location = mesh.geometry.locate({target.x, target.y});
+  if (location.material < 0) {
+    return {};
+  }
+  const Interaction& interaction =
+      mesh.physics.interactions[location.material * mesh.physics.groups + neutron.group];
+  scorer.visit(neutron, location.pin, interaction);
+  if (pair.second < interaction.collision_probability) {
+    return {.collision = &interaction};
+  }
+  return {.goes_on = true};
+}
+
+/// Hops to the next real collision or to the mesh's surface.
+template <class Scorer>
+COMETUNE_HOST_DEVICE FlightEnd fly(const MeshView& mesh, Neutron& neutron, RandomStream& random,
+                                   Scorer& scorer) {
+  while (true) {
+    const FlightEnd end = hop(mesh, neutron, random, scorer);
+    if (!end.goes_on) {
+      return end;
     }
   }
 }

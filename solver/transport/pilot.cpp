@@ -1,10 +1,8 @@
 #include "cometune/solver/transport/pilot.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/solver/transport/core_walk.hpp"
-#include "cometune/solver/transport/parallel_for.hpp"
+#include "cometune/solver/transport/power_iteration.hpp"
 
 namespace cometune::transport {
 namespace {
@@ -18,81 +16,44 @@ struct PilotSize {
 constexpr PilotSize core_pilot{2048, 30, 20};
 constexpr PilotSize mesh_pilot{1024, 8, 16};
 
-/// Histories are cut into the same pieces on any thread count, which keeps the sites in order.
-constexpr int pieces = 16;
-
-/// Spread evenly over all material that fissions.
-std::vector<FissionSite> first_sites(std::span<const model::MeshType> types,
-                                     std::span<const model::Mesh> meshes, int count) {
-  constexpr long most_tries = 10'000'000;
-  std::vector<FissionSite> sites;
-  RandomStream random(0, 0);
-  for (long tries = 0; tries < most_tries && sites.size() < count; ++tries) {
-    const RandomStream::Pair pair = random.pair();
-    const int mesh = static_cast<int>(pair.first * static_cast<double>(meshes.size()));
-    const model::MeshType& type = types[meshes[mesh].type];
-    const model::Point point = sample_cross_section(type.shape, random);
-    const int material = type.geometry.view().locate(point).material;
-    if (material >= 0 && type.materials[material].fissions()) {
-      sites.push_back({mesh, {point.x, point.y, (pair.second - 0.5) * type.shape.height}, 1});
+/// So small a population could not cancel negative weights well, and needs no exact kernels.
+/// Discrete angles can have any mean cosine from −1 to 1.
+void bend_negative_scattering(model::Material& material) {
+  const int groups = material.groups();
+  material.scatter.resize(std::min<std::size_t>(material.scatter.size(), 2));
+  for (int from = 0; from < groups; ++from) {
+    // Undoing part of a transport correction leaves absorption as it is.
+    material.total[from] -= std::min(material.scatter[0][from * groups + from], 0.0);
+  }
+  for (int transfer = 0; transfer < groups * groups; ++transfer) {
+    const double isotropic = std::max(material.scatter[0][transfer], 0.0);
+    material.scatter[0][transfer] = isotropic;
+    if (material.scatter.size() > 1) {
+      double& linear = material.scatter[1][transfer];
+      linear = std::clamp(linear, -isotropic, isotropic);
     }
   }
-  return sites;
 }
 
-double total_weight(const std::vector<FissionSite>& sites) {
-  double total = 0;
-  for (const FissionSite& site : sites) {
-    total += site.weight;
-  }
-  return total;
-}
-
-/// `count` births, picked at even steps through the sites' weights.
-std::vector<FissionSite> comb(const std::vector<FissionSite>& sites, int count, double offset) {
-  const double step = total_weight(sites) / count;
-  std::vector<FissionSite> births;
-  std::size_t site = 0;
-  double passed = 0;
-  for (int birth = 0; birth < count; ++birth) {
-    while (site + 1 < sites.size() && passed + sites[site].weight < (birth + offset) * step) {
-      passed += sites[site].weight;
-      ++site;
-    }
-    births.push_back(sites[site]);
-  }
-  return births;
-}
-
-PilotResult iterate(std::span<const model::MeshType> types, std::span<const model::Mesh> meshes,
+PilotResult iterate(std::vector<model::MeshType> types, std::span<const model::Mesh> meshes,
                     PilotSize size) {
-  const CoreWalk walk(types, meshes);
-  const int groups = types.front().materials.front().groups();
-  const double share = 1.0 / (size.neutrons * size.counted_generations);
-  PilotResult result{.leakage = std::vector<double>(groups)};
-  std::vector<FissionSite> sites = first_sites(types, meshes, size.neutrons);
+  for (model::MeshType& type : types) {
+    std::ranges::for_each(type.materials, bend_negative_scattering);
+  }
+  const CoreTables core(types, meshes);
+  const auto cpu = kernels::open_device("cpu");
+  PowerIteration iteration(core, *cpu, cpu_stages(), 1, 0);
 
+  PilotResult result;
   const int generations = size.settling_generations + size.counted_generations;
-  for (int generation = 0; generation < generations && !sites.empty(); ++generation) {
-    const std::uint64_t key = RandomStream::subkey(0, generation);
-    const auto births = comb(sites, size.neutrons, RandomStream(key, size.neutrons).uniform());
-    std::vector<Offspring> offspring(pieces, {.leakage = std::vector<double>(groups)});
-    parallel_for(pieces, [&](int piece, int /*thread*/) {
-      for (int birth = piece; birth < size.neutrons; birth += pieces) {
-        RandomStream random(key, birth);
-        walk.follow(births[birth], random, offspring[piece]);
-      }
-    });
-
-    const double counted = generation < size.settling_generations ? 0 : share;
-    sites.clear();
-    for (const Offspring& piece : offspring) {
-      sites.insert(sites.end(), piece.sites.begin(), piece.sites.end());
-      for (int group = 0; group < groups; ++group) {
-        result.leakage[group] += counted * piece.leakage[group];
-      }
-    }
-    result.k += counted * total_weight(sites);
+  for (int generation = 0; generation < generations && !iteration.died_out(); ++generation) {
+    const bool counted = generation >= size.settling_generations;
+    const double k = iteration.advance(size.neutrons, counted);
+    result.k += counted ? k / size.counted_generations : 0;
+  }
+  const std::vector<double> tallies = iteration.take_tallies(0);
+  for (int group = 0; group < core.rows().groups; ++group) {
+    result.leakage.push_back(tallies[group] / (size.neutrons * size.counted_generations));
   }
   return result;
 }
@@ -102,16 +63,14 @@ PilotResult iterate(std::span<const model::MeshType> types, std::span<const mode
 PilotResult pilot_core(const model::Problem& problem) {
   PilotResult result = iterate(problem.types, problem.meshes, core_pilot);
   if (!(result.k > 0)) {
-    throw InputError(
-        "fission neutrons cause no further fission in this core, so it has no k; check nu_fission, "
-        "chi and that scatter is given as [from][to]");
+    report_barren_core();
   }
   return result;
 }
 
 PilotResult pilot_bare_mesh(const model::MeshType& type) {
   const model::Mesh alone;
-  return iterate({&type, 1}, {&alone, 1}, mesh_pilot);
+  return iterate({type}, {&alone, 1}, mesh_pilot);
 }
 
 }  // namespace cometune::transport

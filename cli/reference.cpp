@@ -1,0 +1,90 @@
+#include <fmt/core.h>
+
+#include "cometune/harness/build_stamp.hpp"
+#include "cometune/solver/output/results.hpp"
+#include "cometune/solver/reference/monte_carlo.hpp"
+#include "cometune/tuning/profiles/staged_file.hpp"
+#include "command.hpp"
+#include "common_options.hpp"
+#include "problem_options.hpp"
+#include "progress.hpp"
+
+namespace cometune::cli {
+namespace {
+
+void print_estimate(const output::Results& results) {
+  const reference::Estimate& estimate = *results.estimate;
+  fmt::print("{}", output::headline(results));
+  if (!results.powers.pins.empty()) {
+    fmt::print("  mean σ of the powers: meshes {:.2g}%, pins {:.2g}%\n",
+               100 * estimate.mean_mesh_noise, 100 * estimate.mean_pin_noise);
+  }
+  fmt::print("  Monte Carlo: {} histories at {:.3g} a second, on {}\n", estimate.histories,
+             estimate.histories_per_second(), results.origin.device);
+  fmt::print("  seconds: settle {:.2f}, count {:.2f}\n", estimate.settling_seconds,
+             estimate.seconds);
+}
+
+class Reference : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.positional("PROBLEM", problem_.file, "The problem file");
+    arguments.option("-o,--output", "DIR", folder_, "Folder for the results, as of a solve");
+    arguments.option("--histories", "N", problem_.histories,
+                     "Neutrons to count in the whole core (default: the file's histories)");
+    arguments.option("--seed", "N", problem_.seed,
+                     "Seed of the random numbers, instead of the file's");
+    arguments.option("--settle", "N", settling_generations_,
+                     "Generations before counting starts (default: chosen from the core)");
+    common_.declare_json(arguments);
+    common_.declare_device(arguments);
+  }
+
+  int run() override {
+    const model::Problem problem = problem_.read();
+    const auto device = common_.open_device();
+    // A folder that cannot be written should not come to light only after the work.
+    if (folder_) {
+      const profiles::StagedFile probe(*folder_ / "summary.json");
+    }
+
+    const reference::Estimate estimate = reference::run_monte_carlo(
+        problem, *device,
+        {problem.histories, problem.seed, settling_generations_, terminal_reporter()});
+    const output::Results results =
+        output::results_of(problem, estimate,
+                           {harness::build_stamp.version, harness::build_stamp.commit,
+                            command_line(), device->info().name, "double"});
+    if (folder_) {
+      output::write_results(*folder_, results);
+    }
+    if (common_.json) {
+      fmt::print("{}", output::summary_json(results));
+    } else {
+      print_estimate(results);
+      if (folder_) {
+        fmt::print("Results are in {}\n", folder_->string());
+      }
+    }
+
+    if (!estimate.settled) {
+      warn(fmt::format(
+          "not converged: the source still drifted after {} generations; raise that with --settle",
+          estimate.settling_generations));
+    }
+    return estimate.settled ? 0 : 1;
+  }
+
+ private:
+  ProblemOptions problem_;
+  CommonOptions common_;
+  std::optional<std::filesystem::path> folder_;
+  std::optional<int> settling_generations_;
+};
+
+const Registration registration("reference", "Find k and pin powers by whole-core Monte Carlo",
+                                "cometune reference datasets/c5g7-2d.yaml -o c5g7-reference",
+                                std::make_unique<Reference>());
+
+}  // namespace
+}  // namespace cometune::cli

@@ -1,0 +1,41 @@
+#include "cometune/solver/transport/core_tables.hpp"
+
+namespace cometune::transport {
+namespace {
+
+Gate gate_of(std::span<const model::Mesh> meshes, const model::MeshShape& shape, int mesh,
+             int own_face) {
+  const model::Mesh& here = meshes[mesh];
+  const int face = model::Motion{here.turns}.face(shape, own_face);
+  const model::Link& link = here.links[face];
+  if (link.kind != model::Link::Kind::neighbour) {
+    return {link.kind, mesh, face};
+  }
+  const int turns = (here.turns - meshes[link.mesh].turns + shape.sides) % shape.sides;
+  return {link.kind, link.mesh, shape.opposite(face), turns};
+}
+
+}  // namespace
+
+CoreTables::CoreTables(std::span<const model::MeshType> types, std::span<const model::Mesh> meshes)
+    : types_(types),
+      rows_{types.front().materials.front().groups(), types.front().shape.faces()},
+      row_count_(rows_.groups) {
+  for (const model::MeshType& type : types) {
+    physics_.emplace_back(type.materials, 0);
+    std::vector<double>& chi = chi_.emplace_back();
+    for (const model::Material& material : type.materials) {
+      chi.insert(chi.end(), material.chi.begin(), material.chi.end());
+    }
+  }
+  for (int mesh = 0; mesh < meshes.size(); ++mesh) {
+    const model::MeshType& type = types[meshes[mesh].type];
+    meshes_.push_back({meshes[mesh].type, row_count_});
+    row_count_ += rows_.pin(static_cast<int>(type.pins.size()));
+    for (int face = 0; face < rows_.faces; ++face) {
+      gates_.push_back(gate_of(meshes, type.shape, mesh, face));
+    }
+  }
+}
+
+}  // namespace cometune::transport

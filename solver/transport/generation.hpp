@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstdint>
+
+#include "cometune/solver/transport/core_tables.hpp"
+
+namespace cometune::transport {
+
+/// Weights and scores are added up as whole numbers of this, so the order does not matter.
+inline constexpr double quantum = 0x1p-24;
+
+COMETUNE_HOST_DEVICE inline std::int64_t to_quanta(double value) {
+  return static_cast<std::int64_t>(value / quantum + std::copysign(0.5, value));
+}
+
+/// Where a history's fission neutrons are born.
+struct FissionSite {
+  Vector position;  ///< in the frame of the mesh's type
+  int mesh = 0;
+  std::int64_t weight = 0;  ///< in quanta
+};
+
+struct Birth {
+  Vector position;
+  int mesh = 0;
+  int group = 0;
+};
+
+enum class WalkState { running, finished, undefined_region, endless, overweight };
+
+/// What the histories of a generation tell the host.
+struct WalkReport {
+  unsigned started = 0;  ///< histories that a GPU's threads have taken
+  int negative_sites = 0;
+  int astray = 0;  ///< the WalkState of a history that did not finish
+  int stray_mesh = 0;
+  Vector stray_position;
+};
+
+/// One fission generation of several populations that never mix. The pointers are to the memory of
+/// the device that runs it.
+struct Generation {
+  CoreView core;
+  std::uint64_t key = 0;
+  int populations = 0;
+  int parents = 0;  ///< histories of each population in the last generation
+  int size = 0;     ///< and in this one
+
+  Birth* births = nullptr;                  ///< [population][history]
+  FissionSite* sites = nullptr;             ///< [population][history]
+  std::int64_t* running_weights = nullptr;  ///< of a population's sites up to and with each
+  std::int64_t* total_weights = nullptr;    ///< [population]
+  std::int64_t* tallies = nullptr;          ///< [population][row]; null if nothing is counted
+  std::int64_t row_count = 0;
+  WalkReport* report = nullptr;
+
+  /// Each population has a stream for every birth and every history, and one for its comb.
+  COMETUNE_HOST_DEVICE RandomStream stream(int population, int number) const {
+    return {key, static_cast<std::uint64_t>(population) << 32 | static_cast<unsigned>(number)};
+  }
+};
+
+/// Births are picked from the last generation's sites by a comb, at even steps through their
+/// weights. Relatives so stay side by side, and the comb's noise cancels among neighbours.
+COMETUNE_HOST_DEVICE inline void pick_birth(const Generation& generation, int population,
+                                            int history) {
+  const double offset = generation.stream(population, -1).uniform();
+  const std::int64_t total = generation.total_weights[population];
+  const auto tooth =
+      static_cast<std::int64_t>((history + offset) / generation.size * static_cast<double>(total));
+  const std::int64_t passed = tooth < total ? tooth : total - 1;
+  int parent = population * generation.parents;
+  for (int candidates = generation.parents; candidates > 1; candidates -= candidates / 2) {
+    const int middle = parent + candidates / 2;
+    parent = generation.running_weights[middle - 1] <= passed ? middle : parent;
+  }
+
+  const FissionSite& site = generation.sites[parent];
+  const TypeView& type = generation.core.types[generation.core.meshes[site.mesh].type];
+  const int groups = generation.core.rows.groups;
+  const int material = type.mesh.geometry.locate({site.position.x, site.position.y}).material;
+  const double* chi = type.chi + material * groups;
+  double remaining = generation.stream(population, generation.size + history).uniform();
+  int group = 0;
+  while (group + 1 < groups && remaining >= chi[group]) {
+    remaining -= chi[group];
+    ++group;
+  }
+  generation.births[population * generation.size + history] = {site.position, site.mesh, group};
+}
+
+/// The steps of a generation, as one kind of device takes them.
+struct Stages {
+  /// Calls `pick_birth` for every history.
+  void (*pick_births)(const Generation& generation);
+  /// Follows every birth with a CoreWalk, which leaves a site in the place of the same number.
+  void (*walk)(const Generation& generation, int units);
+  /// Fills the running and the total weights.
+  void (*add_up_sites)(const Generation& generation);
+};
+
+Stages cpu_stages();
+
+}  // namespace cometune::transport

@@ -1,0 +1,169 @@
+#include "cometune/solver/transport/power_iteration.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "cometune/kernels/error.hpp"
+#include "cometune/solver/transport/parallel_for.hpp"
+#include "cometune/solver/transport/sites.hpp"
+#include "cometune/solver/transport/stray_neutron.hpp"
+
+namespace cometune::transport {
+namespace {
+
+constexpr int first_size = 1024;
+
+void report_if_astray(const WalkReport& report, const std::string& mesh) {
+  const auto state = static_cast<WalkState>(report.astray);
+  if (state == WalkState::undefined_region) {
+    report_undefined_region(mesh, report.stray_position);
+  }
+  if (state == WalkState::endless) {
+    report_endless_history(mesh);
+  }
+  if (state == WalkState::overweight) {
+    throw InputError(fmt::format(
+        "scattering multiplies a neutron in mesh '{}' without end; check that its materials "
+        "scatter less than their total, with negative terms counted as positive",
+        mesh));
+  }
+}
+
+}  // namespace
+
+template <class Item>
+Item* PowerIteration::allocate(std::size_t count, kernels::Buffer& buffer) {
+  buffer.reset();
+  buffer = device_.allocate(count * sizeof(Item));
+  return static_cast<Item*>(buffer.get());
+}
+
+template <class Item>
+Item* PowerIteration::allocate(std::size_t count) {
+  return allocate<Item>(count, buffers_.emplace_back(nullptr, nullptr));
+}
+
+template <class Item>
+std::vector<Item> PowerIteration::download(const Item* items, std::size_t count) const {
+  std::vector<Item> copy(count);
+  device_.download(copy.data(), items, count * sizeof(Item));
+  return copy;
+}
+
+PowerIteration::PowerIteration(const CoreTables& core, kernels::Device& device, Stages stages,
+                               int populations, std::uint64_t seed)
+    : core_(core), device_(device), stages_(stages), seed_(seed) {
+  const auto upload = [this]<class Item>(const std::vector<Item>& items) -> const Item* {
+    Item* copy = allocate<Item>(items.size());
+    if (!items.empty()) {
+      device_.upload(copy, items.data(), items.size() * sizeof(Item));
+    }
+    return copy;
+  };
+  generation_ = {.core = core.view(upload),
+                 .key = RandomStream::subkey(seed, number_),
+                 .populations = populations,
+                 .size = first_size,
+                 .total_weights = allocate<std::int64_t>(populations),
+                 .row_count = core.row_count(),
+                 .report = allocate<WalkReport>(1)};
+  tallies_ = allocate<std::int64_t>(populations * core.row_count());
+  device_.fill(tallies_, 0, populations * core.row_count() * sizeof(std::int64_t));
+
+  room_ = histories();
+  generation_.births = allocate<Birth>(room_, births_);
+  make_room_for_sites();
+  for (int population = 0; population < populations; ++population) {
+    const auto sites = first_sites(core, first_size, generation_.stream(population, 0));
+    device_.upload(generation_.sites + population * first_size, sites.data(),
+                   first_size * sizeof(FissionSite));
+  }
+  add_up_sites();
+}
+
+bool PowerIteration::died_out() const {
+  return std::ranges::min(total_weights_) <= 0;
+}
+
+double PowerIteration::advance(int size, bool counted) {
+  generation_.key = RandomStream::subkey(seed_, ++number_);
+  generation_.parents = generation_.size;
+  generation_.size = size;
+  generation_.tallies = counted ? tallies_ : nullptr;
+
+  const bool outgrown = histories() > room_;
+  if (outgrown) {
+    room_ = histories() + histories() / 2;
+    generation_.births = allocate<Birth>(room_, births_);
+  }
+  stages_.pick_births(generation_);
+  if (outgrown) {
+    device_.synchronize();
+    make_room_for_sites();
+  }
+  walk();
+  add_up_sites();
+  return quantum * std::reduce(total_weights_.begin(), total_weights_.end(), 0.0) /
+         static_cast<double>(histories());
+}
+
+std::vector<double> PowerIteration::take_tallies(int population) {
+  std::int64_t* tallies = tallies_ + population * core_.row_count();
+  const std::vector<std::int64_t> quanta = download(tallies, core_.row_count());
+  device_.fill(tallies, 0, quanta.size() * sizeof(std::int64_t));
+  std::vector<double> scores(quanta.size());
+  std::ranges::transform(quanta, scores.begin(),
+                         [](std::int64_t count) { return quantum * static_cast<double>(count); });
+  return scores;
+}
+
+std::vector<Birth> PowerIteration::births() const {
+  return download(generation_.births, histories());
+}
+
+std::vector<FissionSite> PowerIteration::sites() const {
+  return download(generation_.sites, histories());
+}
+
+void PowerIteration::make_room_for_sites() {
+  generation_.sites = allocate<FissionSite>(room_, sites_);
+  generation_.running_weights = allocate<std::int64_t>(room_, running_weights_);
+}
+
+void PowerIteration::walk() {
+  device_.fill(generation_.report, 0, sizeof(WalkReport));
+  stages_.walk(generation_, device_.info().units);
+  const WalkReport report = download(generation_.report, 1).front();
+  report_if_astray(report, core_.type_of(report.stray_mesh).name);
+  if (report.negative_sites != 0) {
+    cancel_negative_weights();
+  }
+}
+
+void PowerIteration::cancel_negative_weights() {
+  std::vector<FissionSite> all = sites();
+  const std::size_t size = generation_.size;
+  parallel_for(generation_.populations, [&](int population, int /*thread*/) {
+    cancel_negative_sites(core_, std::span(all).subspan(population * size, size), number_ % 2 == 1);
+  });
+  device_.upload(generation_.sites, all.data(), all.size() * sizeof(FissionSite));
+}
+
+void PowerIteration::add_up_sites() {
+  stages_.add_up_sites(generation_);
+  total_weights_ = download(generation_.total_weights, generation_.populations);
+}
+
+std::size_t PowerIteration::histories() const {
+  return std::size_t{1} * generation_.populations * generation_.size;
+}
+
+void report_barren_core() {
+  throw InputError(
+      "fission neutrons cause no further fission in this core, so it has no k; check nu_fission, "
+      "chi and that scatter is given as [from][to]");
+}
+
+}  // namespace cometune::transport

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "cometune/kernels/device.hpp"
+#include "cometune/solver/transport/generation.hpp"
+
+namespace cometune::transport {
+
+/// Monte Carlo power iteration of independent populations, side by side on one device. What it
+/// finds depends on the seed, and not on the number of threads.
+class PowerIteration {
+ public:
+  /// A population may count this many histories between two calls of `take_tallies`. That leaves
+  /// room in a tally for a mean score of 16000.
+  static constexpr std::int64_t most_untaken_histories = 1 << 25;
+
+  /// Starts each population from a flat source. `stages` must be those for `device`.
+  PowerIteration(const CoreTables& core, kernels::Device& device, Stages stages, int populations,
+                 std::uint64_t seed);
+
+  /// True once a population has no sites left, after which it cannot advance.
+  bool died_out() const;
+
+  /// Runs one generation of `size` histories in each population, and returns their mean k. Throws
+  /// InputError if a history goes astray.
+  double advance(int size, bool counted);
+
+  /// The scores of a population's counted generations since the last call, in rows as MeshRows
+  /// describes them.
+  std::vector<double> take_tallies(int population);
+
+  /// Of the last generation, by population and history.
+  std::vector<Birth> births() const;
+  std::vector<FissionSite> sites() const;
+
+ private:
+  template <class Item>
+  Item* allocate(std::size_t count, kernels::Buffer& buffer);
+  template <class Item>
+  Item* allocate(std::size_t count);
+  template <class Item>
+  std::vector<Item> download(const Item* items, std::size_t count) const;
+
+  void make_room_for_sites();
+  void walk();
+  void cancel_negative_weights();
+  void add_up_sites();
+  std::size_t histories() const;
+
+  const CoreTables& core_;
+  kernels::Device& device_;
+  Stages stages_;
+  std::uint64_t seed_;
+  int number_ = 0;  ///< of the last generation
+  Generation generation_;
+  std::int64_t* tallies_ = nullptr;
+  std::vector<std::int64_t> total_weights_;
+
+  std::size_t room_ = 0;  ///< histories that these three can hold
+  kernels::Buffer births_{nullptr, nullptr};
+  kernels::Buffer sites_{nullptr, nullptr};
+  kernels::Buffer running_weights_{nullptr, nullptr};
+  std::vector<kernels::Buffer> buffers_;
+};
+
+/// Throws the InputError for a core in which a population died out.
+[[noreturn]] void report_barren_core();
+
+}  // namespace cometune::transport
