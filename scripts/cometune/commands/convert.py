@@ -1,0 +1,51 @@
+"""`cometune convert MODEL -o PROBLEM`."""
+
+import argparse
+import json
+import sys
+from dataclasses import asdict
+
+from cometune.openmc import convert
+
+
+def main(words: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="cometune convert",
+        description="Turn an OpenMC multigroup model into a problem file.",
+        epilog="Example:\n  cometune convert model.xml -o problem.yaml",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("model", metavar="MODEL", help="model.xml, geometry.xml, or the folder that holds one")
+    add("-o", "--output", metavar="FILE", required=True, help="the problem file to write")
+    add("--library", metavar="FILE", help="the multigroup .h5 (default: the one the model names)")
+    add("--pitch", metavar="CM", type=float, help="of square meshes (default: the core lattice's)")
+    add(
+        "--mesh-height",
+        metavar="CM",
+        type=float,
+        help="cut layers into meshes at most this tall (default: the pitch, but at least 10)",
+    )
+    add("--json", action="store_true", help="print one JSON object")
+    options = parser.parse_args(words)
+    done = convert(
+        options.model,
+        options.output,
+        library=options.library,
+        pitch=options.pitch,
+        mesh_height=options.mesh_height,
+    )
+    for warning in done.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    if options.json:
+        print(json.dumps(asdict(done), indent=2))
+        return
+    size = done.size
+    print(f"wrote {done.problem}")
+    print(f"  core   {size['dimensions']}-D, {size['shape']}, pitch {size['pitch']} cm")
+    print(
+        f"  size   meshes {size['meshes']} ({len(size['types'])} distinct), "
+        f"layers {size['layers']}, fuel pins {size['pins']}, groups {size['groups']}"
+    )
+    print("  middle at ({:g}, {:g}, {:g}) cm of the model".format(*done.origin))

@@ -1,0 +1,204 @@
+"""Lays a grid of coarse meshes over the model, layer by layer."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from cometune.errors import InputError
+from cometune.openmc.faces import Faces, boundary_faults
+from cometune.openmc.geometry import Universe
+from cometune.openmc.grids import Grid, axial_cuts, boundaries, outline, propose_grids
+from cometune.openmc.parts import Cells, Medium, Placed
+from cometune.openmc.plane import TOLERANCE, Frame, Site, Tile, lay_out, tidy
+from cometune.openmc.regions import Level, Surface
+from cometune.openmc.sections import Sections
+
+Map = dict[Site, Placed]
+MOST_FAULTS = 20  # listed in one message
+
+
+@dataclass(frozen=True)
+class Layer:
+    height: float  # infinite in 2-D
+    meshes: int
+    map: Map
+
+
+@dataclass(frozen=True)
+class Core:
+    tile: Tile
+    rows: list[list[Site]]
+    layers: list[Layer]
+    boundary: dict[str, str]
+    frame: Frame  # of the problem, in the model
+    z: float  # of the problem's middle, in the model
+    warnings: list[str]
+
+
+class MisfitError(InputError):
+    """A grid does not suit the boundary, though another may."""
+
+
+def refuse(faults: Iterable[str]) -> None:
+    """Raises one error that names the faults, if there are any."""
+    listed = list(dict.fromkeys(faults))
+    if len(listed) > MOST_FAULTS:
+        listed[MOST_FAULTS:] = [f"and {len(listed) - MOST_FAULTS} more"]
+    if listed:
+        raise InputError("\n  ".join(["the model cannot be converted:", *listed]))
+
+
+class _Meshes:
+    """Finds the legend entry of each mesh. A mesh that is another one turned shares its entry."""
+
+    def __init__(self, sections: Sections, grid: Grid) -> None:
+        self._sections = sections
+        self._grid = grid
+        self._entries: dict[Placed, Placed] = {}
+        self.cut_by: dict[str, None] = {}  # the labels of vacuum surfaces that cut meshes
+
+    def layer(self, sites: list[Site], z: float) -> tuple[Map, dict[Site, Surface]]:
+        """The map at a height, and a vacuum surface for each mesh that one cuts."""
+        entries, cuts = {}, {}
+        for site in sites:
+            model = self._grid.frame.then(Frame(self._grid.tile.centre(site))).inverse()
+            content, surfaces = self._sections.mesh(model, z, self._grid.tile)
+            for surface in surfaces:
+                if surface.boundary != "vacuum":
+                    raise MisfitError(
+                        f"{surface.source.label} is {surface.boundary} and cuts through "
+                        f"{self._grid.description}"
+                    )
+                cuts[site] = surface
+                self.cut_by[surface.source.label] = None
+            if content is not None:
+                if content not in self._entries:
+                    self._entries[content] = self._entry(content, model, z)
+                entries[site] = self._entries[content]
+        return entries, cuts
+
+    def _entry(self, content: Placed, model: Frame, z: float) -> Placed:
+        part, frame = content
+        if isinstance(part, Medium):
+            return content
+        step = 360 / self._grid.tile.sides
+        for turns in range(1, self._grid.tile.sides):
+            turned, _ = self._sections.mesh(
+                Frame(0j, -turns * step).then(model), z, self._grid.tile
+            )
+            if turned is not None and turned in self._entries:
+                twin = self._entries[turned]
+                return Placed(twin.part, Frame(0j, turns * step).then(twin.frame).tidy())
+        # A legend can only turn a mesh onto itself. Any other placing needs a universe.
+        turn = Frame(0j, frame.degrees // step * step)
+        rest = turn.inverse().then(frame).tidy()
+        if rest != Frame():
+            body = Cells(((True, Placed(part, rest)),))
+            part = self._sections.named(body, f"{part.name}_placed", part.origin)
+        return Placed(part, turn)
+
+
+def _slabs(root: Universe) -> list[tuple[float, float, float]]:
+    """The bottom, a height inside and the top of each stretch in which nothing changes."""
+    cuts = axial_cuts(root, -math.inf, math.inf)
+    ends = [each.shape.z for each in boundaries(root) if isinstance(each.shape, Level)]
+    if len(ends) > 1:
+        low, high = min(ends), max(ends)
+        cuts = [low, *axial_cuts(root, low, high), high]
+    if not cuts:
+        return [(-math.inf, 0.0, math.inf)]
+    inner = [(low, (low + high) / 2, high) for low, high in pairwise(cuts)]
+    margin = 10 * TOLERANCE
+    return [(-math.inf, cuts[0] - margin, cuts[0]), *inner, (cuts[-1], cuts[-1] + margin, math.inf)]
+
+
+def _stack(slabs: list[tuple[float, Map]], mesh_height: float) -> list[Layer]:
+    """Joins neighbours that are alike. If they are equally tall, their planes stay mesh faces."""
+    layers = []
+    for entries, run in groupby(slabs, key=lambda slab: slab[1]):
+        heights = [height for height, _ in run]
+        pieces = len(heights) if max(heights) - min(heights) < TOLERANCE else 1
+        each = max(1, math.ceil(sum(heights) / pieces / mesh_height - 1e-9))
+        layers.append(Layer(tidy(sum(heights)), pieces * each, entries))
+    return layers
+
+
+def _lay(root: Universe, grid: Grid, mesh_height: float | None) -> Core:
+    sections = Sections(root)
+    meshes = _Meshes(sections, grid)
+    sites = grid.tile.sites_around(map(grid.frame.inverse().place, outline(root)))
+    slabs = [(low, z, high, *meshes.layer(sites, z)) for low, z, high in _slabs(root)]
+    refuse(sections.faults)
+
+    faces = Faces(grid, boundaries(root))
+    for _, z, _, entries, cuts in slabs:
+        faces.add_sides(entries, cuts, z)
+    for (_, _, z, below, _), (_, _, _, above, _) in pairwise(slabs):
+        if below.keys() - above.keys():
+            faces.add_end("top", z)
+        if above.keys() - below.keys():
+            faces.add_end("bottom", z)
+    filled = [index for index, slab in enumerate(slabs) if slab[3]]
+    if not filled:
+        raise InputError("the root universe has no cell inside the boundary; correct its regions")
+    stack = [
+        (high - low, entries) for low, _, high, entries, _ in slabs[filled[0] : filled[-1] + 1]
+    ]
+    bottom, top = slabs[filled[0]][0], slabs[filled[-1]][2]
+
+    boundary = faces.conditions()
+    warnings = []
+    uniform = all(entries == stack[0][1] for _, entries in stack)
+    if uniform and "vacuum" not in (boundary.get("bottom"), boundary.get("top")):
+        layers, middle = [Layer(math.inf, 1, stack[0][1])], 0.0
+        boundary = {name: kind for name, kind in boundary.items() if name not in ("bottom", "top")}
+    elif math.isinf(top - bottom):
+        raise InputError(
+            f"the model changes along z but has no {'bottom' if math.isinf(bottom) else 'top'}; "
+            "close it with a z-plane that has a boundary_type"
+        )
+    else:
+        layers = _stack(stack, mesh_height or max(grid.tile.pitch, 10))
+        middle = (bottom + top) / 2
+    if meshes.cut_by:
+        warnings.append(
+            f"the vacuum boundary ({', '.join(meshes.cut_by)}) cuts through meshes; a pure "
+            "absorber fills what lies beyond it, so that leakage is reported as absorption"
+        )
+    if grid.frame.degrees:
+        warnings.append(
+            f"the problem is the model turned {grid.frame.degrees:g} degrees clockwise, so that "
+            "rows of meshes run east"
+        )
+    rows, centre = lay_out(grid.tile, {site for layer in layers for site in layer.map})
+    frame = grid.frame.then(Frame(centre)).tidy()
+    return Core(grid.tile, rows, layers, boundary, frame, tidy(middle), warnings)
+
+
+def find_core(root: Universe, pitch: float | None, mesh_height: float | None) -> Core:
+    """Uses the first grid that suits the boundary."""
+    refuse(boundary_faults(root))
+    if not outline(root):
+        raise InputError(
+            "no boundary surfaces close the model in x and y; set boundary_type on the surfaces "
+            "around the root universe's cells"
+        )
+    misfits = []
+    for grid in propose_grids(root, pitch):
+        try:
+            core = _lay(root, grid, mesh_height)
+        except MisfitError as misfit:
+            misfits.append(str(misfit))
+            continue
+        if misfits:
+            core.warnings.append(
+                f"{misfits[0]}, so the meshes are {grid.description}, of pitch "
+                f"{grid.tile.pitch:g} cm"
+            )
+        return core
+    cause = misfits[0] if misfits else "the model has no lattice whose cells can be meshes"
+    raise InputError(
+        f"{cause}; put the boundary on the faces of a lattice's cells, or give --pitch for squares "
+        "that tile a rectangular one"
+    )

@@ -1,0 +1,180 @@
+"""OpenMC's universes and lattices, as the XML gives them."""
+
+import math
+from dataclasses import dataclass
+
+from cometune.errors import InputError
+from cometune.openmc.inputs import Element, by_id
+from cometune.openmc.plane import Frame, Site, Tile, tidy
+from cometune.openmc.regions import Region, read_region, read_surface
+
+DEEPEST = 32  # levels of universes, as in a problem file
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    source: Element
+    region: Region
+    fill: "Fill | None"  # None: a material, or void
+    frame: Frame | None  # of the fill. None: it is tilted or mirrored
+    lift: float  # the fill's translation along z
+
+
+@dataclass(frozen=True, eq=False)
+class Universe:
+    id: int
+    cells: list[Cell]
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    source: Element
+    tile: Tile
+    frame: Frame  # of site (0, 0). Its turn is the tiles', and not that of what they hold
+    levels: list[dict[Site, "Fill"]]  # from the bottom
+    bottom: float
+    height: float | None  # of a level. None in 2-D
+    outer: "Fill | None"  # repeats in each tile beyond the levels' sites
+
+    def level_at(self, z: float) -> tuple[dict[Site, "Fill"], float]:
+        """The universes at a height, and that height as they measure it."""
+        if self.height is None:
+            return self.levels[0], z
+        index = math.floor((z - self.bottom) / self.height)
+        level = self.levels[index] if 0 <= index < len(self.levels) else {}
+        return level, z - self.bottom - (index + 0.5) * self.height
+
+    def content_frame(self, site: Site) -> Frame:
+        return Frame(self.frame.place(self.tile.centre(site)))
+
+
+Fill = Universe | Lattice
+
+
+def _turn_about_z(cell: Element) -> float | None:
+    values = cell.numbers("rotation", 0, 3, 9) or [0.0, 0.0, 0.0]
+    if len(values) == 3:
+        return None if any(tidy(angle) % 360 for angle in values[:2]) else values[2]
+    # The matrix takes a point into the fill, so it is the inverse of the fill's turn.
+    cosine, sine = values[:2]
+    upright = [cosine, sine, 0, -sine, cosine, 0, 0, 0, 1]
+    if math.dist(values, upright) > 1e-9 or abs(math.hypot(cosine, sine) - 1) > 1e-6:
+        return None
+    return math.degrees(math.atan2(sine, cosine))
+
+
+class _Reader:
+    def __init__(self, geometry: Element) -> None:
+        surfaces = by_id(geometry.children("surface"))
+        self.sides = {number: read_surface(element) for number, element in surfaces.items()}
+        self.lattices = by_id(geometry.children("lattice", "hex_lattice"))
+        self.universes: dict[int, list[Element]] = {}
+        for cell in by_id(geometry.children("cell")).values():
+            self.universes.setdefault((cell.integers("universe", 0, 1) or [0])[0], []).append(cell)
+        self.fills: dict[int, Fill] = {}
+        self.path: list[int] = []
+
+    def root(self) -> Universe:
+        used = {
+            number
+            for cells in self.universes.values()
+            for cell in cells
+            for number in cell.integers("fill")
+        }
+        for lattice in self.lattices.values():
+            used.update(lattice.integers("universes"), lattice.integers("outer"))
+        roots = sorted(self.universes.keys() - used)
+        if len(roots) != 1:
+            raise InputError(
+                f"exactly one universe must be the root, which fills nothing, but {roots or 'none'}"
+                " do; correct the geometry"
+            )
+        return self.universe(roots[0])
+
+    def fill(self, number: int, user: Element) -> Fill:
+        if number in self.path or len(self.path) > DEEPEST:
+            raise InputError(
+                f"universe {number}, in {user.label}, holds itself or lies more than {DEEPEST} "
+                "levels deep; fill it with something else"
+            )
+        if number not in self.fills:
+            self.path.append(number)
+            if number in self.universes:
+                self.fills[number] = self.universe(number)
+            elif number in self.lattices:
+                self.fills[number] = self.lattice(self.lattices[number])
+            else:
+                raise InputError(f"{user.label} holds universe {number}, which has no cells")
+            self.path.pop()
+        return self.fills[number]
+
+    def universe(self, number: int) -> Universe:
+        return Universe(number, [self.cell(element) for element in self.universes[number]])
+
+    def cell(self, element: Element) -> Cell:
+        if bool(element.text("fill")) == bool(element.text("material")):
+            raise InputError(f"{element.label} needs one of 'material' and 'fill'; give one")
+        fill = self.fill(element.integer("fill"), element) if element.text("fill") else None
+        x, y, z = element.numbers("translation", 0, 3) or [0.0, 0.0, 0.0]
+        degrees = _turn_about_z(element)
+        frame = None if degrees is None else Frame(complex(x, y), degrees)
+        return Cell(element, read_region(element, self.sides), fill, frame, z)
+
+    def lattice(self, element: Element) -> Lattice:
+        if element.xml.tag == "lattice":
+            counts = element.integers("dimension", 2, 3)
+            pitches = element.numbers("pitch", len(counts))
+            corner = element.numbers("lower_left", len(counts))
+            layers, heights = counts[2:], pitches[2:]
+            size = counts[0] * counts[1]
+        else:
+            counts = [element.integer("n_rings"), *element.integers("n_axial", 0, 1)]
+            pitches = element.numbers("pitch", len(counts))
+            centre = element.numbers("center", len(counts) + 1)
+            layers, heights = counts[1:], pitches[1:]
+            size = 3 * counts[0] * (counts[0] - 1) + 1
+        if min(*counts, *pitches) <= 0:
+            raise InputError(f"{element.label} has a size or pitch that is not above 0; correct it")
+        numbers = element.integers("universes", size * math.prod(layers))
+
+        if element.xml.tag == "lattice":
+            tile = Tile(4, pitches[0], pitches[1])
+            frame = Frame(complex(corner[0] + pitches[0] / 2, corner[1] + pitches[1] / 2))
+            sites = [(i, j) for i in range(counts[0]) for j in range(counts[1])]
+            bottom = corner[2] if layers else 0
+        else:
+            tile = Tile(6, pitches[0], pitches[0])
+            degrees = 0 if element.text("orientation").lower() == "x" else 30
+            frame = Frame(complex(centre[0], centre[1]), degrees)
+            span = range(1 - counts[0], counts[0])
+            sites = [(i, j) for i in span for j in span if i + j in span]
+            bottom = centre[2] - layers[0] * heights[0] / 2 if layers else 0
+
+        # Every kind of lattice is typed as it looks: from the north, then from the west.
+        def reading_order(site: Site) -> tuple[int, float]:
+            point = Frame(0j, frame.degrees).place(tile.centre(site))
+            rise = 0.5 * tile.pitch if frame.degrees else tile.centre((0, 1)).imag
+            return -round(point.imag / rise), point.real
+
+        sites.sort(key=reading_order)
+        fills = [self.fill(number, element) for number in numbers]
+        levels = [
+            dict(zip(sites, fills[start : start + size], strict=True))
+            for start in range(0, len(fills), size)
+        ]
+        outer = self.fill(element.integer("outer"), element) if element.text("outer") else None
+        return Lattice(element, tile, frame, levels, bottom, heights[0] if layers else None, outer)
+
+
+def read_geometry(geometry: Element) -> Universe:
+    """The root universe, less any cells that only wrap it."""
+    for element in geometry.children("dagmc_universe"):
+        raise InputError(f"{element.label} is a CAD model; rebuild it from cells and lattices")
+    root = _Reader(geometry).root()
+    while len(root.cells) == 1:
+        cell = root.cells[0]
+        moved = cell.frame != Frame() or cell.lift != 0
+        if cell.region is not True or moved or not isinstance(cell.fill, Universe):
+            break
+        root = cell.fill
+    return root

@@ -1,0 +1,162 @@
+"""Proposes grids of coarse meshes for a model, and the heights at which its layers change."""
+
+import cmath
+import functools
+import math
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from cometune.errors import InputError
+from cometune.openmc.geometry import Fill, Lattice, Universe
+from cometune.openmc.plane import MOST_SITES, TOLERANCE, Frame, Tile, dot, tidy
+from cometune.openmc.regions import Circle, Level, Line, Surface, surfaces_of
+
+
+class Grid(NamedTuple):
+    tile: Tile
+    frame: Frame  # of site (0, 0), in the model
+    description: str
+
+
+def boundaries(root: Universe) -> list[Surface]:
+    surfaces = (surface for cell in root.cells for surface in surfaces_of(cell.region))
+    return list({surface.source: surface for surface in surfaces if surface.boundary}.values())
+
+
+def outline(root: Universe) -> list[complex]:
+    """Points whose convex hull holds all that the boundary surfaces enclose."""
+    shapes = [surface.shape for surface in boundaries(root)]
+    points = [
+        shape.centre + shape.radius * corner
+        for shape in shapes
+        if isinstance(shape, Circle)
+        for corner in (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
+    ]
+    for first, second in combinations([shape for shape in shapes if isinstance(shape, Line)], 2):
+        sine = dot(1j * first.normal, second.normal)
+        if abs(sine) > 1e-3:
+            points.append(1j * (second.offset * first.normal - first.offset * second.normal) / sine)
+    return points
+
+
+def _outermost_lattices(root: Universe) -> list[tuple[Lattice, Frame]]:
+    """With their frames in the model, widest pitch first. A mere axial stack is looked through."""
+    found = []
+    seen = set()
+    waiting: list[tuple[Fill, Frame]] = [(root, Frame())]
+    while waiting:
+        fill, frame = waiting.pop(0)
+        if fill in seen:
+            continue
+        seen.add(fill)
+        if isinstance(fill, Universe):
+            waiting += [(c.fill, frame.then(c.frame)) for c in fill.cells if c.fill and c.frame]
+        elif len(fill.levels[0]) == 1:
+            inner = frame.then(fill.content_frame((0, 0)))
+            waiting += [(level[0, 0], inner) for level in fill.levels]
+        else:
+            found.append((fill, frame.then(fill.frame)))
+    return sorted(found, key=lambda item: -item[0].tile.pitch)
+
+
+def _grid(sides: int, pitch: float, frame: Frame, description: str) -> Grid:
+    """The grid is turned as little as its tiles allow."""
+    degrees = tidy(frame.degrees) % (360 / sides)
+    return Grid(Tile(sides, tidy(pitch), tidy(pitch)), Frame(frame.origin, degrees), description)
+
+
+def _squares(corner: Frame, pitch: float, description: str) -> Grid:
+    return _grid(4, pitch, corner.then(Frame(complex(pitch, pitch) / 2)), description)
+
+
+def _common_pitch(width: float, depth: float) -> float | None:
+    """The largest square that tiles a rectangle, unless it is a small one."""
+    short, long = sorted((width, depth))
+    pitches = (short / parts for parts in range(1, 9) if short > TOLERANCE)
+    return next((each for each in pitches if abs(math.remainder(long, each)) < TOLERANCE), None)
+
+
+def _boundary_grid(root: Universe, pitch: float | None) -> Grid | None:
+    """Squares from the corner of a rectangular boundary, or the one hexagon of a hexagonal one."""
+    lines = [each.shape for each in boundaries(root) if isinstance(each.shape, Line)]
+    if len(lines) not in (4, 6):
+        return None
+    frame = Frame(0j, math.degrees(cmath.phase(lines[0].normal)) % (360 / len(lines)))
+    points = [frame.inverse().place(point) for point in outline(root)]
+    if not points:
+        return None
+    if len(lines) == 6:
+        centre = frame.place(sum(points) / len(points))
+        width = 2 * abs(lines[0].offset - dot(lines[0].normal, centre))
+        hexagon = _grid(6, width, Frame(centre, frame.degrees), "hexagons as large as the boundary")
+        return hexagon if pitch is None and width > TOLERANCE else None
+    xs, ys = [point.real for point in points], [point.imag for point in points]
+    pitch = pitch or _common_pitch(max(xs) - min(xs), max(ys) - min(ys))
+    corner = frame.then(Frame(complex(min(xs), min(ys))))
+    return _squares(corner, pitch, "squares that tile the boundary") if pitch else None
+
+
+def propose_grids(root: Universe, pitch: float | None) -> Iterator[Grid]:
+    """Best first. `pitch` asks for squares of that size."""
+    for lattice, frame in _outermost_lattices(root)[:1]:
+        tile, label = lattice.tile, lattice.source.label
+        corner = frame.then(Frame(tile.corners()[2]))
+        if tile.sides == 6:
+            if pitch is None:
+                yield _grid(6, tile.pitch, frame, f"the cells of {label}")
+        elif pitch is not None:
+            yield _squares(corner, pitch, f"squares from the corner of {label}")
+        elif common := _common_pitch(tile.pitch, tile.pitch_y):
+            yield _squares(corner, common, f"the cells of {label}")
+            # A plane of symmetry often runs through the middle of a row of assemblies.
+            yield _squares(corner, common / 2, f"the quartered cells of {label}")
+    if grid := _boundary_grid(root, pitch):
+        yield grid
+
+
+def axial_cuts(root: Universe, low: float, high: float) -> list[float]:
+    """The heights between `low` and `high` at which anything may change, in order."""
+
+    @functools.cache
+    def cuts(fill: Fill, low: float, high: float) -> frozenset[float]:
+        found: set[float] = set()
+
+        def add(inner: Fill, lift: float, low: float, high: float) -> None:
+            found.update(z + lift for z in cuts(inner, tidy(low - lift), tidy(high - lift)))
+
+        if isinstance(fill, Universe):
+            for cell in fill.cells:
+                shapes = (surface.shape for surface in surfaces_of(cell.region))
+                found.update(shape.z for shape in shapes if isinstance(shape, Level))
+                if cell.fill is not None:
+                    add(cell.fill, cell.lift, low, high)
+        elif fill.height is None:
+            for inner in {*fill.levels[0].values(), fill.outer}:
+                if inner is not None:
+                    add(inner, 0, low, high)
+        else:
+            height = fill.height
+            indices = range(len(fill.levels))
+            if (
+                fill.outer
+                and math.isfinite(high - low)
+                and cuts(fill.outer, -height / 2, height / 2)
+            ):
+                if high - low > MOST_SITES * height:
+                    raise InputError(f"{fill.source.label} makes too many layers; use fewer")
+                first, last = (math.floor((z - fill.bottom) / height) for z in (low, high))
+                indices = range(first, last + 1)
+            for index in indices:
+                floor = fill.bottom + index * height
+                found.update((floor, floor + height))
+                for inner in {*fill.level_at(floor + height / 2)[0].values(), fill.outer}:
+                    if inner is not None:
+                        add(inner, floor + height / 2, floor, floor + height)
+        return frozenset(z for z in found if low + TOLERANCE < z < high - TOLERANCE)
+
+    distinct: list[float] = []
+    for z in sorted(cuts(root, low, high)):
+        if not distinct or z - distinct[-1] > TOLERANCE:
+            distinct.append(z)
+    return distinct

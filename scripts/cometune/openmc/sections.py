@@ -1,0 +1,207 @@
+"""What one tile of the model holds at one height, as a universe of the problem.
+
+A section is in the tile's coordinates and keeps only what reaches into the tile. So the planes that
+box a pin in, and the cells of other heights, fall away, and meshes that look alike are alike.
+"""
+
+from itertools import pairwise
+
+from cometune.openmc.geometry import Cell, Fill, Lattice, Universe
+from cometune.openmc.parts import BEYOND_VACUUM, VOID, Array, Cells, Medium, Named, Placed, Rings
+from cometune.openmc.plane import TOLERANCE, Frame, Site, Tile, direction, dot, lay_out, tidy
+from cometune.openmc.regions import (
+    Circle,
+    Line,
+    Region,
+    Side,
+    Surface,
+    clip,
+    join,
+    substitute,
+    surfaces_of,
+)
+
+
+def _rings(cells: list[tuple[Region, Placed]]) -> Rings | None:
+    """The cells as a pin, if circles about the origin part them and each ring has one cell."""
+    radius_of = {}
+    for region, _ in cells:
+        for surface in surfaces_of(region):
+            if not isinstance(surface.shape, Circle) or surface.shape.centre != 0:
+                return None
+            radius_of[surface] = surface.shape.radius
+    radii = sorted(set(radius_of.values()))
+    fills = []
+    for inner in [0.0, *radii]:
+
+        def holds(side: Side, inner: float = inner) -> bool:
+            return (radius_of[side.surface] <= inner) == side.positive
+
+        found = [fill for region, fill in cells if substitute(region, holds)]
+        if len(found) != 1:
+            return None
+        fills += found
+    return Rings(tuple(radii), tuple(fills))
+
+
+def _sites_under(lattice: Lattice, frame: Frame, tile: Tile) -> list[Site]:
+    """The sites that overlap a tile. `frame` is that of site (0, 0)."""
+    back = frame.inverse()
+    turn = direction(back.degrees)
+    # Two convex shapes overlap unless the normal of one of their faces parts them.
+    axes = [
+        (axis, lattice.tile.reach(axis), tile.reach(axis / turn))
+        for shape, turned in [(lattice.tile, 1), (tile, turn)]
+        for axis in [normal * turned for normal in shape.normals()[: shape.sides // 2]]
+    ]
+    sites = []
+    for site in lattice.tile.sites_around(map(back.place, tile.corners())):
+        offset = lattice.tile.centre(site) - back.origin
+        if all(abs(dot(offset, axis)) < own + other - TOLERANCE for axis, own, other in axes):
+            sites.append(site)
+    return sites
+
+
+class Sections:
+    def __init__(self, root: Universe) -> None:
+        self.root = root
+        self.faults: dict[str, None] = {}  # an ordered set
+        self._known: dict[tuple[Fill, Frame, float, Tile], Placed] = {}
+        self._parts: dict[tuple[type, Rings | Array | Cells], Named] = {}
+        self._outermost = {
+            surface.source for cell in root.cells for surface in surfaces_of(cell.region)
+        }
+
+    def mesh(self, frame: Frame, z: float, tile: Tile) -> tuple[Placed | None, list[Surface]]:
+        """A mesh's content, or None outside the model, and the boundary surfaces that cut it."""
+        cells = self._cells_in(self.root, frame, z, tile)
+        if not cells:
+            return None, []
+        cuts = [each for region, _ in cells for each in surfaces_of(region) if each.boundary]
+        outer = Placed(BEYOND_VACUUM) if cuts else None
+        return self._combine(self.root, cells, frame, z, tile, outer), cuts
+
+    def named(self, body: Rings | Array | Cells, name: str, origin: str) -> Named:
+        return self._parts.setdefault((type(body), body), Named(body, name, origin))
+
+    def _fault(self, message: str) -> Placed:
+        """Notes what cannot be converted, and gives a stand-in so that the rest is seen too."""
+        self.faults[message] = None
+        return Placed(VOID)
+
+    def _section(self, fill: Fill, frame: Frame, z: float, tile: Tile) -> Placed:
+        key = (fill, frame.tidy(), tidy(z), tile)
+        if key not in self._known:
+            if isinstance(fill, Lattice):
+                self._known[key] = self._lattice(fill, frame, z, tile)
+            elif cells := self._cells_in(fill, frame, z, tile):
+                self._known[key] = self._combine(fill, cells, frame, z, tile, None)
+            else:
+                return self._fault(f"universe {fill.id} has no cell in part of what it fills")
+        return self._known[key]
+
+    def _cells_in(
+        self, universe: Universe, frame: Frame, z: float, tile: Tile
+    ) -> list[tuple[Region, Cell]]:
+        clipped = [(clip(cell.region, frame, z, tile), cell) for cell in universe.cells]
+        return [(region, cell) for region, cell in clipped if region is not False]
+
+    def _combine(
+        self,
+        universe: Universe,
+        cells: list[tuple[Region, Cell]],
+        frame: Frame,
+        z: float,
+        tile: Tile,
+        outer: Placed | None,
+    ) -> Placed:
+        for region, cell in cells:
+            for surface in surfaces_of(cell.region):
+                if surface.boundary and surface.source not in self._outermost:
+                    self._fault(
+                        f"{surface.source.label} is {surface.boundary} inside universe "
+                        f"{universe.id}; only the root universe's surfaces can be boundaries"
+                    )
+            for surface in surfaces_of(region):
+                if surface.shape is None:
+                    self._fault(
+                        f"{surface.source.label}, a {surface.source.text('type')} in universe "
+                        f"{universe.id}, is not a plane along or across z or a z-cylinder"
+                    )
+        filled = [(region, self._content(cell, frame, z, tile)) for region, cell in cells]
+        if len(filled) == 1 and filled[0][0] is True:
+            return filled[0][1]
+        rings = _rings(filled)
+        if rings and all(inner == other for inner, other in pairwise(rings.fills)):
+            return rings.fills[0]
+        name = f"{'pin' if rings else 'universe'}_{universe.id}"
+        body = rings or Cells(tuple(filled), outer)
+        return Placed(self.named(body, name, f"universe {universe.id}"))
+
+    def _content(self, cell: Cell, frame: Frame, z: float, tile: Tile) -> Placed:
+        source = cell.source
+        if cell.fill is not None:
+            if cell.frame is None:
+                return self._fault(f"{source.label} has a rotation that is not a turn about z")
+            return self._section(cell.fill, frame.then(cell.frame), z - cell.lift, tile)
+        materials = set(source.text("material").split())
+        temperatures = set(source.numbers("temperature"))
+        if len(materials) > 1 or len(temperatures) > 1:
+            return self._fault(
+                f"{source.label} has a material or temperature for each instance; "
+                "give each its own universe"
+            )
+        if materials == {"void"}:
+            return Placed(VOID)
+        if source.text("density"):
+            return self._fault(f"{source.label} has its own density; set it on a material")
+        return Placed(Medium(source.integers("material")[0], min(temperatures, default=None)))
+
+    def _lattice(self, lattice: Lattice, frame: Frame, z: float, tile: Tile) -> Placed:
+        level, z = lattice.level_at(z)
+        source = lattice.source
+        grid = frame.then(lattice.frame)
+        sites = _sites_under(lattice, grid, tile)
+        fills = {site: fill for site in sites if (fill := level.get(site, lattice.outer))}
+        if not fills:
+            return self._fault(f"{source.label} does not fill its cell, and has no outer universe")
+        if len(sites) == 1:
+            inner = frame.then(lattice.content_frame(sites[0]))
+            return self._section(fills[sites[0]], inner, z, tile)
+
+        upright = Frame(0j, -lattice.frame.degrees)
+        contents = {
+            site: self._section(fill, upright, z, lattice.tile) for site, fill in fills.items()
+        }
+        # OpenMC repeats its outer universe in every tile; ours is laid once, as a material can be.
+        beyond = [site for site in contents if site not in level]
+        outer = contents[beyond[0]] if beyond else None
+        if outer is None or not isinstance(outer.part, Medium):
+            outer = None
+        elif len(beyond) == len(contents):
+            return outer
+        else:
+            contents = {site: content for site, content in contents.items() if site in level}
+
+        origin = f"lattice {source.integer('id')}"
+        name = source.text("name") or origin.replace(" ", "_")
+        rows, middle = lay_out(lattice.tile, contents)
+        body: Array | Cells
+        if lattice.tile.pitch == lattice.tile.pitch_y:
+            body = Array(lattice.tile, tuple(tuple(map(contents.get, row)) for row in rows), outer)
+        else:
+            body = Cells(tuple(_box(lattice, *item, middle) for item in contents.items()), outer)
+        return Placed(self.named(body, name, origin), grid.then(Frame(middle)).tidy())
+
+
+def _box(lattice: Lattice, site: Site, content: Placed, middle: complex) -> tuple[Region, Placed]:
+    """One tile of a lattice of oblongs, which a problem file can only give as cells."""
+    frame = Frame(lattice.tile.centre(site) - middle)
+    sides = [
+        Side(Surface(Line(axis, sign * lattice.tile.reach(axis)).placed(frame), lattice.source), up)
+        for axis in (1 + 0j, 1j)
+        for sign, up in ((-1, True), (1, False))
+    ]
+    if isinstance(content.part, Named):
+        content = Placed(content.part, frame.then(content.frame).tidy())
+    return join(False, sides), content
