@@ -1,0 +1,75 @@
+<?xml version='1.0' encoding='utf-8'?>
+<model>
+  <materials>
+    <cross_sections>mgxs.h5</cross_sections>
+    <material id="1" name="fuel">
+      <density value="1.0" units="macro"/>
+      <macroscopic name="fuel"/>
+    </material>
+    <material id="2" name="rich">
+      <density value="1.0" units="macro"/>
+      <macroscopic name="rich"/>
+    </material>
+    <material id="3" name="water">
+      <density value="1.0" units="macro"/>
+      <macroscopic name="water"/>
+    </material>
+    <material id="4" name="steel">
+      <density value="1.0" units="macro"/>
+      <macroscopic name="steel"/>
+    </material>
+    <material id="5" name="boron">
+      <density value="1.0" units="macro"/>
+      <macroscopic name="boron"/>
+    </material>
+  </materials>
+  <geometry>
+    <cell id="2" material="1" region="-1" universe="2"/>
+    <cell id="3" material="3" region="1" universe="2"/>
+    <cell id="5" material="2" region="-2" universe="4"/>
+    <cell id="6" material="3" region="2" universe="4"/>
+    <cell id="7" material="3" universe="5"/>
+    <cell id="10" material="4" universe="7"/>
+    <cell id="14" material="5" region="-5" universe="10"/>
+    <cell id="15" material="3" region="5" universe="10"/>
+    <cell id="16" fill="11" universe="12"/>
+    <cell id="17" fill="13" region="7 -8 9 -10 -6" universe="14"/>
+    <cell id="18" material="4" region="7 -8 9 -10 6" universe="14"/>
+    <lattice id="11">
+      <pitch>1.9 1.9</pitch>
+      <outer>5</outer>
+      <dimension>4 4</dimension>
+      <lower_left>-3.8 -3.8</lower_left>
+      <universes>
+4 4 2 2 
+4 5 2 2 
+2 2 10 2 
+4 2 2 4 </universes>
+    </lattice>
+    <lattice id="13">
+      <pitch>8 8</pitch>
+      <outer>5</outer>
+      <dimension>3 3</dimension>
+      <lower_left>-4 -4</lower_left>
+      <universes>
+12 5 5 
+12 12 5 
+12 12 7 </universes>
+    </lattice>
+    <surface id="1" type="z-cylinder" coeffs="0.0 0.0 0.7"/>
+    <surface id="2" type="z-cylinder" coeffs="0.0 0.0 0.7"/>
+    <surface id="5" type="z-cylinder" coeffs="0.0 0.0 0.7"/>
+    <surface id="6" type="z-cylinder" coeffs="0.0 0.0 21"/>
+    <surface id="7" type="x-plane" boundary="reflective" coeffs="0"/>
+    <surface id="8" type="x-plane" boundary="vacuum" coeffs="20"/>
+    <surface id="9" type="y-plane" boundary="reflective" coeffs="0"/>
+    <surface id="10" type="y-plane" boundary="vacuum" coeffs="20"/>
+  </geometry>
+  <settings>
+    <run_mode>eigenvalue</run_mode>
+    <particles>10000</particles>
+    <batches>115</batches>
+    <inactive>15</inactive>
+    <energy_mode>multi-group</energy_mode>
+  </settings>
+  </model>
