@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cometune/harness/build_stamp.hpp"
 #include "cometune/kernels/error.hpp"
-#include "cometune/solver/core/core_solver.hpp"
+#include "cometune/solver/core/workloads.hpp"
 #include "cometune/solver/output/results.hpp"
 #include "cometune/tuning/profiles/staged_file.hpp"
 #include "cometune/tuning/tune.hpp"
@@ -14,23 +12,41 @@
 #include "common_options.hpp"
 #include "problem_options.hpp"
 #include "progress.hpp"
+#include "rating_options.hpp"
+#include "scheme_options.hpp"
 #include "search_options.hpp"
+#include "stopping_options.hpp"
 
 namespace cometune::cli {
 namespace {
 
-/// The thesis' threshold, for whichever of the two is not given.
-constexpr double default_epsilon = 3.16e-7;
-
 void print_answer(const output::Results& results, const std::filesystem::path& folder) {
   const core::Solution& solution = *results.solution;
   fmt::print("{}", output::headline(results));
-  fmt::print("  {}: {} applications and {} of low order, on {}\n", solution.method,
-             solution.applications, solution.low_order_applications, results.origin.device);
+  fmt::print("  {} in {} precision: {} applications and {} of low order, on {}\n", solution.method,
+             solution.precision, solution.applications, solution.low_order_applications,
+             results.origin.device);
+  fmt::print("  iteration's estimated error: {:.1e} in k, {:.1e} in the worst pin\n",
+             solution.distance.k_error, solution.distance.powers_error);
   fmt::print("  seconds: generate {:.2f}, load {:.2f}, solve {:.3f}\n",
              solution.library.generate_seconds, solution.library.load_seconds,
              solution.solve_seconds);
   fmt::print("Results are in {}\n", folder.string());
+}
+
+std::shared_ptr<const core::Restart> read_start(const std::filesystem::path& path,
+                                                const model::Problem& problem) {
+  std::error_code unreadable;
+  const std::filesystem::path file = is_directory(path, unreadable) ? path / "restart.h5" : path;
+  if (!exists(file, unreadable)) {
+    throw InputError(fmt::format(
+        "--start-from: there is no {}; name the folder of an earlier solve", file.string()));
+  }
+  try {
+    return std::make_shared<const core::Restart>(core::read_restart(file, problem));
+  } catch (const Failure& error) {
+    throw InputError(fmt::format("--start-from: {}", error.what()));
+  }
 }
 
 class Solve : public Command {
@@ -38,21 +54,17 @@ class Solve : public Command {
   void declare(Arguments& arguments) override {
     problem_.declare(arguments);
     arguments.required("-o,--output", "DIR", folder_, "Folder for the results");
-    arguments.choice("--method", core::method_names(), method_, "Eigensolver (default two-level)");
-    arguments.choice("--precision", {"single", "double"}, precision_,
-                     "Of the responses and currents (default double)");
-    arguments.option("--tolerance", "X", tolerance_,
-                     "Stop at this estimated relative error of k and the currents (default 1e-7)");
-    arguments.option("--currents-epsilon", "X", currents_epsilon_,
-                     "Stop on thresholds instead: this one on the currents' residual");
-    arguments.option("--eigenvalue-epsilon", "X", eigenvalue_epsilon_,
-                     "Stop on thresholds instead: this one on the relative change of k");
-    arguments.option("--max-applications", "N", most_applications_,
-                     "Give up after this many sweeps of the core (default 100000)");
-    arguments.option("--min-inner", "N", inner_.least,
-                     "For power and chebyshev: the fewest sweeps at one k (default 1)");
-    arguments.option("--max-inner", "N", inner_.most,
-                     "For power and chebyshev: the most sweeps at one k (default 250)");
+    scheme_.declare(arguments);
+    stopping_.declare(arguments);
+    arguments.option("--target-sigma", "PCM", target_sigma_,
+                     "Add histories until the standard deviation of k is this small");
+    arguments.flag("--power-sigma", power_sigma_,
+                   "Also find the standard deviations of the powers");
+    arguments.flag("--adjoint", adjoint_, "Also find the adjoint solution");
+    rating_.declare(arguments);
+    arguments.option("--start-from", "DIR", start_, "Start from the results of a similar core");
+    arguments.option("--checkpoint-every", "SECONDS", checkpoint_seconds_,
+                     "Save the iterate this often, for the same command to resume (default 30)");
     arguments.flag("--tune", tune_, "First tune the kernels for this problem and device");
     arguments.option("--budget", "SECONDS", budget_, "Time for that tune (default 30)");
     common_.declare(arguments);
@@ -60,21 +72,26 @@ class Solve : public Command {
 
   int run() override {
     const model::Problem problem = problem_.read();
-    const core::SolveSettings settings = read_settings();
+    const core::SolveSettings settings = read_settings(problem);
+    const std::optional<output::Rating> rating = rating_.read(problem);
     // A folder that cannot be written should not come to light only after the work.
     {
       const profiles::StagedFile probe(folder_ / "summary.json");
     }
 
     if (tune_) {
+      core::require_memory(problem, settings);
       tune(problem, settings);
     }
     const core::Solution solution = core::solve(problem, settings);
-    const output::Results results =
+    output::Results results =
         output::results_of(problem, solution,
                            {harness::build_stamp.version, harness::build_stamp.commit,
-                            command_line(), settings.device->info().name, precision_});
+                            command_line(), settings.device->info().name});
+    results.rating = rating;
     output::write_results(folder_, results);
+    std::error_code ignored;
+    remove(settings.checkpoints->file, ignored);
     if (common_.json) {
       fmt::print("{}", output::summary_json(results));
     } else {
@@ -92,68 +109,46 @@ class Solve : public Command {
  private:
   void tune(const model::Problem& problem, const core::SolveSettings& settings) const {
     require_seconds("--budget", budget_);
-    const auto workloads = core::sweep_workloads(problem, settings.method);
-    for (const kernels::Workload& workload : workloads) {
+    std::vector<core::Job> jobs = core::jobs_of(problem, settings.scheme);
+    for (core::Job& job : jobs) {
       ProgressBar bar;
-      tuning::tune({workload, settings.device, core::accuracy_of(settings.precision)},
-                   SearchOptions().session(common_, bar),
-                   {.budget_seconds = budget_ / static_cast<double>(workloads.size())});
+      tuning::tune(std::move(job).on(settings.device), SearchOptions().session(common_, bar),
+                   {.budget_seconds = budget_ / static_cast<double>(jobs.size())});
     }
   }
 
-  core::SolveSettings read_settings() const {
-    const kernels::Precision precision =
-        precision_ == "single" ? kernels::Precision::float32 : kernels::Precision::float64;
-    if (inner_.most < std::max(inner_.least, 1)) {
-      throw InputError("--max-inner must be at least 1, and at least --min-inner");
+  core::SolveSettings read_settings(const model::Problem& problem) const {
+    require_seconds("--checkpoint-every", checkpoint_seconds_);
+    if (target_sigma_ && *target_sigma_ <= 0) {
+      throw InputError("--target-sigma must be positive");
     }
-    const auto& names = core::method_names();
+    const core::Scheme scheme = scheme_.read();
     return {.device = common_.open_device(),
             .cache = common_.cache(),
-            .precision = precision,
-            .method = static_cast<core::Method>(std::ranges::find(names, method_) - names.begin()),
-            .criteria = read_criteria(precision),
-            .inner = inner_,
+            .scheme = scheme,
+            .criteria = stopping_.criteria(scheme.numbers()),
+            .inner = stopping_.inner(),
+            .adjoint = adjoint_,
+            .power_sigma = power_sigma_,
+            .target_sigma = target_sigma_ ? std::optional(1e-5 * *target_sigma_) : std::nullopt,
+            .start = start_ ? read_start(*start_, problem) : nullptr,
+            .checkpoints = core::Checkpoints{folder_ / "checkpoint.h5", checkpoint_seconds_},
             .reporter = terminal_reporter()};
-  }
-
-  core::Criteria read_criteria(kernels::Precision precision) const {
-    for (const std::optional<double>& limit :
-         {tolerance_, currents_epsilon_, eigenvalue_epsilon_}) {
-      if (limit && !(*limit > 0 && *limit < 1)) {
-        throw InputError(
-            fmt::format("a tolerance or epsilon must lie between 0 and 1, not {}", *limit));
-      }
-    }
-    core::Criteria criteria = core::default_criteria(precision);
-    if (currents_epsilon_ || eigenvalue_epsilon_) {
-      if (tolerance_) {
-        throw InputError("give either --tolerance or the epsilons: each replaces the other");
-      }
-      criteria.thresholds = {currents_epsilon_.value_or(default_epsilon),
-                             eigenvalue_epsilon_.value_or(default_epsilon)};
-    } else if (tolerance_) {
-      criteria = {.tolerance = *tolerance_};
-    }
-    criteria.most_applications = most_applications_.value_or(criteria.most_applications);
-    if (criteria.most_applications < 1) {
-      throw InputError("--max-applications must be at least 1");
-    }
-    return criteria;
   }
 
   ProblemOptions problem_;
   CommonOptions common_;
+  SchemeOptions scheme_;
+  StoppingOptions stopping_;
+  RatingOptions rating_;
   std::filesystem::path folder_;
-  std::string method_ = "two-level";
-  std::string precision_ = "double";
-  core::InnerLimits inner_;
+  std::optional<double> target_sigma_;
+  bool power_sigma_ = false;
+  bool adjoint_ = false;
+  std::optional<std::filesystem::path> start_;
+  double checkpoint_seconds_ = core::Checkpoints().seconds;
   bool tune_ = false;
   double budget_ = 30;
-  std::optional<double> tolerance_;
-  std::optional<double> currents_epsilon_;
-  std::optional<double> eigenvalue_epsilon_;
-  std::optional<std::int64_t> most_applications_;
 };
 
 const Registration registration("solve", "Find a core's k and pin powers",

@@ -8,7 +8,7 @@
 #include "cometune/kernels/builtin_workloads.hpp"
 #include "cometune/kernels/error.hpp"
 #include "cometune/kernels/workload_file.hpp"
-#include "cometune/solver/core/core_solver.hpp"
+#include "cometune/solver/core/workloads.hpp"
 #include "problem_options.hpp"
 
 namespace cometune::cli {
@@ -19,42 +19,45 @@ bool names_problem_file(const std::filesystem::path& path) {
   return strcasecmp(extension.c_str(), ".yaml") == 0 || strcasecmp(extension.c_str(), ".yml") == 0;
 }
 
-}  // namespace
-
-void TargetOptions::declare(Arguments& arguments) {
-  arguments.choice("--accuracy", {"fp64", "fp32", "fast"}, accuracies,
-                   "The accuracy class, or several (default: fp32, and fp64 for a problem file)");
-  arguments.option("--space", "N", space, "For a problem file: the order in space");
-  arguments.option("--angle", "N", angle, "For a problem file: the order in angle");
-}
-
-Target read_target(const std::string& name, const TargetOptions& options) {
+std::vector<core::Job> read_target(const std::string& name, const TargetOptions& options) {
   if (names_problem_file(name)) {
     const model::Problem problem = ProblemOptions{name, options.space, options.angle}.read();
-    return {core::sweep_workloads(problem, core::SolveSettings().method), kernels::Accuracy::fp64};
+    return core::jobs_of(problem, options.scheme.read());
   }
-  if (options.space || options.angle) {
+  if (options.space || options.angle || options.scheme.any()) {
     throw InputError(
-        fmt::format("--space and --angle are for problem files, and {} is none", name));
+        fmt::format("--space, --angle, --method, --precision and --no-symmetry are for problem "
+                    "files, and {} is none",
+                    name));
   }
   const std::vector<std::string> builtin = kernels::builtin_workload_names();
   if (std::ranges::count(builtin, name) > 0) {
-    return {{kernels::builtin_workload(name)}};
+    return {{kernels::builtin_workload(name), kernels::Accuracy::fp32}};
   }
   if (std::error_code unreadable; std::filesystem::exists(name, unreadable)) {
-    return {{kernels::read_workload(name)}};
+    return {{kernels::read_workload(name), kernels::Accuracy::fp32}};
   }
   throw InputError(fmt::format("'{}' is neither a file nor a built-in workload ({})", name,
                                fmt::join(builtin, ", ")));
 }
 
+}  // namespace
+
+void TargetOptions::declare(Arguments& arguments) {
+  arguments.choice(
+      "--accuracy", {"fp64", "fp32", "fast"}, accuracies,
+      "The accuracy class, or several (default: fp32, or what a problem's solve needs)");
+  arguments.option("--space", "N", space, "For a problem file: the order in space");
+  arguments.option("--angle", "N", angle, "For a problem file: the order in angle");
+  scheme.declare(arguments);
+}
+
 std::vector<kernels::Request> requests_for(const std::string& name, const TargetOptions& options,
                                            const std::shared_ptr<kernels::Device>& device) {
-  const Target target = read_target(name, options);
   std::vector<kernels::Request> requests;
-  for (const kernels::Workload& workload : target.workloads) {
+  for (const auto& [workload, needed] : read_target(name, options)) {
     if (options.accuracies.empty()) {
-      requests.emplace_back(workload, device, target.accuracy);
+      requests.emplace_back(workload, device, needed);
     }
     for (const std::string& accuracy : options.accuracies) {
       requests.emplace_back(workload, device, kernels::parse_accuracy(accuracy));

@@ -71,7 +71,7 @@ class Response:
         rows = np.tensordot(self._weights(k), self._reactions, axes=1).T
         first_pin = len(rows) - len(self.pin_centres)
         return {
-            "production": rows[0],
+            "production": k * rows[0],
             "absorption": rows[1],
             "flux": rows[2 : 2 + self.groups],
             "outflow": rows[2 + self.groups : first_pin],

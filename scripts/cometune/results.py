@@ -31,6 +31,11 @@ class Meshes:
     absorption: Floats | None = None
     flux: Floats | None = None  # [mesh, group]
     incoming_current: Floats | None = None  # [mesh, face, group]
+    importance: Floats | None = None  # [mesh, face, group]; with `adjoint`
+    neighbours: Integers | None = None  # [mesh, face]; -1 for vacuum, -2 for reflective
+    fissions: Floats | None = None
+    power_sigma: Floats | None = None
+    watts: Floats | None = None  # with `power`
 
     def __len__(self) -> int:
         return len(self.power)
@@ -46,6 +51,8 @@ class Pins:
     y: Floats
     z: Floats
     power: Floats
+    power_sigma: Floats | None = None
+    watts: Floats | None = None  # with `power`
 
     def __len__(self) -> int:
         return len(self.power)

@@ -9,5 +9,5 @@ endif()
 cometune_add_part(core SOURCES ${back_end})
 target_link_libraries(cometune_core
   PUBLIC cometune::response cometune::profiles
-  PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
+  PRIVATE cometune::storage Eigen3::Eigen OpenMP::OpenMP_CXX)
 set_source_files_properties(cpu_arithmetic.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -1,5 +1,6 @@
 #include "cometune/solver/core/anderson.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -8,18 +9,19 @@
 namespace cometune::core {
 
 void Anderson::advance(Span currents, double& log_k, Span step, double log_k_step) {
-  Entry newest;
   if (entries_.size() == depth) {
-    newest = std::move(entries_.front());
+    spares_.push_back(std::move(entries_.front()));
     entries_.pop_front();
     for (Entry& entry : entries_) {
       entry.overlaps.pop_front();
     }
-    vectors_.copy(step, newest.step);
-  } else {
-    newest.step = vectors_.copy_of(step);
-    newest.target = vectors_.zeros(step.size);
   }
+  if (spares_.empty()) {
+    spares_.push_back({vectors_.zeros(step.size), vectors_.zeros(step.size)});
+  }
+  Entry newest = std::move(spares_.back());
+  spares_.pop_back();
+  vectors_.copy(step, newest.step);
   vectors_.combine(newest.target, {{1, currents}, {1, step}});
   newest.log_k_step = log_k_step;
   newest.log_k_target = log_k + log_k_step;
@@ -48,6 +50,11 @@ void Anderson::advance(Span currents, double& log_k, Span step, double log_k_ste
     log_k += shares[index] * entries_[index].log_k_target;
   }
   vectors_.combine(currents, terms);
+}
+
+void Anderson::forget() {
+  std::ranges::move(entries_, std::back_inserter(spares_));
+  entries_.clear();
 }
 
 std::vector<double> Anderson::blend() const {

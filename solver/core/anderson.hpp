@@ -17,6 +17,9 @@ class Anderson {
   /// Moves `currents` and `log_k` on, given the plain steps from them.
   void advance(Span currents, double& log_k, Span step, double log_k_step);
 
+  /// Starts afresh, for a map that has changed.
+  void forget();
+
  private:
   struct Entry {
     Vector step;
@@ -30,6 +33,7 @@ class Anderson {
 
   Vectors& vectors_;
   std::deque<Entry> entries_;
+  std::vector<Entry> spares_;  ///< kept for their memory
 };
 
 }  // namespace cometune::core

@@ -38,12 +38,13 @@ Distance distance_of(const RitzValue& ritz, double sensitivity) {
 void solve_by_arnoldi(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction,
                       KLimits limits, const Criteria& criteria, Mode& mode) {
   const std::int64_t last_application = sweep.applications() + criteria.most_applications;
-  KrylovSchur krylov(vectors, sweep, direction);
+  KrylovSchur krylov(vectors, sweep, direction, mode.gap);
   mode.k = limits.clamp(mode.k);
   double sensitivity = first_sensitivity(vectors, sweep, direction, mode);
   std::optional<RitzValue> previous;
 
   while (true) {
+    mode.checkpoint(mode);
     OuterIteration outer{.k = mode.k};
     const auto enough = [&](const RitzValue& ritz) {
       outer.residuals.push_back(ritz.residual);
@@ -69,6 +70,7 @@ void solve_by_arnoldi(Vectors& vectors, TabulatedOperator& sweep, kernels::Direc
       }
     }
     previous = ritz;
+    mode.gap = ritz.gap > 0 ? ritz.gap : mode.gap;
     mode.history.push_back(outer);
     mode.distance = distance_of(ritz, sensitivity);
 

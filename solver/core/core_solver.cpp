@@ -2,18 +2,25 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
 #include "cometune/solver/core/arnoldi.hpp"
 #include "cometune/solver/core/front_end.hpp"
+#include "cometune/solver/core/operators.hpp"
 #include "cometune/solver/core/power.hpp"
+#include "cometune/solver/core/power_uncertainty.hpp"
 #include "cometune/solver/core/two_level.hpp"
 #include "cometune/solver/core/uncertainty.hpp"
 
 namespace cometune::core {
 namespace {
+
+using Clock = std::chrono::steady_clock;
+using kernels::Direction;
 
 /// An iteration may stray this far past the library's span on its way; an answer may not.
 constexpr double straying = 0.03;
@@ -28,19 +35,11 @@ KLimits limits_of(const response::Library& library) {
   return limits;
 }
 
-std::vector<double> low_order_currents(const response::Basis& basis,
-                                       const response::Response& response) {
-  const response::MirrorSplit full(basis, response.mirrors);
-  const response::MirrorSplit low(basis.low_order(), response.mirrors);
-  std::vector<double> corners(response.grid.size() * low.entries());
-  for (int node = 0; node < response.grid.size(); ++node) {
-    response::extract_corners(full, low, &response.currents[node * full.entries()],
-                              &corners[node * low.entries()]);
-  }
-  return corners;
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-/// One solve: the operators on the device, and the steps that use them.
+/// The steps of one solve.
 class CoreSolver {
  public:
   CoreSolver(const model::Problem& problem, const response::Library& library,
@@ -50,116 +49,181 @@ class CoreSolver {
         settings_(settings),
         basis_(problem),
         limits_(limits_of(library)),
-        vectors_(settings.device, settings.precision),
-        meter_(vectors_, problem, library) {
-    std::vector<Table> tables;
-    corners_.reserve(library.size());
-    for (const response::Response& response : library) {
-      tables.push_back({response.grid, response.currents});
-      corners_.push_back(low_order_currents(basis_, response));
-      low_tables_.push_back({response.grid, corners_.back()});
-    }
-    std::vector<kernels::Workload> workloads = sweep_workloads(problem, settings.method);
-    sweep_ = make_sweep(std::move(workloads[0]), tables, "Kernel", solution_.kernel);
-    low_sweep_ = make_sweep(std::move(workloads[1]), low_tables_, "Low-order kernel",
-                            solution_.low_order_kernel);
-  }
+        vectors_(settings.device, settings.scheme.numbers()),
+        operators_(vectors_, problem, library, settings) {}
 
   Solution run(double k) {
-    const Vector flat = vectors_.upload(flat_currents(problem_, basis_.low_order()));
-    LowOrderProblem low(vectors_, *low_sweep_, limits_, k, flat);
-    Mode mode = iterate(settings_.method, low);
-    if (settings_.method != Method::arnoldi && mode.ending == Ending::stalled) {
+    solution_.steps.planning = lap();
+    const std::vector<double> flat = flat_currents(problem_, basis_.low_order());
+    low_.emplace(vectors_, *operators_.low_sweep, limits_,
+                 settings_.start ? settings_.start->low : LowOrderState{k, 1, flat, flat});
+    corrector_.emplace(vectors_, *low_, *operators_.meter, basis_, Direction::forward);
+    solution_.steps.low_order = lap();
+
+    const Method method = settings_.scheme.method;
+    Mode mode = find_mode(method, settings_.start.get());
+    if (mode.ending == Ending::stalled && (method != Method::arnoldi || settings_.start)) {
       settings_.reporter.warn(
           fmt::format("the {} method stalled; falling back to arnoldi", solution_.method));
-      mode = iterate(Method::arnoldi, low);
+      mode = find_mode(Method::arnoldi, nullptr);
     }
+    solution_.steps.iteration = lap();
 
-    solution_.k = mode.k;
-    solution_.k_sigma = std::hypot(statistical_sigma(low_sweep_->workload(), low_tables_, library_,
-                                                     vectors_.download(low.forward()),
-                                                     vectors_.download(low.adjoint()), mode.k),
-                                   interpolation_sigma(library_, mode.k));
-    solution_.ending = mode.ending;
-    solution_.distance = mode.distance;
-    solution_.history = std::move(mode.history);
-    solution_.applications = sweep_->applications();
-    solution_.low_order_applications = low_sweep_->applications();
+    solution_.restart = restart_of(mode);
+    report(mode);
+    solution_.steps.results = lap();
+    if (solution_.converged() && settings_.adjoint) {
+      solution_.adjoint = find_adjoint(mode.k);
+      solution_.steps.adjoint = lap();
+    }
+    if (solution_.converged() && settings_.power_sigma && low_->solved()) {
+      solution_.noise = power_noise(vectors_, problem_, library_, operators_, *corrector_, mode);
+      solution_.steps.power_sigma = lap();
+    }
     return std::move(solution_);
   }
 
  private:
-  std::unique_ptr<TabulatedOperator> make_sweep(kernels::Workload workload,
-                                                const std::vector<Table>& tables,
-                                                std::string_view label, KernelChoice& record) {
-    const kernels::Request request(std::move(workload), settings_.device,
-                                   accuracy_of(settings_.precision));
-    const profiles::Choice choice = profiles::choose_kernel(request, settings_.cache);
-    for (const std::string& warning : choice.warnings) {
-      settings_.reporter.warn(warning);
+  double lap() { return seconds_since(std::exchange(lap_start_, Clock::now())); }
+
+  Mode start_of(Method method, const Restart* earlier) {
+    Mode mode{.k = low_->k(), .gap = low_->gap()};
+    if (earlier != nullptr) {
+      mode.k *= earlier->k / earlier->low.k;
+      mode.currents =
+          vectors_.upload(carried_over(*earlier, problem_, vectors_.download(low_->forward())));
+    } else if (method == Method::chebyshev || method == Method::power) {
+      // As in the thesis.
+      mode.currents = vectors_.upload(flat_currents(problem_, basis_));
+    } else {
+      mode.currents = corrector_->raised(low_->forward());
     }
-    record = {choice.candidate.variant->info().name, kernels::describe(request, choice.candidate),
-              choice.match, choice.reason, choice.profile.string()};
-    settings_.reporter.say(fmt::format("{}: {}: {}", label, record.description, record.reason));
-    return std::make_unique<TabulatedOperator>(vectors_, request, choice.candidate, tables);
+    if (settings_.checkpoints) {
+      mode.checkpoint = [this](const Mode& now) { keep(now); };
+    }
+    return mode;
   }
 
   /// Runs one method. A mode other than the fundamental is a stall.
-  Mode iterate(Method method, LowOrderProblem& low) {
+  Mode find_mode(Method method, const Restart* earlier) {
     solution_.method = method_names()[static_cast<int>(method)];
-    Mode mode{.k = low.k(), .currents = vectors_.zeros(sweep_->workload().x_size)};
-    const Runs runs = low_order_runs(basis_, mode.currents.size);
-    vectors_.copy_runs(low.forward(), mode.currents, reversed(runs));
-
-    if (method == Method::arnoldi) {
-      solve_by_arnoldi(vectors_, *sweep_, kernels::Direction::forward, limits_, settings_.criteria,
-                       mode);
-    } else if (method != Method::two_level) {
-      // As in the thesis, these start from flat currents.
-      mode.currents = vectors_.upload(flat_currents(problem_, basis_));
-      const PowerOptions options{method == Method::chebyshev, low.gap(), settings_.inner};
-      solve_by_power_iteration(vectors_, *sweep_, meter_, options, limits_, settings_.criteria,
-                               mode);
-    } else if (low.solved()) {
-      solve_by_two_levels(vectors_, *sweep_, low, runs, limits_, settings_.criteria, mode);
+    Mode mode = start_of(method, earlier);
+    if (method != Method::two_level) {
+      iterate_and_check(method, mode);
+    } else if (low_->solved()) {
+      solve_by_two_levels(vectors_, *operators_.sweep, operators_.fast.get(), *corrector_, limits_,
+                          settings_.criteria, mode);
     }
-
-    solution_.rates = meter_.measure(mode.currents, limits_.clamp(mode.k));
+    solution_.rates = operators_.meter->measure(mode.currents, limits_.clamp(mode.k));
     if (mode.ending == Ending::converged && !is_fundamental(solution_.rates)) {
       mode.ending = Ending::stalled;
     }
     return mode;
   }
 
+  /// These methods judge their error roughly, so they go on until the corrector agrees.
+  void iterate_and_check(Method method, Mode& mode) {
+    TabulatedOperator& sweep = *operators_.sweep;
+    const Criteria& wanted = settings_.criteria;
+    const std::int64_t last_application = sweep.applications() + wanted.most_applications;
+    for (Criteria criteria = wanted;;) {
+      if (method == Method::arnoldi) {
+        solve_by_arnoldi(vectors_, sweep, Direction::forward, limits_, criteria, mode);
+      } else {
+        solve_by_power_iteration(vectors_, sweep, *operators_.meter,
+                                 {method == Method::chebyshev, settings_.inner}, limits_, criteria,
+                                 mode);
+      }
+      if (mode.ending != Ending::converged || !low_->solved()) {
+        return;
+      }
+      const double claimed = mode.distance.worst_error();
+      estimate_errors(vectors_, sweep, *corrector_, mode);
+      if (wanted.met_by(mode.distance)) {
+        return;
+      }
+      criteria.tolerance = 0.5 * claimed * wanted.tolerance / mode.distance.worst_error();
+      criteria.most_applications = last_application - sweep.applications();
+      if (criteria.most_applications < 1) {
+        mode.ending = Ending::out_of_applications;
+        return;
+      }
+    }
+  }
+
+  Adjoint find_adjoint(double k) {
+    TabulatedOperator& sweep = *operators_.sweep;
+    const std::int64_t before = sweep.applications();
+    Corrector corrector(vectors_, *low_, *operators_.meter, basis_, Direction::transposed);
+    Mode mode{.k = k, .currents = corrector.raised(low_->adjoint()), .gap = low_->gap()};
+    if (low_->solved()) {
+      solve_by_two_levels(vectors_, sweep, nullptr, corrector, limits_, settings_.criteria, mode);
+    }
+    if (mode.ending == Ending::stalled) {
+      mode = {.k = k, .currents = corrector.raised(low_->adjoint()), .gap = low_->gap()};
+      solve_by_arnoldi(vectors_, sweep, Direction::transposed, limits_, settings_.criteria, mode);
+    }
+    if (mode.ending != Ending::converged) {
+      settings_.reporter.warn("the adjoint solution did not converge");
+      solution_.ending = mode.ending == Ending::out_of_limits ? Ending::stalled : mode.ending;
+    }
+    return {mode.k, operators_.meter->importance(mode.currents, solution_.rates),
+            sweep.applications() - before};
+  }
+
+  void report(Mode& mode) {
+    solution_.k = mode.k;
+    solution_.k_variances =
+        k_variances(operators_.low_sweep->workload(), operators_.low_tables, library_,
+                    solution_.restart.low.forward, solution_.restart.low.adjoint, mode.k);
+    const double variance = std::reduce(solution_.k_variances.begin(), solution_.k_variances.end());
+    solution_.k_sigma = std::hypot(std::sqrt(variance), interpolation_sigma(library_, mode.k));
+    solution_.ending = mode.ending;
+    solution_.distance = mode.distance;
+    if (mode.distance.powers_error == 0) {
+      solution_.distance.powers_error = mode.distance.currents_error;
+    }
+    solution_.history = std::move(mode.history);
+    solution_.precision = precision_names()[static_cast<int>(operators_.precision)];
+    solution_.kernels = operators_.kernels;
+    solution_.fast_applications = operators_.fast ? operators_.fast->applications() : 0;
+    solution_.applications = operators_.sweep->applications() + solution_.fast_applications;
+    solution_.low_order_applications = operators_.low_sweep->applications();
+  }
+
+  Restart restart_of(const Mode& mode) {
+    const Vector scaled = vectors_.copy_of(mode.currents);
+    corrector_->normalise(scaled);
+    return {digest_of(problem_), mode.k, vectors_.download_floats(scaled), low_->state()};
+  }
+
+  void keep(const Mode& mode) {
+    if (seconds_since(last_checkpoint_) < settings_.checkpoints->seconds) {
+      return;
+    }
+    try {
+      write_restart(settings_.checkpoints->file, problem_, restart_of(mode));
+    } catch (const Failure& error) {
+      settings_.reporter.warn(fmt::format("no checkpoint was written: {}", error.what()));
+    }
+    last_checkpoint_ = Clock::now();
+  }
+
+  Clock::time_point lap_start_ = Clock::now();
+  Clock::time_point last_checkpoint_ = lap_start_;
   const model::Problem& problem_;
   const response::Library& library_;
   const SolveSettings& settings_;
   response::Basis basis_;
   KLimits limits_;
   Vectors vectors_;
-  RateMeter meter_;
-  std::vector<std::vector<double>> corners_;
-  std::vector<Table> low_tables_;
-  std::unique_ptr<TabulatedOperator> sweep_;
-  std::unique_ptr<TabulatedOperator> low_sweep_;
+  Operators operators_;
+  std::optional<LowOrderProblem> low_;
+  std::optional<Corrector> corrector_;
   Solution solution_;
 };
 
 }  // namespace
-
-std::vector<kernels::Workload> sweep_workloads(const model::Problem& problem, Method method) {
-  const response::Basis basis(problem);
-  std::vector<response::Mirrors> mirrors;
-  for (const model::MeshType& type : problem.types) {
-    mirrors.push_back(response::mirrors_of(type));
-  }
-  kernels::Workload full = current_workload(problem, basis, mirrors);
-  full.applications_per_update = method == Method::two_level ? 1 : 30;
-  kernels::Workload low = current_workload(problem, basis.low_order(), mirrors);
-  low.name += " (low order)";
-  low.applications_per_update = 100;
-  return {std::move(full), std::move(low)};
-}
 
 Solution solve_core(const model::Problem& problem, const response::Library& library,
                     const SolveSettings& settings, double k) {

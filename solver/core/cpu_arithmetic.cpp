@@ -59,6 +59,20 @@ class CpuArithmetic : public Arithmetic {
     }
   }
 
+  void narrow(Span from, Span floats) override {
+#pragma omp parallel for if (from.size > worth_threads)
+    for (std::int64_t index = 0; index < from.size; ++index) {
+      static_cast<float*>(floats.data)[index] = static_cast<float>(numbers(from)[index]);
+    }
+  }
+
+  void add_floats(Span floats, Span to) override {
+#pragma omp parallel for if (to.size > worth_threads)
+    for (std::int64_t index = 0; index < to.size; ++index) {
+      numbers(to)[index] += static_cast<const float*>(floats.data)[index];
+    }
+  }
+
  private:
   static Real* numbers(Span span) { return static_cast<Real*>(span.data); }
 

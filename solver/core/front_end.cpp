@@ -1,6 +1,7 @@
 #include "cometune/solver/core/front_end.hpp"
 
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "cometune/solver/response/moved_moments.hpp"
@@ -34,7 +35,9 @@ class MapBuilder {
   MapBuilder(const Basis& basis, std::int64_t size)
       : before{size, size}, after{size, size}, basis_(basis) {}
 
-  void add_mesh(std::int64_t index, const model::Mesh& mesh, response::Mirrors mirrors) {
+  /// Without `mirrors`, the products take plain moments.
+  void add_mesh(std::int64_t index, const model::Mesh& mesh,
+                std::optional<response::Mirrors> mirrors) {
     const int frame = frame_for(mirrors, mesh.turns);
     const std::int64_t start = index * basis_.mesh_size();
     before.transfers.push_back({frame, start, start});
@@ -58,11 +61,13 @@ class MapBuilder {
   kernels::SparseMap after;
 
  private:
-  int frame_for(response::Mirrors mirrors, int turns) {
+  int frame_for(std::optional<response::Mirrors> mirrors, int turns) {
     const auto [entry, is_new] = frames_.try_emplace({mirrors, turns}, before.patterns.size());
     if (is_new) {
-      before.patterns.push_back(response::multiply(response::MirrorSplit(basis_, mirrors).to_blocks,
-                                                   into_type_frame(basis_, turns)));
+      const kernels::Pattern turning = into_type_frame(basis_, turns);
+      before.patterns.push_back(
+          mirrors ? response::multiply(response::MirrorSplit(basis_, *mirrors).to_blocks, turning)
+                  : turning);
     }
     return entry->second;
   }
@@ -77,7 +82,7 @@ class MapBuilder {
   }
 
   const Basis& basis_;
-  std::map<std::pair<response::Mirrors, int>, int> frames_;
+  std::map<std::pair<std::optional<response::Mirrors>, int>, int> frames_;
   std::map<std::tuple<int, int, bool>, int> exits_;
 };
 
@@ -116,6 +121,31 @@ kernels::Workload current_workload(const model::Problem& problem, const Basis& b
     for (int matrix = first_matrices[mesh.type]; matrix < first_matrices[mesh.type + 1]; ++matrix) {
       workload.products.push_back({matrix, offset, offset});
       offset += workload.matrices[matrix].rows;
+    }
+  }
+  workload.before = std::move(maps.before);
+  workload.after = std::move(maps.after);
+  return workload;
+}
+
+kernels::Workload unsplit_workload(const model::Problem& problem, const Basis& basis) {
+  const std::int64_t size = vector_size(problem, basis);
+  kernels::Workload workload{.name = problem.title + " (unsplit)", .x_size = size, .y_size = size};
+  const int faces = basis.shape().faces();
+  const int pairs = faces * faces;
+  for (std::size_t block = 0; block < problem.types.size() * pairs; ++block) {
+    add_matrix(workload, basis.face_size(), basis.face_size());
+  }
+
+  MapBuilder maps(basis, size);
+  for (std::int64_t index = 0; index < problem.meshes.size(); ++index) {
+    const model::Mesh& mesh = problem.meshes[index];
+    maps.add_mesh(index, mesh, std::nullopt);
+    const std::int64_t start = index * basis.mesh_size();
+    for (int pair = 0; pair < pairs; ++pair) {
+      workload.products.push_back({mesh.type * pairs + pair,
+                                   start + basis.index(pair / faces, 0, 0),
+                                   start + basis.index(pair % faces, 0, 0)});
     }
   }
   workload.before = std::move(maps.before);

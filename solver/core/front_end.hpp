@@ -21,6 +21,9 @@ namespace cometune::core {
 kernels::Workload current_workload(const model::Problem& problem, const response::Basis& basis,
                                    const std::vector<response::Mirrors>& mirrors);
 
+/// The same as the thesis has it: in plain moments, one product for each pair of a mesh's faces.
+kernels::Workload unsplit_workload(const model::Problem& problem, const response::Basis& basis);
+
 /// From J to each mesh's reaction rows, in the frame of its type.
 kernels::Workload reaction_workload(const model::Problem& problem, const response::Basis& basis);
 

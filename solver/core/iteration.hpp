@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <vector>
@@ -12,7 +13,7 @@
 
 namespace cometune::core {
 
-/// How far an iterate is from the answer. All four are relative.
+/// How far an iterate is from the answer. All are relative.
 struct Distance {
   static constexpr double unknown = std::numeric_limits<double>::infinity();
 
@@ -20,6 +21,9 @@ struct Distance {
   double k_change = unknown;        ///< the next step in k
   double currents_error = unknown;  ///< estimated; about residual / (1 − dominance ratio)
   double k_error = unknown;         ///< estimated
+  double powers_error = 0;          ///< estimated, of the worst pin; 0 until it is looked at
+
+  double worst_error() const { return std::max({currents_error, k_error, powers_error}); }
 };
 
 /// Thresholds on the residual and on the change of k.
@@ -38,7 +42,8 @@ struct Criteria {
       return distance.residual <= thresholds->currents &&
              distance.k_change <= thresholds->eigenvalue;
     }
-    return distance.currents_error <= tolerance && distance.k_error <= tolerance;
+    return distance.currents_error <= tolerance && distance.k_error <= tolerance &&
+           distance.powers_error <= tolerance;
   }
 };
 
@@ -70,9 +75,12 @@ enum class Ending { converged, out_of_applications, out_of_limits, stalled };
 struct Mode {
   double k = 0;  ///< after `out_of_limits`, an estimate of where the answer lies
   Vector currents;
+  double gap = 1;  ///< an estimate of 1 − dominance ratio
   Ending ending = Ending::stalled;
   Distance distance;
   std::vector<OuterIteration> history;
+  /// Called before each outer iteration.
+  std::function<void(const Mode&)> checkpoint = [](const Mode&) {};
 };
 
 }  // namespace cometune::core

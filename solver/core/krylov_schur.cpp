@@ -9,9 +9,6 @@
 namespace cometune::core {
 namespace {
 
-constexpr int largest_basis = 24;
-constexpr int kept_at_restart = 8;
-
 /// The small eigenproblem can cost as much as a sweep, so it is not solved at every step.
 constexpr int steps_between_checks = 4;
 
@@ -25,8 +22,9 @@ std::vector<double> part_of(const Eigenpair& pair, bool imaginary) {
 
 }  // namespace
 
-KrylovSchur::KrylovSchur(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction)
-    : vectors_(vectors), sweep_(sweep), direction_(direction) {
+KrylovSchur::KrylovSchur(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction,
+                         double gap)
+    : vectors_(vectors), sweep_(sweep), direction_(direction), gap_(gap) {
   basis_.push_back(vectors.zeros(sweep.workload().x_size));
 }
 

@@ -19,7 +19,12 @@ struct RitzValue {
 /// a core whose meshes can be coloured like a chessboard has −λ beside λ.
 class KrylovSchur {
  public:
-  KrylovSchur(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction);
+  static constexpr int largest_basis = 24;
+  static constexpr int kept_at_restart = 8;
+  static constexpr int most_vectors = largest_basis + 1 + kept_at_restart + 1;
+
+  /// `gap` is what is known of 1 − dominance ratio.
+  KrylovSchur(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction, double gap);
 
   /// Turns `vector` from a start into a unit eigenvector, stopping when `enough` says so or after
   /// `most_applications`.
@@ -41,7 +46,7 @@ class KrylovSchur {
   SmallMatrix projection_;
   int size_ = 0;
   std::vector<Vector> spare_;
-  double gap_ = 1;  ///< kept between runs: a good start shows little of the next eigenvalue
+  double gap_;  ///< kept between runs: a good start shows little of the next eigenvalue
 };
 
 }  // namespace cometune::core

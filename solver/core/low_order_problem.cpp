@@ -20,57 +20,68 @@ constexpr double single_precision_residual = 2e-6;
 }  // namespace
 
 LowOrderProblem::LowOrderProblem(Vectors& vectors, TabulatedOperator& sweep, KLimits limits,
-                                 double k, Span flat)
-    : vectors_(vectors), sweep_(sweep), slope_(vectors.zeros(flat.size)) {
+                                 const LowOrderState& start)
+    : vectors_(vectors),
+      sweep_(sweep),
+      adjoint_(vectors.upload(start.adjoint)),
+      slope_(vectors.zeros(adjoint_.size)),
+      adjoint_slope_(vectors.zeros(adjoint_.size)) {
   Criteria criteria{.tolerance = mode_tolerance, .most_applications = 50'000};
   if (vectors.precision() == kernels::Precision::float32) {
     criteria.thresholds = {single_precision_residual, mode_tolerance};
   }
-  Mode mode{.k = k, .currents = vectors.copy_of(flat)};
+  Mode mode{.k = start.k, .currents = vectors.upload(start.forward), .gap = start.gap};
   solve_by_arnoldi(vectors, sweep, kernels::Direction::forward, limits, criteria, mode);
   k_ = mode.history.back().k;
   lambda_ = mode.history.back().lambda;
   forward_ = std::move(mode.currents);
-  vectors.scale(forward_, std::copysign(1.0, vectors.dot(flat, forward_)));
+  vectors.scale(forward_, std::copysign(1.0, vectors.dot(adjoint_, forward_)));
 
-  adjoint_ = vectors.copy_of(flat);
   const auto enough = [&](const RitzValue& ritz) {
     return criteria.met_by({ritz.residual, 0, ritz.residual / ritz.gap, 0});
   };
-  const RitzValue ritz = KrylovSchur(vectors, sweep, kernels::Direction::transposed)
+  const RitzValue ritz = KrylovSchur(vectors, sweep, kernels::Direction::transposed, mode.gap)
                              .run(adjoint_, enough, criteria.most_applications);
-  gap_ = ritz.gap > 0 ? ritz.gap : gap_;
+  gap_ = ritz.gap > 0 ? ritz.gap : mode.gap;
   vectors.scale(adjoint_, 1 / vectors.dot(adjoint_, forward_));
 
   sweep.set_slope(k_);
   sweep.apply(forward_, slope_);
+  sweep.apply(adjoint_, adjoint_slope_, kernels::Direction::transposed);
   sweep.set_k(k_);
   sensitivity_ = -vectors.dot(adjoint_, slope_);
   solved_ = (mode.ending == Ending::converged || mode.ending == Ending::out_of_limits) &&
             enough(ritz) && sensitivity_ > 0;
 }
 
-double LowOrderProblem::correct(Span residual) {
+LowOrderState LowOrderProblem::state() const {
+  return {k_, gap_, vectors_.download(forward_), vectors_.download(adjoint_)};
+}
+
+double LowOrderProblem::correct(Span residual, kernels::Direction direction) {
+  const bool is_forward = direction == kernels::Direction::forward;
+  const Span mode = is_forward ? forward_ : adjoint_;
+  const Span slope = is_forward ? slope_ : adjoint_slope_;
   while (work_.size() < 5) {
     work_.push_back(vectors_.zeros(forward_.size));
   }
   // I − sweep is singular. The change of k takes up the one part of the residual it cannot reach.
-  const double k_step = vectors_.dot(adjoint_, residual) / sensitivity_;
-  vectors_.combine(residual, {{1, residual}, {k_step, slope_}});
+  const double k_step = vectors_.dot(dual(direction), residual) / sensitivity_;
+  vectors_.combine(residual, {{1, residual}, {k_step, slope}});
   const Span step = work_[4];
-  solve_linear(residual, step);
-  vectors_.combine(residual, {{1, step}, {-vectors_.dot(adjoint_, step), forward_}});
+  solve_linear(residual, step, direction);
+  vectors_.combine(residual, {{1, step}, {-vectors_.dot(dual(direction), step), mode}});
   return k_step;
 }
 
-void LowOrderProblem::solve_linear(Span residual, Span solution) {
+void LowOrderProblem::solve_linear(Span residual, Span solution, kernels::Direction way) {
   const Span shadow = work_[0];
   const Span direction = work_[1];
   const Span direction_image = work_[2];
   const Span residual_image = work_[3];
   const auto apply = [&](Span x, Span y) {
     vectors_.copy(x, y);
-    sweep_.apply(x, y, kernels::Direction::forward, {.alpha = -1 / lambda_, .beta = 1});
+    sweep_.apply(x, y, way, {.alpha = -1 / lambda_, .beta = 1});
   };
 
   vectors_.combine(solution, {});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cometune/solver/core/iteration.hpp"
+#include "cometune/solver/core/restart.hpp"
 #include "cometune/solver/core/tabulated_operator.hpp"
 
 namespace cometune::core {
@@ -9,24 +10,30 @@ namespace cometune::core {
 /// holds the slow modes of the full problem, at a few thousandths of the cost.
 class LowOrderProblem {
  public:
-  /// Solves, starting from `k` and from flat currents.
-  LowOrderProblem(Vectors& vectors, TabulatedOperator& sweep, KLimits limits, double k, Span flat);
+  LowOrderProblem(Vectors& vectors, TabulatedOperator& sweep, KLimits limits,
+                  const LowOrderState& start);
 
   double k() const { return k_; }
   Span forward() const { return forward_; }
   Span adjoint() const { return adjoint_; }
   bool solved() const { return solved_; }
+  LowOrderState state() const;
+
+  /// The mode of the other direction. Its product with that of this direction is 1.
+  Span dual(kernels::Direction direction) const {
+    return direction == kernels::Direction::forward ? adjoint_ : forward_;
+  }
 
   /// 1 − dominance ratio, which the full problem shares.
   double gap() const { return gap_; }
 
   /// A Newton step: given the low-order part of MR·J − J, replaces it with the change of J that
-  /// cancels it, and returns the change of ln k that goes with that. J must be scaled as `forward`.
-  double correct(Span residual);
+  /// cancels it, and returns the change of ln k that goes with that. J must be scaled as the mode.
+  double correct(Span residual, kernels::Direction direction);
 
  private:
   /// Solves (I − sweep / λ) · solution = residual roughly, by BiCGSTAB; `residual` is used up.
-  void solve_linear(Span residual, Span solution);
+  void solve_linear(Span residual, Span solution, kernels::Direction way);
 
   Vectors& vectors_;
   TabulatedOperator& sweep_;
@@ -37,6 +44,7 @@ class LowOrderProblem {
   Vector forward_;
   Vector adjoint_;  ///< scaled so that adjoint · forward = 1
   Vector slope_;    ///< d sweep / d ln k · forward
+  Vector adjoint_slope_;
   double sensitivity_ = 0;
   std::vector<Vector> work_;
 };

@@ -19,16 +19,15 @@ constexpr int cycle_length = 24;
 /// iteration.
 class InnerIteration {
  public:
-  InnerIteration(Vectors& vectors, TabulatedOperator& sweep, const PowerOptions& options,
-                 Vector& currents)
+  InnerIteration(Vectors& vectors, TabulatedOperator& sweep, bool chebyshev, Mode& mode)
       : vectors_(vectors),
         sweep_(sweep),
-        currents_(currents),
-        image_(vectors.zeros(currents.size)),
-        previous_(vectors.zeros(currents.size)),
-        cycle_start_(vectors.zeros(currents.size)),
-        gap_(options.gap),
-        roundness_(options.chebyshev ? std::min(1.0, 2 * options.gap) : 1) {}
+        currents_(mode.currents),
+        image_(vectors.zeros(currents_.size)),
+        previous_(vectors.zeros(currents_.size)),
+        cycle_start_(vectors.zeros(currents_.size)),
+        gap_(mode.gap),
+        roundness_(chebyshev ? std::min(1.0, 2 * mode.gap) : 1) {}
 
   /// Starts afresh, after a change of k.
   void restart() {
@@ -112,9 +111,10 @@ void solve_by_power_iteration(Vectors& vectors, TabulatedOperator& sweep, RateMe
                               const PowerOptions& options, KLimits limits, const Criteria& criteria,
                               Mode& mode) {
   const std::int64_t last_application = sweep.applications() + criteria.most_applications;
-  InnerIteration inner(vectors, sweep, options, mode.currents);
+  InnerIteration inner(vectors, sweep, options.chebyshev, mode);
   mode.k = limits.clamp(mode.k);
   while (true) {
+    mode.checkpoint(mode);
     OuterIteration& outer = mode.history.emplace_back(OuterIteration{.k = mode.k});
     sweep.set_k(mode.k);
     inner.restart();
@@ -122,7 +122,7 @@ void solve_by_power_iteration(Vectors& vectors, TabulatedOperator& sweep, RateMe
       const auto [lambda, residual] = inner.measure();
       outer.lambda = lambda;
       outer.residuals.push_back(residual);
-      mode.distance = {residual, 0, residual / options.gap, 0};
+      mode.distance = {residual, 0, residual / mode.gap, 0};
       const bool enough =
           ++outer.applications >= options.inner.least && criteria.met_by(mode.distance);
       if (enough || outer.applications >= options.inner.most ||

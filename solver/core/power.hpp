@@ -6,7 +6,6 @@ namespace cometune::core {
 
 struct PowerOptions {
   bool chebyshev = false;  ///< filter the inner iterations
-  double gap = 1;          ///< an estimate of 1 − dominance ratio
   InnerLimits inner;
 };
 

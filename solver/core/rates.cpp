@@ -3,25 +3,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "cometune/kernels/registry.hpp"
-#include "cometune/solver/core/front_end.hpp"
-
 namespace cometune::core {
 namespace {
 
 using response::ReactionRows;
-
-TabulatedOperator reaction_operator(Vectors& vectors, const model::Problem& problem,
-                                    const response::Basis& basis,
-                                    const response::Library& library) {
-  const kernels::Request request(reaction_workload(problem, basis), vectors.device(),
-                                 accuracy_of(vectors.precision()));
-  std::vector<Table> tables;
-  for (const response::Response& response : library) {
-    tables.push_back({response.grid, response.reactions});
-  }
-  return {vectors, request, kernels::default_candidate(request), tables};
-}
 
 void add_mesh(const model::Mesh& mesh, const model::MeshType& type, const double* values, double k,
               Rates& rates) {
@@ -40,7 +25,6 @@ void add_mesh(const model::Mesh& mesh, const model::MeshType& type, const double
   for (int group = 0; group < rows.groups; ++group) {
     rates.flux.push_back(values[ReactionRows::flux(group)] / volume);
   }
-  rates.fissions.insert(rates.fissions.end(), values + rows.pin(0), values + rows.count());
 }
 
 void scale(Rates& rates, double factor) {
@@ -58,29 +42,65 @@ void scale(Rates& rates, double factor) {
 }  // namespace
 
 RateMeter::RateMeter(Vectors& vectors, const model::Problem& problem,
-                     const response::Library& library)
+                     const response::Library& library, const kernels::Request& request,
+                     const kernels::Candidate& candidate)
     : vectors_(vectors),
       problem_(problem),
       basis_(problem),
-      reactions_(reaction_operator(vectors, problem, basis_, library)),
-      rows_(vectors.zeros(reactions_.workload().y_size)) {}
+      reactions_(vectors, request, candidate),
+      rows_(vectors.zeros(reactions_.workload().y_size)) {
+  for (const response::Response& response : library) {
+    reactions_.add({response.grid, response.reactions});
+  }
+}
 
 Rates RateMeter::measure(Span currents, double k) {
-  reactions_.set_k(k);
-  reactions_.apply(currents, rows_);
-  const std::vector<double> rows = vectors_.download(rows_);
-  Rates rates;
+  const std::vector<double> rows = reaction_rows(currents, k);
+  Rates rates{.incoming = first_moments(currents), .fissions = fissions_in(problem_, rows)};
   for (std::size_t index = 0; index < problem_.meshes.size(); ++index) {
     const model::Mesh& mesh = problem_.meshes[index];
     add_mesh(mesh, problem_.types[mesh.type], &rows[reactions_.workload().products[index].to], k,
              rates);
   }
-
-  const Vector incoming = vectors_.zeros(currents.size / basis_.functions());
-  vectors_.copy_runs(currents, incoming, {incoming.size, 1, basis_.functions(), 1});
-  rates.incoming = vectors_.download(incoming);
   scale(rates, k / rates.balance.production);
   return rates;
+}
+
+std::vector<double> RateMeter::fissions(Span currents, double k) {
+  return fissions_in(problem_, reaction_rows(currents, k));
+}
+
+std::vector<double> RateMeter::importance(Span adjoint, const Rates& rates) {
+  std::vector<double> worth = first_moments(adjoint);
+  const double mean = std::inner_product(worth.begin(), worth.end(), rates.incoming.begin(), 0.0) /
+                      std::reduce(rates.incoming.begin(), rates.incoming.end());
+  for (double& value : worth) {
+    value /= mean;
+  }
+  return worth;
+}
+
+std::vector<double> RateMeter::reaction_rows(Span currents, double k) {
+  reactions_.set_k(k);
+  reactions_.apply(currents, rows_);
+  return vectors_.download(rows_);
+}
+
+std::vector<double> RateMeter::first_moments(Span currents) {
+  const Vector moments = vectors_.zeros(currents.size / basis_.functions());
+  vectors_.copy_runs(currents, moments, {moments.size, 1, basis_.functions(), 1});
+  return vectors_.download(moments);
+}
+
+std::vector<double> fissions_in(const model::Problem& problem, const std::vector<double>& rows) {
+  std::vector<double> fissions;
+  auto first = rows.begin();
+  for (const model::Mesh& mesh : problem.meshes) {
+    const ReactionRows layout = response::reaction_rows(problem.types[mesh.type]);
+    fissions.insert(fissions.end(), first + layout.pin(0), first + layout.count());
+    first += layout.count();
+  }
+  return fissions;
 }
 
 bool is_fundamental(const Rates& rates) {

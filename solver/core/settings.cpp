@@ -7,8 +7,13 @@ const std::vector<std::string>& method_names() {
   return names;
 }
 
-Criteria default_criteria(kernels::Precision precision) {
-  if (precision == kernels::Precision::float32) {
+const std::vector<std::string>& precision_names() {
+  static const std::vector<std::string> names{"single", "mixed", "double"};
+  return names;
+}
+
+Criteria default_criteria(kernels::Precision numbers) {
+  if (numbers == kernels::Precision::float32) {
     return {.thresholds = Thresholds{.currents = 2e-6, .eigenvalue = 1e-5}};
   }
   return {};

@@ -2,10 +2,12 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cometune/solver/core/iteration.hpp"
+#include "cometune/solver/core/restart.hpp"
 #include "cometune/solver/model/problem.hpp"
 #include "cometune/solver/response/reporter.hpp"
 
@@ -16,17 +18,46 @@ enum class Method { two_level, arnoldi, chebyshev, power };
 /// By Method.
 const std::vector<std::string>& method_names();
 
+/// `mixed` is `full` with most sweeps replaced by fast-class products of small corrections.
+enum class Precision { single, mixed, full };
+
+/// By Precision.
+const std::vector<std::string>& precision_names();
+
+/// What decides which workloads a solve runs.
+struct Scheme {
+  Method method = Method::two_level;
+  std::optional<Precision> precision;  ///< else mixed or full, as the profiles advise
+  bool symmetry = true;                ///< split each response by its mesh's mirrors
+
+  /// Of the responses and currents.
+  kernels::Precision numbers() const {
+    return precision == Precision::single ? kernels::Precision::float32
+                                          : kernels::Precision::float64;
+  }
+};
+
+/// Where and how often a solve saves its state.
+struct Checkpoints {
+  std::filesystem::path file;
+  double seconds = 30;
+};
+
 struct SolveSettings {
   std::shared_ptr<kernels::Device> device;
   std::filesystem::path cache;
-  kernels::Precision precision = kernels::Precision::float64;
-  Method method = Method::two_level;
+  Scheme scheme;
   Criteria criteria;
   InnerLimits inner;
+  bool adjoint = false;
+  bool power_sigma = false;
+  std::optional<double> target_sigma;  ///< of k; histories are added until it is met
+  std::shared_ptr<const Restart> start;
+  std::optional<Checkpoints> checkpoints;
   response::Reporter reporter;
 };
 
 /// Single precision cannot reach the tolerance of double, and stops on the residual instead.
-Criteria default_criteria(kernels::Precision precision);
+Criteria default_criteria(kernels::Precision numbers);
 
 }  // namespace cometune::core

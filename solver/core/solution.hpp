@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cometune/solver/core/iteration.hpp"
+#include "cometune/solver/core/restart.hpp"
 #include "cometune/solver/response/library_cache.hpp"
 #include "cometune/tuning/profiles/choice.hpp"
 
@@ -38,6 +40,42 @@ struct KernelChoice {
   std::string profile;  ///< a path, or empty
 };
 
+struct Kernels {
+  KernelChoice sweep;
+  KernelChoice low_order;
+  KernelChoice reactions;
+  std::optional<KernelChoice> corrections;  ///< in mixed precision
+};
+
+struct Adjoint {
+  double k = 0;
+  std::vector<double> importance;  ///< as `Rates::incoming`, over which its mean is 1
+  std::int64_t applications = 0;
+};
+
+/// Standard deviations of the powers, relative to them.
+struct PowerNoise {
+  std::vector<double> pins;
+  std::vector<double> meshes;
+};
+
+/// Where the seconds of the last solve with one library went.
+struct StepSeconds {
+  double planning = 0;  ///< uploads too
+  double low_order = 0;
+  double iteration = 0;
+  double results = 0;
+  double adjoint = 0;
+  double power_sigma = 0;
+};
+
+struct ResponseUsed {
+  std::string file;  ///< empty if it could not be stored
+  std::int64_t histories = 0;
+  double lowest_k = 0;
+  double highest_k = 0;
+};
+
 struct Solution {
   double k = 0;
   double k_sigma = 0;
@@ -45,15 +83,21 @@ struct Solution {
   Distance distance;
   std::vector<OuterIteration> history;
   Rates rates;
+  std::vector<double> k_variances;  ///< that each mesh type's response causes
+  std::optional<Adjoint> adjoint;
+  std::optional<PowerNoise> noise;
+  Restart restart;
 
   std::string method;  ///< that gave the answer, which after a stall is not the one asked for
-  KernelChoice kernel;
-  KernelChoice low_order_kernel;
-  std::int64_t applications = 0;
+  std::string precision;
+  Kernels kernels;
+  std::int64_t applications = 0;  ///< of full order, the fast ones among them
+  std::int64_t fast_applications = 0;
   std::int64_t low_order_applications = 0;
   double solve_seconds = 0;
+  StepSeconds steps;
   response::LibraryWork library;
-  std::vector<std::string> library_files;  ///< by mesh type
+  std::vector<ResponseUsed> responses;  ///< by mesh type
 
   bool converged() const { return ending == Ending::converged; }
 };

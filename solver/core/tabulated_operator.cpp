@@ -6,20 +6,17 @@
 namespace cometune::core {
 
 TabulatedOperator::TabulatedOperator(Vectors& vectors, const kernels::Request& request,
-                                     const kernels::Candidate& candidate,
-                                     const std::vector<Table>& tables)
+                                     const kernels::Candidate& candidate)
     : vectors_(vectors),
       request_(request),
       matrices_(vectors.zeros(request.workload().matrices_size)),
-      plan_(kernels::make_plan(request, candidate)) {
-  std::int64_t offset = 0;
-  for (const Table& table : tables) {
-    const auto size = static_cast<std::int64_t>(table.values.size()) / table.grid.size();
-    tables_.push_back(
-        {table.grid, vectors.upload(table.values), vectors.part(matrices_, offset, size)});
-    offset += size;
-  }
-  COMETUNE_ASSERT(offset == matrices_.size);
+      plan_(kernels::make_plan(request, candidate)) {}
+
+void TabulatedOperator::add(const Table& table) {
+  const std::int64_t size = std::ssize(table.values) / table.grid.size();
+  tables_.push_back(
+      {table.grid, vectors_.upload(table.values), vectors_.part(matrices_, tabulated_, size)});
+  tabulated_ += size;
 }
 
 void TabulatedOperator::set_k(double k) {
@@ -45,6 +42,7 @@ void TabulatedOperator::set_slope(double k) {
 
 void TabulatedOperator::apply(Span x, Span y, kernels::Direction direction,
                               kernels::Scalars scalars) {
+  COMETUNE_ASSERT(tabulated_ == matrices_.size);
   ++applications_;
   if (direction == kernels::Direction::forward) {
     plan_->apply(x.data, y.data, scalars);

@@ -19,9 +19,11 @@ struct Table {
 /// A workload whose matrices depend on k. Its tables live on the device and are interpolated there.
 class TabulatedOperator {
  public:
-  /// The tables follow one another as the matrices do in the workload.
   TabulatedOperator(Vectors& vectors, const kernels::Request& request,
-                    const kernels::Candidate& candidate, const std::vector<Table>& tables);
+                    const kernels::Candidate& candidate);
+
+  /// Uploads the next table. They follow one another as the matrices do in the workload.
+  void add(const Table& table);
 
   void set_k(double k);
 
@@ -32,6 +34,8 @@ class TabulatedOperator {
   void apply(Span x, Span y, kernels::Direction direction = kernels::Direction::forward,
              kernels::Scalars scalars = {});
 
+  const kernels::Request& request() const { return request_; }
+  Span matrices() const { return matrices_; }
   const kernels::Workload& workload() const { return request_.workload(); }
   std::int64_t applications() const { return applications_; }
 
@@ -48,6 +52,7 @@ class TabulatedOperator {
   kernels::Request request_;
   Vector matrices_;
   std::vector<DeviceTable> tables_;
+  std::int64_t tabulated_ = 0;  ///< numbers of the matrices that have a table
   std::unique_ptr<kernels::Plan> plan_;
   double k_ = 0;  ///< that the matrices hold; 0 if none
   std::int64_t applications_ = 0;

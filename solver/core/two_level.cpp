@@ -7,61 +7,86 @@
 namespace cometune::core {
 namespace {
 
-/// Steps without halving the error after which the method gives up.
-constexpr int patience = 25;
+/// Fast residuals can be trusted until the error has shrunk by this much since their anchor.
+constexpr double gain_per_anchor = 3e-3;
+
+/// Tells when the error has not halved for many steps.
+class Patience {
+ public:
+  bool runs_out(double error) {
+    constexpr int most_steps = 25;
+    steps_ = error < milestone_ / 2 ? 0 : steps_ + 1;
+    milestone_ = steps_ == 0 ? error : milestone_;
+    return steps_ == most_steps || !std::isfinite(error);
+  }
+
+ private:
+  double milestone_ = Distance::unknown;
+  int steps_ = 0;
+};
+
+void exact_residual(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction,
+                    const Mode& mode, Span residual) {
+  sweep.set_k(mode.k);
+  vectors.copy(mode.currents, residual);
+  sweep.apply(mode.currents, residual, direction, {.alpha = 1, .beta = -1});
+}
+
+/// Turns the residual in `step` into the step, and notes the distance. Returns the step in ln k.
+double take_bearings(Vectors& vectors, Corrector& corrector, Span step, Mode& mode) {
+  const std::vector<double> dots = vectors.dots({mode.currents, step}, mode.currents);
+  const double length = std::sqrt(dots[0]);
+  const double residual = vectors.norm(step) / length;
+  mode.history.push_back({mode.k, 1 + dots[1] / dots[0], 1, {residual}});
+  const double log_k_step = corrector.step(step);
+  mode.distance = {.residual = residual,
+                   .k_change = std::fabs(log_k_step),
+                   .currents_error = vectors.norm(step) / length,
+                   .k_error = std::fabs(log_k_step)};
+  return log_k_step;
+}
 
 }  // namespace
 
-Runs low_order_runs(const response::Basis& basis, std::int64_t size) {
-  const int low_functions = basis.low_order().functions();
-  return {size / basis.functions(), low_functions, basis.functions(), low_functions};
-}
-
-Runs reversed(Runs runs) {
-  return {runs.count, runs.width, runs.to_stride, runs.from_stride};
-}
-
-void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, LowOrderProblem& low,
-                         Runs low_runs, KLimits limits, const Criteria& criteria, Mode& mode) {
-  const Span currents = mode.currents;
-  const Vector step = vectors.zeros(currents.size);
-  const Vector low_part = vectors.zeros(low.forward().size);
+void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResiduals* fast,
+                         Corrector& corrector, KLimits limits, const Criteria& criteria,
+                         Mode& mode) {
+  const Vector step = vectors.zeros(mode.currents.size);
   Anderson anderson(vectors);
-
-  vectors.copy_runs(currents, low_part, low_runs);
-  vectors.scale(currents, 1 / vectors.dot(low.adjoint(), low_part));
+  Patience patience;
+  corrector.normalise(mode.currents);
   double log_k = std::log(mode.k);
-  double milestone = Distance::unknown;
-  int steps_since_milestone = 0;
+  bool exact = true;
+  double anchor_error = 0;
 
   for (std::int64_t applications = 1;; ++applications) {
     mode.k = limits.clamp(std::exp(log_k));
     const bool at_limit = mode.k != std::exp(log_k);
     log_k = std::log(mode.k);
+    mode.checkpoint(mode);
 
-    sweep.set_k(mode.k);
-    vectors.copy(currents, step);
-    sweep.apply(currents, step, kernels::Direction::forward, {.alpha = 1, .beta = -1});
-    const std::vector<double> dots = vectors.dots({currents, step}, currents);
-    const double length = std::sqrt(dots[0]);
-    const double residual = vectors.norm(step) / length;
-    mode.history.push_back({mode.k, 1 + dots[1] / dots[0], 1, {residual}});
-
-    vectors.copy_runs(step, low_part, low_runs);
-    const double log_k_step = low.correct(low_part);
-    vectors.copy_runs(low_part, step, reversed(low_runs));
-    mode.distance = {.residual = residual,
-                     .k_change = std::fabs(log_k_step),
-                     .currents_error = vectors.norm(step) / length,
-                     .k_error = std::fabs(log_k_step)};
-
+    if (exact) {
+      exact_residual(vectors, sweep, corrector.direction(), mode, step);
+    } else {
+      fast->evaluate(mode.currents, mode.k, step);
+    }
+    if (exact && fast != nullptr) {
+      fast->anchor(mode.currents, mode.k, step);
+      anderson.forget();
+    }
+    const double log_k_step = take_bearings(vectors, corrector, step, mode);
     const double error = mode.distance.currents_error + mode.distance.k_error;
-    steps_since_milestone = error < milestone / 2 ? 0 : steps_since_milestone + 1;
-    milestone = steps_since_milestone == 0 ? error : milestone;
+    anchor_error = exact ? error : anchor_error;
+
+    // The powers cost more to look at, and are seldom settled before the currents are.
+    if (criteria.met_by(mode.distance) && corrector.direction() == kernels::Direction::forward) {
+      mode.distance.powers_error = corrector.power_change(mode, step, log_k_step);
+    }
+    const bool close_enough = criteria.met_by(mode.distance);
     const double next_k = std::exp(log_k + log_k_step);
-    if (criteria.met_by(mode.distance)) {
+    if (close_enough && exact) {
       mode.ending = Ending::converged;
-    } else if (!std::isfinite(error) || steps_since_milestone == patience) {
+    } else if (patience.runs_out(error)) {
       mode.ending = Ending::stalled;
     } else if (at_limit && limits.clamp(next_k) == mode.k) {
       mode.k = std::clamp(next_k, mode.k / 2, 2 * mode.k);
@@ -69,11 +94,22 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, LowOrderPro
     } else if (applications >= criteria.most_applications) {
       mode.ending = Ending::out_of_applications;
     } else {
-      anderson.advance(currents, log_k, step, log_k_step);
+      anderson.advance(mode.currents, log_k, step, log_k_step);
+      exact = fast == nullptr || close_enough || error < gain_per_anchor * anchor_error;
       continue;
     }
     return;
   }
+}
+
+void estimate_errors(Vectors& vectors, TabulatedOperator& sweep, Corrector& corrector, Mode& mode) {
+  const Vector step = vectors.zeros(mode.currents.size);
+  corrector.normalise(mode.currents);
+  exact_residual(vectors, sweep, corrector.direction(), mode, step);
+  const double log_k_step = corrector.step(step);
+  mode.distance.k_error = std::fabs(log_k_step);
+  mode.distance.currents_error = vectors.norm(step) / vectors.norm(mode.currents);
+  mode.distance.powers_error = corrector.power_change(mode, step, log_k_step);
 }
 
 }  // namespace cometune::core

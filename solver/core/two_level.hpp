@@ -1,20 +1,17 @@
 #pragma once
 
-#include "cometune/solver/core/low_order_problem.hpp"
-#include "cometune/solver/response/basis.hpp"
+#include "cometune/solver/core/corrector.hpp"
+#include "cometune/solver/core/fast_residuals.hpp"
 
 namespace cometune::core {
 
-/// Where the low-order moments lie in a full-order vector of the given size.
-Runs low_order_runs(const response::Basis& basis, std::int64_t size);
+/// The corrector's steps on (J, k), mixed by Anderson's method; each costs one application. With
+/// `fast`, only a few of them use the sweep itself, the last among them.
+void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResiduals* fast,
+                         Corrector& corrector, KLimits limits, const Criteria& criteria,
+                         Mode& mode);
 
-/// The same runs, for copying from low order to full order.
-Runs reversed(Runs runs);
-
-/// Newton steps on the currents and k together. Only the low-order block of I − MR is inverted; the
-/// other moments, which a sweep damps quickly, take their residual as their step. Each step costs
-/// one full-order application, and is itself the estimate of the error.
-void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, LowOrderProblem& low,
-                         Runs low_runs, KLimits limits, const Criteria& criteria, Mode& mode);
+/// Sets a mode's estimated errors from one step of the corrector, which is not taken.
+void estimate_errors(Vectors& vectors, TabulatedOperator& sweep, Corrector& corrector, Mode& mode);
 
 }  // namespace cometune::core

@@ -1,9 +1,13 @@
 #include "cometune/solver/core/uncertainty.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "cometune/kernels/error.hpp"
+#include "cometune/solver/model/limits.hpp"
 #include "cometune/solver/response/pattern_algebra.hpp"
 
 namespace cometune::core {
@@ -55,12 +59,13 @@ double effect(std::span<const double> sensitivity, const std::vector<double>& we
 
 }  // namespace
 
-double statistical_sigma(const kernels::Workload& workload, const std::vector<Table>& tables,
-                         const response::Library& library, const std::vector<double>& forward,
-                         const std::vector<double>& adjoint, double k) {
+std::vector<double> k_variances(const kernels::Workload& workload, const std::vector<Table>& tables,
+                                const response::Library& library,
+                                const std::vector<double>& forward,
+                                const std::vector<double>& adjoint, double k) {
   const std::vector<double> all = sensitivities(workload, forward, adjoint);
   double slope = 0;
-  double variance = 0;
+  std::vector<double> variances(tables.size());
   std::size_t offset = 0;
   for (std::size_t type = 0; type < tables.size(); ++type) {
     const Table& table = tables[type];
@@ -71,10 +76,14 @@ double statistical_sigma(const kernels::Workload& workload, const std::vector<Ta
     for (int batch = 0; batch < response::batch_count; ++batch) {
       const double deviation = effect(sensitivity, table.grid.weights(k),
                                       &library[type].batch_deviations[batch * table.values.size()]);
-      variance += deviation * deviation / (response::batch_count * (response::batch_count - 1));
+      variances[type] +=
+          deviation * deviation / (response::batch_count * (response::batch_count - 1));
     }
   }
-  return std::sqrt(variance) / std::fabs(slope);
+  for (double& variance : variances) {
+    variance /= slope * slope;
+  }
+  return variances;
 }
 
 double interpolation_sigma(const response::Library& library, double k) {
@@ -83,6 +92,39 @@ double interpolation_sigma(const response::Library& library, double k) {
     largest = std::max(largest, response.grid.interpolation_error(k));
   }
   return k * largest;
+}
+
+std::vector<std::int64_t> histories_for(double target, const Solution& solution,
+                                        const response::Library& library) {
+  // σ is itself uncertain, so aiming a little low usually saves a round.
+  constexpr double margin = 0.85;
+  // Few distinct counts let similar cores share their files.
+  constexpr double steps_per_doubling = 4;
+  const double floor = interpolation_sigma(library, solution.k);
+  const double allowed = margin * (target * target - floor * floor);
+
+  // A variance is spread² / histories, and the sum is least with histories ∝ spread.
+  std::vector<double> spreads;
+  for (std::size_t type = 0; type < library.size(); ++type) {
+    spreads.push_back(std::sqrt(solution.k_variances[type] * library[type].histories));
+  }
+  const double per_spread = std::reduce(spreads.begin(), spreads.end()) / allowed;
+  std::vector<std::int64_t> histories;
+  for (std::size_t type = 0; type < library.size(); ++type) {
+    const auto present = static_cast<double>(library[type].histories);
+    const double doublings = std::log2(std::max(1.0, per_spread * spreads[type] / present));
+    const double wanted =
+        present * std::exp2(std::ceil(steps_per_doubling * doublings) / steps_per_doubling);
+    if (allowed <= 0 || wanted > model::limits::histories) {
+      throw InputError(
+          fmt::format("a σ of {:.3g} pcm is out of reach: interpolation in k alone gives {:.2g} "
+                      "pcm, and a mesh "
+                      "may have at most {:.0e} histories. Raise --target-sigma",
+                      1e5 * target, 1e5 * floor, static_cast<double>(model::limits::histories)));
+    }
+    histories.push_back(std::llround(wanted));
+  }
+  return histories;
 }
 
 }  // namespace cometune::core

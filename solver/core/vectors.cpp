@@ -14,8 +14,8 @@ Vectors::Vectors(std::shared_ptr<kernels::Device> device, kernels::Precision pre
                       ? make_cpu_arithmetic(precision)
                       : make_gpu_arithmetic(*device_, precision)) {}
 
-Vector Vectors::allocate(std::int64_t size) {
-  kernels::Buffer buffer = device_->allocate(bytes(size));
+Vector Vectors::allocate(std::int64_t size, std::size_t number_bytes) {
+  kernels::Buffer buffer = device_->allocate(size * number_bytes);
   const Span span{buffer.get(), size};
   return {span, std::move(buffer)};
 }
@@ -49,9 +49,16 @@ std::vector<double> Vectors::download(Span vector) {
     device_->download(values.data(), vector.data, bytes(vector.size));
     return values;
   }
-  std::vector<float> rounded(vector.size);
-  device_->download(rounded.data(), vector.data, bytes(vector.size));
+  const std::vector<float> rounded = download_floats(vector);
   return {rounded.begin(), rounded.end()};
+}
+
+std::vector<float> Vectors::download_floats(Span vector) {
+  const Vector narrowed = floats(vector.size);
+  narrow(vector, narrowed);
+  std::vector<float> values(vector.size);
+  device_->download(values.data(), narrowed.data, sizeof(float) * values.size());
+  return values;
 }
 
 Span Vectors::part(Span vector, std::int64_t offset, std::int64_t size) const {

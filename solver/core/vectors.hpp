@@ -55,6 +55,10 @@ class Arithmetic {
   virtual void combine(Span result, std::span<const Term> terms) = 0;
 
   virtual void copy_runs(Span from, Span to, Runs runs) = 0;
+
+  /// These two cross to and from a vector of floats.
+  virtual void narrow(Span from, Span floats) = 0;
+  virtual void add_floats(Span floats, Span to) = 0;
 };
 
 std::unique_ptr<Arithmetic> make_cpu_arithmetic(kernels::Precision precision);
@@ -83,9 +87,18 @@ class Vectors {
   void copy(Span from, Span to);
   void copy_runs(Span from, Span to, Runs runs) { arithmetic_->copy_runs(from, to, runs); }
 
+  /// A vector of floats, whatever the precision, is for these and for kernels alone.
+  Vector floats(std::int64_t size) { return allocate(size, sizeof(float)); }
+  void narrow(Span from, Span floats) { arithmetic_->narrow(from, floats); }
+  void add_floats(Span floats, Span to) { arithmetic_->add_floats(floats, to); }
+
+  /// Rounds an ordinary vector before it travels.
+  std::vector<float> download_floats(Span vector);
+
  private:
   std::size_t bytes(std::int64_t size) const { return size * bytes_per_number(precision_); }
-  Vector allocate(std::int64_t size);
+  Vector allocate(std::int64_t size) { return allocate(size, bytes(1)); }
+  Vector allocate(std::int64_t size, std::size_t number_bytes);
 
   std::shared_ptr<kernels::Device> device_;
   kernels::Precision precision_;

@@ -4,19 +4,44 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
+#include "cometune/solver/output/peaking.hpp"
 #include "cometune/tuning/profiles/staged_file.hpp"
 
 namespace cometune::output {
+namespace {
+
+void add_sigmas(Powers& powers, const std::vector<double>& pin_noise,
+                const std::vector<double>& mesh_noise) {
+  for (std::size_t pin = 0; pin < powers.pins.size(); ++pin) {
+    powers.pin_sigmas.push_back(std::fabs(powers.pins[pin].power) * pin_noise[pin]);
+  }
+  for (std::size_t mesh = 0; mesh < powers.meshes.size(); ++mesh) {
+    powers.mesh_sigmas.push_back(std::fabs(powers.meshes[mesh]) * mesh_noise[mesh]);
+  }
+}
+
+}  // namespace
+
+double Rating::neutrons_per_second(const core::Rates& rates) const {
+  constexpr double joules_per_mev = 1.602176634e-13;
+  const double fissions = std::reduce(rates.fissions.begin(), rates.fissions.end());
+  return watts / (mev_per_fission * joules_per_mev * fissions);
+}
 
 Results results_of(const model::Problem& problem, const core::Solution& solution, Origin origin) {
+  Powers powers = powers_of(problem, solution.rates.fissions);
+  if (solution.noise) {
+    add_sigmas(powers, solution.noise->pins, solution.noise->meshes);
+  }
   return {.problem = problem,
           .k = solution.k,
           .k_sigma = solution.k_sigma,
           .converged = solution.converged(),
           .rates = solution.rates,
-          .powers = powers_of(problem, solution.rates.fissions),
+          .powers = std::move(powers),
           .origin = std::move(origin),
           .solution = &solution};
 }
@@ -24,12 +49,7 @@ Results results_of(const model::Problem& problem, const core::Solution& solution
 Results results_of(const model::Problem& problem, const reference::Estimate& estimate,
                    Origin origin) {
   Powers powers = powers_of(problem, estimate.rates.fissions);
-  for (std::size_t pin = 0; pin < powers.pins.size(); ++pin) {
-    powers.pin_sigmas.push_back(std::fabs(powers.pins[pin].power) * estimate.pin_noise[pin]);
-  }
-  for (std::size_t mesh = 0; mesh < powers.meshes.size(); ++mesh) {
-    powers.mesh_sigmas.push_back(std::fabs(powers.meshes[mesh]) * estimate.mesh_noise[mesh]);
-  }
+  add_sigmas(powers, estimate.pin_noise, estimate.mesh_noise);
   return {.problem = problem,
           .k = estimate.k,
           .k_sigma = estimate.k_sigma,
@@ -55,6 +75,10 @@ std::string headline(const Results& results) {
     const auto peak = std::ranges::max_element(results.powers.pins, {}, &PinPower::power);
     text += fmt::format("  highest pin power {:.4f}, at x = {}, y = {}, z = {} cm\n", peak->power,
                         peak->x, peak->y, peak->z);
+    const Peaking peaking = peaking_of(results.problem, results.powers);
+    text += fmt::format(
+        "  peaking: axial {:.4f}; over the whole height, assembly {:.4f} and pin {:.4f}\n",
+        peaking.axial, peaking.assembly, peaking.pin_column);
   }
   return text;
 }
@@ -66,6 +90,9 @@ void write_results(const std::filesystem::path& folder, const Results& results) 
   write_results_h5(everything.path(), results);
   pins.write(pin_powers_csv(results.powers));
   summary.write(summary_json(results));
+  if (results.solution != nullptr) {
+    core::write_restart(folder / "restart.h5", results.problem, results.solution->restart);
+  }
 
   everything.commit();
   pins.commit();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "cometune/solver/core/solution.hpp"
@@ -17,7 +18,15 @@ struct Origin {
   std::string commit;
   std::string command;
   std::string device;
-  std::string precision;
+};
+
+/// The core's thermal power, for results in absolute units.
+struct Rating {
+  double watts = 0;  ///< of the part that the problem models; in 2-D, per cm of height
+  double mev_per_fission = 200;
+
+  /// The factor from rates per fission neutron to rates per second.
+  double neutrons_per_second(const core::Rates& rates) const;
 };
 
 /// All that `solve` or `reference` writes. See docs/results-format.md.
@@ -32,6 +41,7 @@ struct Results {
   /// One of these two is set.
   const core::Solution* solution = nullptr;
   const reference::Estimate* estimate = nullptr;
+  std::optional<Rating> rating;
 };
 
 Results results_of(const model::Problem& problem, const core::Solution& solution, Origin origin);
@@ -46,8 +56,8 @@ std::string summary_json(const Results& results);
 
 void write_results_h5(const std::filesystem::path& path, const Results& results);
 
-/// Writes results.h5, summary.json and pin_powers.csv. Earlier files stay until all three new ones
-/// are whole.
+/// Writes results.h5, summary.json, pin_powers.csv and, after a solve, restart.h5. Earlier files
+/// stay until all the new ones are whole.
 void write_results(const std::filesystem::path& folder, const Results& results);
 
 }  // namespace cometune::output

@@ -1,4 +1,5 @@
 #include <functional>
+#include <numeric>
 #include <type_traits>
 
 #include "cometune/solver/output/results.hpp"
@@ -27,9 +28,46 @@ void write_types(const Hdf5Group& group, const Results& results) {
   group.write_texts("name", column(types, &MeshType::name));
   group.write_texts("digest", column(types, &MeshType::digest));
   if (results.solution != nullptr) {
-    group.write_texts("response_file", results.solution->library_files);
+    using core::ResponseUsed;
+    const std::vector<ResponseUsed>& responses = results.solution->responses;
+    group.write_texts("response_file", column(responses, &ResponseUsed::file));
+    group.write("histories", column(responses, &ResponseUsed::histories));
+    group.write("k_lowest", column(responses, &ResponseUsed::lowest_k));
+    group.write("k_highest", column(responses, &ResponseUsed::highest_k));
+    group.write("k_variance", results.solution->k_variances);
   }
+  group.write("pins", column(types, [](const MeshType& type) {
+                return std::int64_t{std::ssize(type.pins)};
+              }));
   group.write("height", column(types, [](const MeshType& type) { return type.shape.height; }));
+}
+
+/// [mesh][face]: the mesh beyond, or −1 for vacuum and −2 for a reflective face.
+std::vector<std::int32_t> neighbours_of(const model::Problem& problem) {
+  using Kind = model::Link::Kind;
+  std::vector<std::int32_t> neighbours;
+  for (const model::Mesh& mesh : problem.meshes) {
+    for (const model::Link& link :
+         std::span(mesh.links).first(problem.types[mesh.type].shape.faces())) {
+      const int boundary = link.kind == Kind::vacuum ? -1 : -2;
+      neighbours.push_back(link.kind == Kind::neighbour ? link.mesh : boundary);
+    }
+  }
+  return neighbours;
+}
+
+std::vector<double> watts_of(const Results& results) {
+  const std::vector<double>& fissions = results.rates.fissions;
+  const double scale = results.rating->watts / std::reduce(fissions.begin(), fissions.end());
+  return column(fissions, [&](double rate) { return scale * rate; });
+}
+
+std::vector<double> by_mesh(const Results& results, const std::vector<double>& by_pin) {
+  std::vector<double> sums(results.problem.meshes.size());
+  for (std::size_t pin = 0; pin < by_pin.size(); ++pin) {
+    sums[results.powers.pins[pin].mesh] += by_pin[pin];
+  }
+  return sums;
 }
 
 void write_meshes(const Hdf5Group& group, const Results& results) {
@@ -59,9 +97,19 @@ void write_meshes(const Hdf5Group& group, const Results& results) {
   group.write("absorption", rates.absorption);
   group.write("flux", rates.flux, {meshes.size(), groups});
   group.write("incoming_current", rates.incoming, {meshes.size(), faces, groups});
+  group.write("neighbours", neighbours_of(problem), {meshes.size(), faces});
+  group.write("fissions", by_mesh(results, rates.fissions));
+  if (results.rating) {
+    group.write("watts", by_mesh(results, watts_of(results)));
+  }
+  if (results.solution != nullptr && results.solution->adjoint) {
+    group.write("importance", results.solution->adjoint->importance,
+                {meshes.size(), faces, groups});
+  }
 }
 
-void write_pins(const Hdf5Group& group, const Powers& powers) {
+void write_pins(const Hdf5Group& group, const Results& results) {
+  const Powers& powers = results.powers;
   const std::vector<PinPower>& pins = powers.pins;
   group.write("mesh", column(pins, &PinPower::mesh));
   group.write("layer", column(pins, &PinPower::layer));
@@ -71,6 +119,9 @@ void write_pins(const Hdf5Group& group, const Powers& powers) {
   group.write("power", column(pins, &PinPower::power));
   if (!powers.mesh_sigmas.empty()) {
     group.write("power_sigma", powers.pin_sigmas);
+  }
+  if (results.rating) {
+    group.write("watts", watts_of(results));
   }
 }
 
@@ -97,8 +148,6 @@ void write_history(const Hdf5Group& group, const reference::Estimate& estimate) 
 
 void write_attributes(const Hdf5Group& file, const Results& results) {
   const model::Problem& problem = results.problem;
-  file.set_text("format", "cometune-results");
-  file.set_integer("format_version", results_format_version);
   file.set_text("title", problem.title);
   file.set_number("k", results.k);
   file.set_number("k_sigma", results.k_sigma);
@@ -110,6 +159,9 @@ void write_attributes(const Hdf5Group& file, const Results& results) {
   file.set_number("pitch", problem.types.front().shape.pitch);
   file.set_integer("dimensions", problem.types.front().shape.three_dimensional() ? 3 : 2);
   file.set_integer("groups", problem.groups);
+  if (results.rating) {
+    file.set_number("neutrons_per_second", results.rating->neutrons_per_second(results.rates));
+  }
   file.set_integer("seed", static_cast<std::int64_t>(problem.seed));
   file.set_text("version", results.origin.version);
   file.set_text("commit", results.origin.commit);
@@ -119,11 +171,11 @@ void write_attributes(const Hdf5Group& file, const Results& results) {
 }  // namespace
 
 void write_results_h5(const std::filesystem::path& path, const Results& results) {
-  const auto file = Hdf5Group::create_file(path);
+  const auto file = Hdf5Group::create_format(path, "cometune-results", results_format_version);
   write_attributes(file, results);
   write_types(file.create_group("types"), results);
   write_meshes(file.create_group("meshes"), results);
-  write_pins(file.create_group("pins"), results.powers);
+  write_pins(file.create_group("pins"), results);
   if (results.solution != nullptr) {
     write_history(file.create_group("history"), results.solution->history);
   } else {

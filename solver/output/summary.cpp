@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "cometune/solver/output/peaking.hpp"
 #include "cometune/solver/output/results.hpp"
 
 namespace cometune::output {
@@ -13,16 +14,23 @@ Json pin_json(const PinPower& pin) {
           {"x", pin.x},         {"y", pin.y},       {"z", pin.z}};
 }
 
-Json powers_json(const Powers& powers) {
+Json powers_json(const Results& results) {
+  const Powers& powers = results.powers;
   if (powers.pins.empty()) {
     return nullptr;
   }
   const auto [lowest, highest] = std::ranges::minmax_element(powers.pins, {}, &PinPower::power);
   const auto peak = std::ranges::max_element(powers.meshes);
+  const Peaking peaking = peaking_of(results.problem, powers);
   return {{"pins", powers.pins.size()},
           {"highest_pin", pin_json(*highest)},
           {"lowest_pin", pin_json(*lowest)},
-          {"highest_mesh", {{"power", *peak}, {"mesh", peak - powers.meshes.begin()}}}};
+          {"highest_mesh", {{"power", *peak}, {"mesh", peak - powers.meshes.begin()}}},
+          {"peaking",
+           {{"total", highest->power},
+            {"pin_column", peaking.pin_column},
+            {"assembly", peaking.assembly},
+            {"axial", peaking.axial}}}};
 }
 
 void add_kernel(Json& json, const core::KernelChoice& choice) {
@@ -37,23 +45,40 @@ void add_solve(Json& json, const Results& results) {
   const model::Problem& problem = results.problem;
   const core::Solution& solution = *results.solution;
   json["method"] = solution.method;
-  json["precision"] = results.origin.precision;
+  json["precision"] = solution.precision;
   json["residual"] = solution.distance.residual;
   json["estimated_error"] = {{"k", solution.distance.k_error},
-                             {"currents", solution.distance.currents_error}};
+                             {"currents", solution.distance.currents_error},
+                             {"powers", solution.distance.powers_error}};
   json["applications"] = solution.applications;
+  json["fast_applications"] = solution.fast_applications;
   json["low_order_applications"] = solution.low_order_applications;
   json["seconds"] = {{"generate", solution.library.generate_seconds},
                      {"load", solution.library.load_seconds},
                      {"solve", solution.solve_seconds}};
+  const core::StepSeconds& steps = solution.steps;
+  json["step_seconds"] = {{"planning", steps.planning},   {"low_order", steps.low_order},
+                          {"iteration", steps.iteration}, {"results", steps.results},
+                          {"adjoint", steps.adjoint},     {"power_sigma", steps.power_sigma}};
+  if (solution.adjoint) {
+    json["adjoint"] = {{"k", solution.adjoint->k},
+                       {"applications", solution.adjoint->applications}};
+  }
   json["device"] = results.origin.device;
-  add_kernel(json, solution.kernel);
-  add_kernel(json["low_order"], solution.low_order_kernel);
+  add_kernel(json, solution.kernels.sweep);
+  add_kernel(json["low_order"], solution.kernels.low_order);
+  add_kernel(json["reactions"], solution.kernels.reactions);
+  if (solution.kernels.corrections) {
+    add_kernel(json["corrections"], *solution.kernels.corrections);
+  }
   json["expansion"] = {{"space", problem.orders.space}, {"angle", problem.orders.angle}};
   json["histories"] = problem.histories;
   json["seed"] = problem.seed;
   json["generated"] = solution.library.generated;
-  json["library"] = solution.library_files;
+  json["generated_histories"] = solution.library.histories;
+  for (const core::ResponseUsed& response : solution.responses) {
+    json["library"].push_back(response.file);
+  }
 }
 
 void add_monte_carlo(Json& json, const Results& results) {
@@ -92,7 +117,12 @@ std::string summary_json(const Results& results) {
                      {"absorption", balance.absorption},
                      {"leakage", balance.leakage},
                      {"k", balance.k()}};
-  json["powers"] = powers_json(results.powers);
+  json["powers"] = powers_json(results);
+  if (results.rating) {
+    json["rating"] = {{"watts", results.rating->watts},
+                      {"mev_per_fission", results.rating->mev_per_fission},
+                      {"neutrons_per_second", results.rating->neutrons_per_second(results.rates)}};
+  }
   if (results.solution != nullptr) {
     add_solve(json, results);
   } else {

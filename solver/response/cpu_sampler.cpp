@@ -99,7 +99,7 @@ run_histories(const transport::MeshView& mesh, const Source& source, std::int64_
               std::int64_t last, Scorer& scorer, transport::Vector& stray) {
   transport::Neutron waiting[History::most_waiting];
   for (std::int64_t number = first; number < last; ++number) {
-    transport::RandomStream random(source.key, number);
+    transport::RandomStream random = source.stream(number);
     const transport::Neutron entering = sample_entry(mesh.shape, source.face, source.group, random);
     scorer.enter(source.face, entering);
     History history(entering, random, waiting);
@@ -166,10 +166,13 @@ class CpuSampler : public Sampler {
             sign * whole[full.offset(term, full_row) + function];
       }
     };
-    add_row(0, full.source_row(), low.source_row());
     for (int term = 0; term < low.terms(); ++term) {
       for (int row = 0; row < low.mesh_size; ++row) {
         add_row(term, row / low.functions * full.functions + row % low.functions, row);
+      }
+      // The source row follows the reactions.
+      for (int row = 0; row <= low.reactions.count(); ++row) {
+        add_row(term, full.reaction_row(row), low.reaction_row(row));
       }
     }
   }

@@ -23,9 +23,6 @@ class Estimate {
   /// The length of a column of `at_node`.
   int rows() const { return layout_.source_row(); }
 
-  /// Forgets all sources.
-  void clear() { columns_.clear(); }
-
  private:
   /// The columns of one face and group: [node][function][row].
   struct Columns {

@@ -7,7 +7,8 @@
 #include <utility>
 
 #include "cometune/kernels/error.hpp"
-#include "cometune/solver/response/estimate.hpp"
+#include "cometune/solver/response/batches.hpp"
+#include "cometune/solver/response/stopwatch.hpp"
 #include "cometune/solver/transport/pilot.hpp"
 
 namespace cometune::response {
@@ -27,33 +28,27 @@ void store_whole(const Estimate& estimate, const Basis& basis, Response& respons
   }
 }
 
-/// `sums` holds each source's batches.
-void store_batches(const SamplingTask& task, const std::vector<Source>& sources,
-                   const std::vector<SourceSums>& sums, Response& response) {
-  const Basis low = task.basis.low_order();
-  const MirrorSplit split(low, response.mirrors);
-  Estimate estimate(task.type, low, task.batch_layout(), task.ratios());
-  const std::int64_t batch_size = response.grid.size() * split.entries();
-
-  std::vector<double> blocks(batch_count * batch_size);
-  for (int batch = 0; batch < batch_count; ++batch) {
-    estimate.clear();
-    for (std::size_t source = 0; source < sources.size(); ++source) {
-      estimate.add(sources[source], sums[source].batches[batch]);
-    }
-    for (int node = 0; node < response.grid.size(); ++node) {
-      extract_blocks(split, estimate.at_node(node).data(), estimate.rows(),
-                     &blocks[batch * batch_size + node * split.entries()]);
-    }
+SourceSums sample_and_save(Sampler& sampler, const SamplingTask& task, const Source& source,
+                           const HistoryCounter& count, const SavedSums& saved) {
+  if (std::optional<SourceSums> found = saved.find(task, source)) {
+    count(source.histories);
+    return std::move(*found);
   }
-
-  std::vector<double> mean(batch_size);
-  for (std::size_t entry = 0; entry < blocks.size(); ++entry) {
-    mean[entry % batch_size] += blocks[entry] / batch_count;
+  SourceSums sums;
+  double seconds = 0;
+  {
+    const Stopwatch stopwatch(seconds);
+    sums = sampler.run(source, count);
   }
-  for (std::size_t entry = 0; entry < blocks.size(); ++entry) {
-    response.batch_deviations.push_back(
-        static_cast<float>(blocks[entry] - mean[entry % batch_size]));
+  saved.keep(task, source, sums, seconds);
+  return sums;
+}
+
+template <class Number>
+void blend(std::vector<Number>& values, const std::vector<Number>& others, double their_share) {
+  COMETUNE_ASSERT(values.size() == others.size());
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    values[index] += their_share * (others[index] - values[index]);
   }
 }
 
@@ -76,13 +71,17 @@ Recipe make_recipe(const model::MeshType& type, double reference_k, std::int64_t
 }
 
 Response generate_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
-                           kernels::Device& device, const Progress& progress) {
+                           kernels::Device& device, const Progress& progress,
+                           const SavedSums* saved) {
   const SamplingTask task{type, basis, recipe.grid};
-  const std::vector<Source> sources =
-      plan_sources(type, recipe.spectrum, recipe.histories, recipe.seed);
+  std::vector<Source> sources = plan_sources(type, recipe.spectrum, recipe.histories, recipe.seed);
+  if (!recipe.earlier.empty()) {
+    skip_earlier(sources, recipe.earlier);
+  }
   Response response{.grid = recipe.grid, .mirrors = mirrors_of(type)};
   for (const Source& source : sources) {
     response.histories += source.histories;
+    response.source_histories.push_back(source.histories);
   }
 
   std::atomic<std::int64_t> done = 0;
@@ -92,19 +91,34 @@ Response generate_response(const model::MeshType& type, const Basis& basis, cons
     }
   };
   Estimate estimate(type, basis, task.layout(), task.ratios());
-  std::vector<SourceSums> sums;
+  Batches batches(task);
   std::unique_ptr<Sampler> sampler = device.info().kind == kernels::DeviceKind::cpu
                                          ? make_cpu_sampler(task)
                                          : make_gpu_sampler(task, device);
   for (const Source& source : sources) {
-    SourceSums& latest = sums.emplace_back(sampler->run(source, count));
-    estimate.add(source, std::exchange(latest.whole, {}));
+    const SourceSums sums = saved != nullptr
+                                ? sample_and_save(*sampler, task, source, count, *saved)
+                                : sampler->run(source, count);
+    estimate.add(source, sums.whole);
+    batches.add(source, sums);
   }
   sampler.reset();
 
   store_whole(estimate, basis, response);
-  store_batches(task, sources, sums, response);
+  batches.store(response);
   return response;
+}
+
+void add_histories(Response& response, const Response& other) {
+  response.histories += other.histories;
+  const double share = static_cast<double>(other.histories) / response.histories;
+  blend(response.currents, other.currents, share);
+  blend(response.reactions, other.reactions, share);
+  blend(response.batch_deviations, other.batch_deviations, share);
+  blend(response.batch_reactions, other.batch_reactions, share);
+  for (std::size_t source = 0; source < response.source_histories.size(); ++source) {
+    response.source_histories[source] += other.source_histories[source];
+  }
 }
 
 }  // namespace cometune::response

@@ -5,6 +5,7 @@
 #include "cometune/kernels/device.hpp"
 #include "cometune/solver/response/reporter.hpp"
 #include "cometune/solver/response/response.hpp"
+#include "cometune/solver/response/saved_sums.hpp"
 
 namespace cometune::response {
 
@@ -14,6 +15,7 @@ struct Recipe {
   std::vector<double> spectrum;  ///< the likely current by group; empty if unknown
   std::int64_t histories = 0;
   std::uint64_t seed = 0;
+  std::vector<std::int64_t> earlier;  ///< by source, histories that have been run already
 };
 
 /// The recipe for a core whose k is near `reference_k`. Throws InputError, naming the mesh, if it
@@ -23,6 +25,10 @@ Recipe make_recipe(const model::MeshType& type, double reference_k, std::int64_t
 
 /// Monte Carlo transport from each distinct face and group.
 Response generate_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
-                           kernels::Device& device, const Progress& progress = {});
+                           kernels::Device& device, const Progress& progress = {},
+                           const SavedSums* saved = nullptr);
+
+/// Makes `response` the mean over its own histories and those of `other`, which has the same grid.
+void add_histories(Response& response, const Response& other);
 
 }  // namespace cometune::response

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <utility>
 
 #include "cometune/kernels/error.hpp"
@@ -38,12 +39,22 @@ LibraryCache::LibraryCache(const model::Problem& problem, const std::filesystem:
       device_(device),
       reporter_(std::move(reporter)),
       library_(problem.types.size()),
-      files_(problem.types.size()) {}
+      files_(problem.types.size()),
+      wanted_(problem.types.size(), problem.histories),
+      held_(problem.types.size()) {}
+
+void LibraryCache::raise_histories(const std::vector<std::int64_t>& histories) {
+  for (std::size_t type = 0; type < library_.size(); ++type) {
+    if (histories[type] > library_[type].histories) {
+      wanted_[type] = histories[type];
+    }
+  }
+}
 
 void LibraryCache::cover(double k, double doubt) {
   std::vector<int> missing;
   for (int type = 0; type < library_.size(); ++type) {
-    const bool held = library_[type].histories > 0 && library_[type].grid.covers(k);
+    const bool held = held_[type] == wanted_[type] && library_[type].grid.covers(k);
     if (!held && !load(type, k, doubt)) {
       missing.push_back(type);
     }
@@ -54,77 +65,135 @@ void LibraryCache::cover(double k, double doubt) {
 
   // All recipes come first, so that a mesh is refused before time is spent on the others.
   const Stopwatch stopwatch(work_.generate_seconds);
-  const int k_step = nearest_k_step(k);
   std::vector<Recipe> recipes;
+  recipes.reserve(missing.size());
+  std::int64_t total = 0;
   for (const int type : missing) {
-    recipes.push_back(
-        make_recipe(problem_.types[type], k_of_step(k_step), problem_.histories, problem_.seed));
+    recipes.push_back(recipe_for(type, k));
+    total += wanted_[type] - held_[type];
   }
-  reporter_.say(fmt::format(
-      "Generating responses for {} of {} distinct meshes, {} histories each, around k = {:.3f}",
-      missing.size(), library_.size(), problem_.histories, k_of_step(k_step)));
+  reporter_.say(
+      fmt::format("Generating responses for {} of {} distinct meshes, {:.3g} histories in all, for "
+                  "k near {:.3f}",
+                  missing.size(), library_.size(), static_cast<double>(total), k));
   const Progress progress = reporter_.start("Responses");
+  double done = 0;
   for (int index = 0; index < missing.size(); ++index) {
-    generate(missing[index], k_step, recipes[index], [&](double fraction) {
-      progress((index + fraction) / static_cast<double>(missing.size()));
-    });
+    const int type = missing[index];
+    const double share = static_cast<double>(wanted_[type] - held_[type]) / total;
+    generate(type, recipes[index], [&](double fraction) { progress(done + share * fraction); });
+    done += share;
   }
 }
 
 ResponseLabel LibraryCache::label_of(int type) const {
   profiles::Digest key;
   key.add(method_version).add(problem_.types[type].digest);
-  key.add(problem_.orders.space).add(problem_.orders.angle);
-  key.add(problem_.histories).add(problem_.seed);
+  key.add(problem_.orders.space).add(problem_.orders.angle).add(problem_.seed);
   return {problem_.types[type], basis_, key.hex(), problem_.seed};
 }
 
-std::filesystem::path LibraryCache::path_of(int type, int k_step) const {
-  const std::string key = label_of(type).key;
-  if (!problem_.types[type].fissions()) {
-    return folder_ / fmt::format("{}.h5", key);
-  }
-  return folder_ / fmt::format("{}-k{:.5g}.h5", key, k_of_step(k_step));
+std::filesystem::path LibraryCache::path_of(int type, std::int64_t histories, int k_step) const {
+  const std::string span =
+      problem_.types[type].fissions() ? fmt::format("-k{:.5g}", k_of_step(k_step)) : "";
+  return folder_ / label_of(type).key / fmt::format("{}{}.h5", histories, span);
 }
 
 bool LibraryCache::load(int type, double k, double doubt) {
   const Stopwatch stopwatch(work_.load_seconds);
-  std::filesystem::path tried;
-  for (const int step : steps_serving(k, doubt)) {
-    const std::filesystem::path path = path_of(type, step);
-    std::error_code unreadable;
-    if (path == tried || !std::filesystem::exists(path, unreadable)) {
-      continue;
-    }
-    tried = path;
-    try {
-      // The name only suggests a span; the file states it.
-      Response response = read_response(path, label_of(type));
-      if (response.grid.covers(k, doubt)) {
-        library_[type] = std::move(response);
-        files_[type] = path;
-        return true;
-      }
-    } catch (const Failure& error) {
-      reporter_.warn(fmt::format("passing over the stored response of mesh '{}': {}",
-                                 problem_.types[type].name, error.what()));
+  for (const int step :
+       problem_.types[type].fissions() ? steps_serving(k, doubt) : std::vector{0}) {
+    if (take(type, wanted_[type], step, k, doubt)) {
+      return true;
     }
   }
   return false;
 }
 
-void LibraryCache::generate(int type, int k_step, const Recipe& recipe, const Progress& progress) {
-  library_[type] = generate_response(problem_.types[type], basis_, recipe, device_, progress);
-  work_.generated.push_back(problem_.types[type].name);
-  work_.histories += library_[type].histories;
+bool LibraryCache::take(int type, std::int64_t histories, int k_step, double k, double doubt) {
+  const std::filesystem::path path = path_of(type, histories, k_step);
+  if (std::error_code unreadable; !exists(path, unreadable)) {
+    return false;
+  }
+  try {
+    // The name only suggests a span; the file states it.
+    Response response = read_response(path, label_of(type));
+    if (response.grid.covers(k, doubt)) {
+      library_[type] = std::move(response);
+      files_[type] = path;
+      held_[type] = histories;
+      return true;
+    }
+  } catch (const Failure& error) {
+    reporter_.warn(fmt::format("passing over the stored response of mesh '{}': {}",
+                               problem_.types[type].name, error.what()));
+  }
+  return false;
+}
+
+void LibraryCache::take_largest_smaller(int type, int k_step, double k) {
+  std::vector<std::int64_t> counts;
+  std::error_code absent;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(folder_ / label_of(type).key, absent)) {
+    const std::int64_t histories = std::strtoll(entry.path().filename().c_str(), nullptr, 10);
+    if (histories > held_[type] && histories < wanted_[type] &&
+        entry.path() == path_of(type, histories, k_step)) {
+      counts.push_back(histories);
+    }
+  }
+  std::ranges::sort(counts, std::greater());
+  for (const std::int64_t histories : counts) {
+    if (take(type, histories, k_step, k, 0)) {
+      return;
+    }
+  }
+}
+
+Recipe LibraryCache::recipe_for(int type, double k) {
+  Response& present = library_[type];
+  if (held_[type] > 0 && !present.grid.covers(k)) {
+    present = {};
+    held_[type] = 0;
+  }
+  const int k_step = nearest_k_step(held_[type] > 0 ? present.grid.reference : k);
+  take_largest_smaller(type, k_step, k);
+  Recipe recipe =
+      make_recipe(problem_.types[type], k_of_step(k_step), wanted_[type], problem_.seed);
+  if (held_[type] > 0) {
+    recipe.grid = present.grid;
+    recipe.earlier = present.source_histories;
+  }
+  return recipe;
+}
+
+void LibraryCache::generate(int type, const Recipe& recipe, const Progress& progress) {
+  const std::string& name = problem_.types[type].name;
+  const std::filesystem::path path =
+      path_of(type, wanted_[type], nearest_k_step(recipe.grid.reference));
+  const SavedSums saved(std::filesystem::path(path).replace_extension("unfinished"));
+  if (saved.any()) {
+    reporter_.say(fmt::format("Resuming the response of mesh '{}'", name));
+  }
+  Response fresh =
+      generate_response(problem_.types[type], basis_, recipe, device_, progress, &saved);
+  work_.generated.push_back(name);
+  work_.histories += fresh.histories;
+  if (held_[type] > 0) {
+    add_histories(fresh, library_[type]);
+  }
+  library_[type] = std::move(fresh);
+  held_[type] = wanted_[type];
+
   files_[type].clear();
   try {
-    write_response(path_of(type, k_step), label_of(type), library_[type]);
-    files_[type] = path_of(type, k_step);
+    write_response(path, label_of(type), library_[type]);
+    files_[type] = path;
+    saved.discard();
   } catch (const Failure& error) {
     // The answer does not depend on the cache, so a full or read-only one must not cost it.
-    reporter_.warn(fmt::format("the response of mesh '{}' is not kept for later runs: {}",
-                               problem_.types[type].name, error.what()));
+    reporter_.warn(fmt::format("the response of mesh '{}' is not kept for later runs: {}", name,
+                               error.what()));
   }
 }
 

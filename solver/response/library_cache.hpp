@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,8 +17,9 @@ struct LibraryWork {
   double load_seconds = 0;
 };
 
-/// A problem's responses, kept in a cache folder as one file for each distinct mesh and span of k.
-/// A file's name depends on nothing outside its mesh, so other cores find it too.
+/// A problem's responses, kept in a cache folder as one file for each distinct mesh, count of
+/// histories and span of k. A file's name depends on nothing outside its mesh, so other cores find
+/// it too.
 class LibraryCache {
  public:
   LibraryCache(const model::Problem& problem, const std::filesystem::path& cache,
@@ -29,15 +29,23 @@ class LibraryCache {
   /// if it misses k by less than the fraction `doubt`, the error that the caller's k may have.
   void cover(double k, double doubt);
 
+  /// Asks for more histories, by type. The next `cover` adds them to what is held or stored.
+  void raise_histories(const std::vector<std::int64_t>& histories);
+
   const Library& library() const { return library_; }
   const std::vector<std::filesystem::path>& files() const { return files_; }
   const LibraryWork& work() const { return work_; }
 
  private:
   ResponseLabel label_of(int type) const;
-  std::filesystem::path path_of(int type, int k_step) const;
+  std::filesystem::path path_of(int type, std::int64_t histories, int k_step) const;
   bool load(int type, double k, double doubt);
-  void generate(int type, int k_step, const Recipe& recipe, const Progress& progress);
+  /// Holds that stored response, if it is sound and serves k.
+  bool take(int type, std::int64_t histories, int k_step, double k, double doubt);
+  void take_largest_smaller(int type, int k_step, double k);
+  /// Leaves held only a response that the recipe adds to.
+  Recipe recipe_for(int type, double k);
+  void generate(int type, const Recipe& recipe, const Progress& progress);
 
   const model::Problem& problem_;
   Basis basis_;
@@ -46,6 +54,9 @@ class LibraryCache {
   Reporter reporter_;
   Library library_;
   std::vector<std::filesystem::path> files_;  ///< by type; empty where nothing is stored
+  /// By type, histories as asked for; a response may have a few more. 0 if nothing is held.
+  std::vector<std::int64_t> wanted_;
+  std::vector<std::int64_t> held_;
   LibraryWork work_;
 };
 

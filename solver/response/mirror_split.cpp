@@ -113,6 +113,33 @@ void extract_blocks(const MirrorSplit& split, const double* response,
   }
 }
 
+void join_blocks(const MirrorSplit& split, const double* blocks, int face_size, double* squares) {
+  const int moments = split.to_blocks.columns;
+  const kernels::Pattern from_blocks = kernels::transposed(split.to_blocks);
+  transport::parallel_for(moments, [&](int incoming, int /*thread*/) {
+    std::vector<double> coordinates(moments);
+    for_each_in_row(from_blocks, incoming, [&](int coordinate, double weight) {
+      const double* block = blocks;
+      int first = 0;
+      auto size = split.block_sizes.begin();
+      for (; coordinate >= first + *size; first += *size++) {
+        block += std::int64_t{*size} * *size;
+      }
+      const double* column = block + std::int64_t{coordinate - first} * *size;
+      for (int row = 0; row < *size; ++row) {
+        coordinates[first + row] += weight * column[row];
+      }
+    });
+    std::vector<double> outgoing(moments);
+    multiply(from_blocks, coordinates.data(), outgoing.data());
+    const std::int64_t face_start = incoming / face_size * face_size;
+    for (int row = 0; row < moments; row += face_size) {
+      std::copy_n(&outgoing[row], face_size,
+                  squares + face_start * moments + (row + incoming - face_start) * face_size);
+    }
+  });
+}
+
 void extract_corners(const MirrorSplit& full, const MirrorSplit& low, const double* blocks,
                      double* corners) {
   for (std::size_t block = 0; block < full.block_sizes.size(); ++block) {

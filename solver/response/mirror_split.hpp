@@ -39,6 +39,9 @@ struct MirrorSplit {
 void extract_blocks(const MirrorSplit& split, const double* response,
                     std::int64_t leading_dimension, double* blocks);
 
+/// The reverse, into zeroed squares of `face_size`: [incoming face][outgoing face][column][row].
+void join_blocks(const MirrorSplit& split, const double* blocks, int face_size, double* squares);
+
 /// Copies each block's top left corner, which is the block of the low-order split.
 void extract_corners(const MirrorSplit& full, const MirrorSplit& low, const double* blocks,
                      double* corners);

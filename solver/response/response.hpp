@@ -25,6 +25,11 @@ struct Response {
   std::vector<double> reactions;
   /// [batch][node][block][column][row]: each batch's low-order currents, less the batches' mean.
   std::vector<float> batch_deviations;
+  /// [batch][low-order incoming moment][reaction row]: the same for the reactions, at the
+  /// reference.
+  std::vector<float> batch_reactions;
+  /// By source, so that more histories can follow on from these.
+  std::vector<std::int64_t> source_histories;
 };
 
 /// One response for each of a problem's mesh types.

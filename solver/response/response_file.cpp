@@ -16,6 +16,7 @@ struct DatasetExtents {
   storage::Extents currents;
   storage::Extents reactions;
   storage::Extents batch_deviations;
+  storage::Extents batch_reactions;
 };
 
 DatasetExtents extents_for(const ResponseLabel& label, const Response& response) {
@@ -23,8 +24,12 @@ DatasetExtents extents_for(const ResponseLabel& label, const Response& response)
   const std::size_t entries = MirrorSplit(label.basis, response.mirrors).entries();
   const std::size_t low_entries = MirrorSplit(label.basis.low_order(), response.mirrors).entries();
   const std::size_t moments = label.basis.mesh_size();
+  const std::size_t low_moments = label.basis.low_order().mesh_size();
   const std::size_t rows = reaction_rows(label.type).count();
-  return {{nodes, entries}, {nodes, moments, rows}, {batch_count, nodes, low_entries}};
+  return {{nodes, entries},
+          {nodes, moments, rows},
+          {batch_count, nodes, low_entries},
+          {batch_count, low_moments, rows}};
 }
 
 void describe_mesh(const storage::Hdf5Group& file, const ResponseLabel& label) {
@@ -68,8 +73,6 @@ void describe_split(const storage::Hdf5Group& group, const Basis& basis, Mirrors
 
 void write_content(const storage::Hdf5Group& file, const ResponseLabel& label,
                    const Response& response) {
-  file.set_text("format", format_name);
-  file.set_integer("format_version", format_version);
   file.set_text("key", label.key);
   file.set_integer("seed", static_cast<std::int64_t>(label.seed));
   file.set_integer("histories", response.histories);
@@ -85,6 +88,8 @@ void write_content(const storage::Hdf5Group& file, const ResponseLabel& label,
   file.write("currents", response.currents, extents.currents);
   file.write("reactions", response.reactions, extents.reactions);
   file.write("batch_deviations", response.batch_deviations, extents.batch_deviations);
+  file.write("batch_reactions", response.batch_reactions, extents.batch_reactions);
+  file.write("source_histories", response.source_histories);
   file.flush();
 }
 
@@ -93,22 +98,18 @@ void write_content(const storage::Hdf5Group& file, const ResponseLabel& label,
 void write_response(const std::filesystem::path& path, const ResponseLabel& label,
                     const Response& response) {
   profiles::StagedFile staged(path);
-  write_content(storage::Hdf5Group::create_file(staged.path()), label, response);
+  write_content(storage::Hdf5Group::create_format(staged.path(), format_name, format_version),
+                label, response);
   staged.commit();
 }
 
 Response read_response(const std::filesystem::path& path, const ResponseLabel& label) {
-  const auto file = storage::Hdf5Group::open_file(path);
+  const auto file = storage::Hdf5Group::open_format(path, format_name, format_version);
   const auto require = [&](bool holds, std::string_view complaint) {
     if (!holds) {
       throw Failure(fmt::format("{} {}", path.string(), complaint));
     }
   };
-  require(file.has_attribute("format") && file.text("format") == format_name,
-          "is not a response file");
-  require(file.integer("format_version") <= format_version,
-          fmt::format("has format version {}, and this program reads up to {}",
-                      file.integer("format_version"), format_version));
   require(file.text("key") == label.key, "was made for another mesh or other settings");
 
   const storage::Hdf5Group mirrors = file.group("mirrors");
@@ -124,12 +125,15 @@ Response read_response(const std::filesystem::path& path, const ResponseLabel& l
   const DatasetExtents extents = extents_for(label, response);
   require(file.extents("currents") == extents.currents &&
               file.extents("reactions") == extents.reactions &&
-              file.extents("batch_deviations") == extents.batch_deviations,
+              file.extents("batch_deviations") == extents.batch_deviations &&
+              file.extents("batch_reactions") == extents.batch_reactions,
           "has datasets of the wrong size");
 
   response.currents = file.read<double>("currents");
   response.reactions = file.read<double>("reactions");
   response.batch_deviations = file.read<float>("batch_deviations");
+  response.batch_reactions = file.read<float>("batch_reactions");
+  response.source_histories = file.read<std::int64_t>("source_histories");
   return response;
 }
 

@@ -11,7 +11,7 @@ namespace cometune::response {
 struct ResponseLabel {
   const model::MeshType& type;
   const Basis& basis;
-  std::string key;  ///< hash of everything that the response depends on, but k
+  std::string key;  ///< hash of everything that the response depends on, but k and histories
   std::uint64_t seed = 0;
 };
 

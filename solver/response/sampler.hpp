@@ -27,10 +27,9 @@ struct SamplingTask {
     return {basis.mesh_size(), reaction_rows(type), basis.functions(), grid.size()};
   }
 
-  /// The layout of a batch's sums: of the reactions it has only rows that stay zero.
   TallyLayout batch_layout() const {
     const Basis low = basis.low_order();
-    return {low.mesh_size(), {}, low.functions(), grid.size()};
+    return {low.mesh_size(), reaction_rows(type), low.functions(), grid.size()};
   }
 
   /// reference k / k, for each node.

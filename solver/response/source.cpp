@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "cometune/kernels/error.hpp"
 #include "cometune/tuning/profiles/digest.hpp"
 
 namespace cometune::response {
@@ -64,6 +65,15 @@ std::vector<Source> plan_sources(const model::MeshType& type, const std::vector<
     }
   }
   return sources;
+}
+
+void skip_earlier(std::vector<Source>& sources, const std::vector<std::int64_t>& earlier) {
+  COMETUNE_ASSERT(sources.size() == earlier.size());
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    Source& source = sources[index];
+    source.earlier = earlier[index];
+    source.histories = std::max(source.histories - source.earlier, fewest_histories);
+  }
 }
 
 }  // namespace cometune::response

@@ -110,6 +110,27 @@ Hdf5Group Hdf5Group::open_file(const std::filesystem::path& path) {
   return {std::make_shared<Handle>(file), path.string()};
 }
 
+Hdf5Group Hdf5Group::create_format(const std::filesystem::path& path, std::string_view format,
+                                   int version) {
+  Hdf5Group file = create_file(path);
+  file.set_text("format", format);
+  file.set_integer("format_version", version);
+  return file;
+}
+
+Hdf5Group Hdf5Group::open_format(const std::filesystem::path& path, std::string_view format,
+                                 int version) {
+  Hdf5Group file = open_file(path);
+  if (!file.has_attribute("format") || file.text("format") != format) {
+    throw Failure(fmt::format("{} is not a {} file", path.string(), format));
+  }
+  if (file.integer("format_version") > version) {
+    throw Failure(fmt::format("{} has format version {}, and this program reads up to {}",
+                              path.string(), file.integer("format_version"), version));
+  }
+  return file;
+}
+
 void Hdf5Group::flush() const {
   checked(H5Fflush(*handle_, H5F_SCOPE_GLOBAL), "/");
 }

@@ -19,6 +19,12 @@ class Hdf5Group {
   static Hdf5Group create_file(const std::filesystem::path& path);
   static Hdf5Group open_file(const std::filesystem::path& path);
 
+  /// A file of one of our formats, which its attributes name. A newer version is refused.
+  static Hdf5Group create_format(const std::filesystem::path& path, std::string_view format,
+                                 int version);
+  static Hdf5Group open_format(const std::filesystem::path& path, std::string_view format,
+                               int version);
+
   /// Writes out all that is buffered; closing could not report a full disk.
   void flush() const;
 

@@ -1,5 +1,7 @@
 #include "solver/sample_cores.hpp"
 
+#include <gtest/gtest.h>
+
 #include "cometune/solver/model/read_problem.hpp"
 #include "scratch_folder.hpp"
 
@@ -40,8 +42,27 @@ response::Library sample_library(const model::Problem& problem, double reference
 core::SolveSettings sample_settings(core::Method method) {
   return {.device = kernels::open_device("cpu"),
           .cache = "/nonexistent",
-          .method = method,
+          .scheme = {.method = method},
           .criteria = {.tolerance = 1e-10}};
+}
+
+core::Solution solve_sample(const model::Problem& problem, double k,
+                            const core::SolveSettings& settings) {
+  core::Solution solution = solve_core(problem, sample_library(problem, k, 40'000), settings, k);
+  EXPECT_TRUE(solution.converged());
+  return solution;
+}
+
+core::Solution solve_sample(const std::string& core, double k) {
+  return solve_sample(sample_problem(core, {2, 1}), k, sample_settings());
+}
+
+void expect_same(const std::vector<double>& first, const std::vector<double>& second,
+                 double tolerance) {
+  ASSERT_EQ(first.size(), second.size());
+  for (std::size_t index = 0; index < first.size(); ++index) {
+    ASSERT_NEAR(first[index] / second[index], 1, tolerance) << index;
+  }
 }
 
 }  // namespace cometune::testing

@@ -21,4 +21,18 @@ response::Library sample_library(const model::Problem& problem, double reference
 /// For the CPU, to a tolerance of 1e-10, with no profiles.
 core::SolveSettings sample_settings(core::Method method = core::Method::two_level);
 
+/// A core with vacuum all round, which can be coloured like a chessboard.
+inline const std::string bare_square =
+    "{shape: square, pitch: 8, legend: {F: fuel, W: water}, map: [F F F W, F F F W, W F F W],"
+    " boundary: {sides: vacuum}}";
+
+/// Solves with a small library made at `k`, and expects convergence.
+core::Solution solve_sample(const model::Problem& problem, double k,
+                            const core::SolveSettings& settings);
+core::Solution solve_sample(const std::string& core, double k);
+
+/// The tolerance is relative.
+void expect_same(const std::vector<double>& first, const std::vector<double>& second,
+                 double tolerance);
+
 }  // namespace cometune::testing

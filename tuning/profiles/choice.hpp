@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,8 @@ struct Choice {
   std::filesystem::path profile;        ///< empty without one
   std::vector<std::string> warnings;    ///< about profiles that had to be passed over
   std::vector<std::string> considered;  ///< a line for each profile: why it was or was not taken
+  /// An application and its share of an update, as measured; only an exact profile knows.
+  std::optional<double> seconds;
 };
 
 /// The exact profile in the cache or among the shipped ones, else the nearest compatible one, else

@@ -108,6 +108,20 @@ __global__ void copy_strided(const Real* from, Real* to, Runs runs) {
 }
 
 template <class Real>
+__global__ void round_to_floats(const Real* from, float* to, std::int64_t size) {
+  for (std::int64_t index = first_index(); index < size; index += grid_stride()) {
+    to[index] = static_cast<float>(from[index]);
+  }
+}
+
+template <class Real>
+__global__ void add_from_floats(const float* from, Real* to, std::int64_t size) {
+  for (std::int64_t index = first_index(); index < size; index += grid_stride()) {
+    to[index] += from[index];
+  }
+}
+
+template <class Real>
 class GpuArithmetic : public Arithmetic {
  public:
   explicit GpuArithmetic(kernels::Device& device)
@@ -147,6 +161,18 @@ class GpuArithmetic : public Arithmetic {
     copy_strided<<<blocks_for(runs.count * runs.width), threads>>>(numbers(from), numbers(to),
                                                                    runs);
     kernels::cuda::check_launch("strided copy");
+  }
+
+  void narrow(Span from, Span floats) override {
+    round_to_floats<<<blocks_for(from.size), threads>>>(
+        numbers(from), static_cast<float*>(floats.data), from.size);
+    kernels::cuda::check_launch("rounding to floats");
+  }
+
+  void add_floats(Span floats, Span to) override {
+    add_from_floats<<<blocks_for(to.size), threads>>>(static_cast<const float*>(floats.data),
+                                                      numbers(to), to.size);
+    kernels::cuda::check_launch("adding floats");
   }
 
  private:

@@ -125,7 +125,7 @@ __global__ void __launch_bounds__(threads, blocks_per_unit)
         recorder.finish();
         return;
       }
-      transport::RandomStream random(chunk.source.key, chunk.first_history + entry);
+      transport::RandomStream random = chunk.source.stream(chunk.first_history + entry);
       const transport::Neutron entering =
           sample_entry(chunk.mesh.shape, chunk.source.face, chunk.source.group, random);
       recorder.enter(static_cast<int>(entry), entering);

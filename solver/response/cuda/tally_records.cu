@@ -34,6 +34,44 @@ __global__ void sort_records(const __grid_constant__ Chunk chunk, unsigned count
   }
 }
 
+/// One lane's running sum for the low-order sums of a batch. Records of one key come roughly in
+/// the order of their histories, so the place seldom changes.
+class BatchSum {
+ public:
+  __device__ BatchSum(const Chunk& chunk, int offset) : chunk_(chunk), offset_(offset) {}
+
+  __device__ void add(int key, int entry, double value) {
+    const std::int64_t history = chunk_.first_history + entry;
+    if (key != key_ || history < batch_start_ || history >= batch_end_) {
+      flush();
+      key_ = key;
+      batch_ = chunk_.source.batch_of(history);
+      batch_start_ = chunk_.source.first_history(batch_);
+      batch_end_ = chunk_.source.first_history(batch_ + 1);
+    }
+    sum_ += value;
+  }
+
+  __device__ void flush() {
+    if (sum_ != 0) {
+      const TallyLayout& layout = chunk_.batch_layout;
+      atomicAdd(
+          chunk_.batch_sums + batch_ * layout.size() + chunk_.keys.offset(key_, layout) + offset_,
+          sum_);
+      sum_ = 0;
+    }
+  }
+
+ private:
+  const Chunk& chunk_;
+  int offset_;  ///< from the start of a key's sums
+  int key_ = -1;
+  int batch_ = 0;
+  std::int64_t batch_start_ = 0;
+  std::int64_t batch_end_ = 0;
+  double sum_ = 0;
+};
+
 constexpr unsigned scores_per_warp = 128;
 
 /// A warp takes a run of records and a lane one function; blockIdx.y picks 32 functions.
@@ -45,6 +83,7 @@ __global__ void add_scores(const __grid_constant__ Chunk chunk, unsigned count) 
   }
   int key = chunk.sorted[first].key;
   double sum = 0;
+  BatchSum of_batch(chunk, function);
   const auto flush = [&] {
     atomicAdd(chunk.sums + chunk.keys.offset(key, chunk.keys.layout) + function, sum);
     sum = 0;
@@ -56,9 +95,15 @@ __global__ void add_scores(const __grid_constant__ Chunk chunk, unsigned count) 
       flush();
       key = record.key;
     }
-    sum += record.value * chunk.basis.from_factors(function, factors_of(chunk, record.crossing));
+    const double term =
+        record.value * chunk.basis.from_factors(function, factors_of(chunk, record.crossing));
+    sum += term;
+    if (function < chunk.batch_layout.functions) {
+      of_batch.add(key, record.crossing, term);
+    }
   }
   flush();
+  of_batch.flush();
 }
 
 constexpr int tile_threads = 16;
@@ -126,45 +171,27 @@ __global__ void __launch_bounds__(threads)
   }
 }
 
-constexpr unsigned batch_items_per_warp = 64;
+constexpr unsigned exits_per_warp = 64;
 
-/// The few low-order sums of each batch. Items are the entries, then the sorted exits. A warp takes
-/// a run of them, and a lane one pair of functions.
-__global__ void add_to_batches(const __grid_constant__ Chunk chunk, unsigned first_exit,
-                               unsigned items) {
+/// A warp takes a run of exits, and a lane one pair of low-order functions.
+__global__ void add_exits_to_batches(const __grid_constant__ Chunk chunk, unsigned begin,
+                                     unsigned end) {
   const TallyLayout& layout = chunk.batch_layout;
   const int row = static_cast<int>(threadIdx.x) % warp_size / layout.functions;
   const int column = static_cast<int>(threadIdx.x) % warp_size % layout.functions;
-  const unsigned first = thread_index() / warp_size * batch_items_per_warp;
+  const unsigned first = begin + thread_index() / warp_size * exits_per_warp;
   if (row >= layout.functions) {
     return;
   }
-  double* target = nullptr;
-  double sum = 0;
-  for (unsigned item = first; item < min(first + batch_items_per_warp, items); ++item) {
-    const bool is_entry = item < chunk.histories;
-    if (is_entry && row > 0) {
-      continue;
-    }
-    const Record record = is_entry ? Record{0, static_cast<int>(item), 1}
-                                   : chunk.sorted[first_exit + item - chunk.histories];
+  BatchSum sum(chunk, row * layout.width() + column);
+  for (unsigned index = first; index < min(first + exits_per_warp, end); ++index) {
+    const Record record = chunk.sorted[index];
     const int entry = chunk.crossings[record.crossing].entry;
-    const int batch = chunk.source.batch_of(chunk.first_history + entry);
-    const std::int64_t offset =
-        is_entry ? layout.offset(0, layout.source_row()) : chunk.keys.offset(record.key, layout);
-    double* place =
-        chunk.batch_sums + batch * layout.size() + offset + row * layout.width() + column;
-    if (place != target && target != nullptr) {
-      atomicAdd(target, sum);
-      sum = 0;
-    }
-    target = place;
-    sum += record.value * chunk.basis.from_factors(row, factors_of(chunk, record.crossing)) *
-           chunk.basis.from_factors(column, factors_of(chunk, entry));
+    sum.add(record.key, entry,
+            record.value * chunk.basis.from_factors(row, factors_of(chunk, record.crossing)) *
+                chunk.basis.from_factors(column, factors_of(chunk, entry)));
   }
-  if (target != nullptr) {
-    atomicAdd(target, sum);
-  }
+  sum.flush();
 }
 
 unsigned blocks_for(unsigned items, unsigned items_per_block) {
@@ -187,10 +214,9 @@ void tally_records(const Chunk& chunk, const ChunkState& state, unsigned scores,
     const unsigned tiles = blocks_for(chunk.basis.size, tile);
     add_exits<<<dim3(blocks_for(exits, exits_per_block), tiles, tiles), threads>>>(chunk, scores,
                                                                                    used);
+    add_exits_to_batches<<<blocks_for(exits, warps * exits_per_warp), threads>>>(chunk, scores,
+                                                                                 used);
   }
-  const unsigned items = chunk.histories + exits;
-  add_to_batches<<<blocks_for(items, warps * batch_items_per_warp), threads>>>(chunk, scores,
-                                                                               items);
   kernels::cuda::check_launch("response tallies");
 }
 

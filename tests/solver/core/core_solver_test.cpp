@@ -11,31 +11,12 @@
 namespace cometune::core {
 namespace {
 
+using testing::bare_square;
+using testing::expect_same;
 using testing::sample_library;
 using testing::sample_problem;
 using testing::sample_settings;
-
-Solution solve_sample(const model::Problem& problem, double k, const SolveSettings& settings) {
-  Solution solution = solve_core(problem, sample_library(problem, k, 40'000), settings, k);
-  EXPECT_TRUE(solution.converged());
-  return solution;
-}
-
-Solution solve_sample(const std::string& core, double k) {
-  return solve_sample(sample_problem(core, {2, 1}), k, sample_settings());
-}
-
-void expect_same(const std::vector<double>& first, const std::vector<double>& second,
-                 double tolerance) {
-  ASSERT_EQ(first.size(), second.size());
-  for (std::size_t index = 0; index < first.size(); ++index) {
-    ASSERT_NEAR(first[index] / second[index], 1, tolerance) << index;
-  }
-}
-
-const std::string bare_square =
-    "{shape: square, pitch: 8, legend: {F: fuel, W: water}, map: [F F F W, F F F W, W F F W],"
-    " boundary: {sides: vacuum}}";
+using testing::solve_sample;
 
 TEST(CoreSolver, FindsKInfinityInEveryShapeAndBoundary) {
   for (const char* core :
@@ -81,8 +62,8 @@ TEST(CoreSolver, SinglePrecisionIsCloseToDouble) {
   const Solution exact = solve_sample(problem, k, sample_settings());
   for (const Method method : {Method::two_level, Method::arnoldi}) {
     SolveSettings settings = sample_settings(method);
-    settings.precision = kernels::Precision::float32;
-    settings.criteria = default_criteria(settings.precision);
+    settings.scheme.precision = Precision::single;
+    settings.criteria = default_criteria(settings.scheme.numbers());
     const Solution single = solve_sample(problem, k, settings);
     EXPECT_NEAR(single.k, exact.k, 3e-5);
     expect_same(single.rates.fissions, exact.rates.fissions, 1e-4);
@@ -157,42 +138,36 @@ TEST(CoreSolver, SaysWhenKLiesOutsideTheLibrary) {
   }
 }
 
-TEST(CoreSolver, TheStatedSigmaIsTheScatterOverSeeds) {
-  constexpr int seeds = 40;
-  const model::Problem problem = sample_problem(bare_square, {2, 1});
-  const double k = transport::pilot_core(problem).k;
-  double sum = 0;
-  double squares = 0;
-  double stated = 0;
-  for (int seed = 0; seed < seeds; ++seed) {
-    const Solution solution =
-        solve_core(problem, sample_library(problem, k, 20'000, seed), sample_settings(), k);
-    sum += solution.k;
-    squares += solution.k * solution.k;
-    stated += solution.k_sigma / seeds;
-  }
-  EXPECT_NEAR(std::sqrt((squares - sum * sum / seeds) / (seeds - 1)) / stated, 1, 0.3);
-}
-
 TEST(CoreSolverGpu, AgreesWithTheCpu) {
   if (kernels::list_gpus().empty()) {
     GTEST_SKIP() << kernels::why_no_gpu();
   }
   const model::Problem problem = sample_problem(bare_square, {2, 1});
   const double k = transport::pilot_core(problem).k;
-  const Solution cpu = solve_sample(problem, k, sample_settings());
-  for (const Method method : {Method::two_level, Method::arnoldi}) {
-    SolveSettings settings = sample_settings(method);
-    settings.device = kernels::open_device("cuda");
-    const Solution gpu = solve_sample(problem, k, settings);
+  const response::Library library = sample_library(problem, k, 40'000);
+  SolveSettings settings = sample_settings();
+  settings.adjoint = true;
+  settings.power_sigma = true;
+  const Solution cpu = solve_core(problem, library, settings, k);
+
+  settings.device = kernels::open_device("cuda");
+  for (const Scheme& scheme : {Scheme{},
+                               {Method::two_level, Precision::mixed},
+                               {Method::arnoldi},
+                               {.method = Method::chebyshev, .symmetry = false}}) {
+    settings.scheme = scheme;
+    const Solution gpu = solve_core(problem, library, settings, k);
+    ASSERT_TRUE(gpu.converged());
+    EXPECT_EQ(gpu.method, method_names()[static_cast<int>(scheme.method)]);
     EXPECT_NEAR(gpu.k, cpu.k, 1e-9);
     EXPECT_NEAR(gpu.k_sigma / cpu.k_sigma, 1, 1e-3);
     expect_same(gpu.rates.fissions, cpu.rates.fissions, 1e-8);
-
-    settings.precision = kernels::Precision::float32;
-    settings.criteria = default_criteria(settings.precision);
-    EXPECT_NEAR(solve_sample(problem, k, settings).k, cpu.k, 3e-5);
+    expect_same(gpu.adjoint->importance, cpu.adjoint->importance, 1e-6);
+    expect_same(gpu.noise->pins, cpu.noise->pins, 0.02);
   }
+  settings.scheme = {.precision = Precision::single};
+  settings.criteria = default_criteria(settings.scheme.numbers());
+  EXPECT_NEAR(solve_core(problem, library, settings, k).k, cpu.k, 3e-5);
 }
 
 }  // namespace

@@ -3,9 +3,11 @@
 #include <gtest/gtest.h>
 #include <omp.h>
 
+#include <atomic>
 #include <cmath>
 #include <numeric>
 
+#include "scratch_folder.hpp"
 #include "solver/sample_cores.hpp"
 
 namespace cometune::response {
@@ -95,6 +97,51 @@ TEST(Generate, ASeedGivesTheSameResponseOnAnyThreadCount) {
   EXPECT_LT(relative_distance(alone.batch_deviations, shared.batch_deviations), 1e-6);
 }
 
+TEST(Generate, AddedHistoriesGiveWhatOneLongRunGives) {
+  const model::Problem problem = beside_fuel("corner", "square", {2, 1});
+  const model::MeshType& type = problem.types[problem.meshes[0].type];
+  const Response start = generate_first(problem, 100'000);
+  Recipe rest = make_recipe(type, 1.1, 300'000, 1);
+  rest.earlier = start.source_histories;
+  Response added = generate_response(type, Basis(problem), rest, *kernels::open_device("cpu"));
+  EXPECT_EQ(added.histories, 200'000);
+  add_histories(added, start);
+
+  const Response whole = generate_first(problem, 300'000);
+  EXPECT_EQ(added.source_histories, whole.source_histories);
+  // Only the correction for the entries' noise differs, and that is of second order.
+  EXPECT_LT(relative_distance(whole.currents, added.currents),
+            0.05 * relative_distance(whole.currents, start.currents));
+  EXPECT_LT(relative_distance(whole.reactions, added.reactions),
+            0.05 * relative_distance(whole.reactions, start.reactions));
+  const auto scatter = [](const Response& response) {
+    const std::vector<float>& values = response.batch_deviations;
+    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+  };
+  EXPECT_NEAR(scatter(added) / scatter(whole), 1, 0.05);
+}
+
+TEST(Generate, ResumesFromSavedSumsAndPassesOverDamagedOnes) {
+  const model::Problem problem = beside_fuel("corner", "square", {1, 1});
+  const model::MeshType& type = problem.types[problem.meshes[0].type];
+  const testing::ScratchFolder folder;
+  const SavedSums saved(folder.path() / "sums", 0);
+  const auto generate = [&](const Progress& progress) {
+    return generate_response(type, Basis(problem), make_recipe(type, 1.1, 30'000, 1),
+                             *kernels::open_device("cpu"), progress, &saved);
+  };
+  const Response first = generate({});
+  const auto sources = std::ssize(first.source_histories);
+  resize_file(std::filesystem::directory_iterator(folder.path() / "sums")->path(), 1000);
+
+  std::atomic<int> reports = 0;
+  const Response resumed = generate([&](double) { ++reports; });
+  // A source that is found reports once, and one that is run once for each batch.
+  EXPECT_EQ(reports, sources - 1 + batch_count);
+  EXPECT_LT(relative_distance(first.currents, resumed.currents), 1e-13);
+  EXPECT_LT(relative_distance(first.batch_reactions, resumed.batch_reactions), 1e-6);
+}
+
 TEST(GenerateGpu, RunsTheSameHistoriesAsTheCpu) {
   if (kernels::list_gpus().empty()) {
     GTEST_SKIP() << kernels::why_no_gpu();
@@ -110,6 +157,7 @@ TEST(GenerateGpu, RunsTheSameHistoriesAsTheCpu) {
     EXPECT_LT(relative_distance(cpu.currents, gpu.currents), 2e-3) << fill;
     EXPECT_LT(relative_distance(cpu.reactions, gpu.reactions), 2e-3) << fill;
     EXPECT_LT(relative_distance(cpu.batch_deviations, gpu.batch_deviations), 2e-2) << fill;
+    EXPECT_LT(relative_distance(cpu.batch_reactions, gpu.batch_reactions), 2e-2) << fill;
   }
 }
 

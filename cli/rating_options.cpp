@@ -1,0 +1,34 @@
+#include "rating_options.hpp"
+
+#include <algorithm>
+
+#include "cometune/kernels/error.hpp"
+
+namespace cometune::cli {
+
+void RatingOptions::declare(Arguments& arguments) {
+  arguments.option("--power", "WATTS", watts_,
+                   "Also scale results to this power of the modelled part (2-D: per cm of height)");
+  arguments.option("--fission-energy", "MEV", mev_per_fission_,
+                   "With --power: heat from one fission (default 200)");
+}
+
+std::optional<output::Rating> RatingOptions::read(const model::Problem& problem) const {
+  if (!watts_) {
+    if (mev_per_fission_) {
+      throw InputError("--fission-energy means nothing without --power");
+    }
+    return std::nullopt;
+  }
+  output::Rating rating{.watts = *watts_};
+  rating.mev_per_fission = mev_per_fission_.value_or(rating.mev_per_fission);
+  if (rating.watts <= 0 || rating.mev_per_fission <= 0) {
+    throw InputError("--power and --fission-energy must be positive");
+  }
+  if (std::ranges::all_of(problem.types, [](const auto& type) { return type.pins.empty(); })) {
+    throw InputError("--power needs fuel, and every fissile material here says `fuel: false`");
+  }
+  return rating;
+}
+
+}  // namespace cometune::cli

@@ -1,0 +1,64 @@
+#include "stopping_options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cometune/kernels/error.hpp"
+
+namespace cometune::cli {
+namespace {
+
+/// The thesis' threshold, for whichever of the two is not given.
+constexpr double default_epsilon = 3.16e-7;
+
+}  // namespace
+
+void StoppingOptions::declare(Arguments& arguments) {
+  arguments.option(
+      "--tolerance", "X", tolerance_,
+      "Stop at this estimated relative error of k, currents and pin powers (default 1e-7)");
+  arguments.option("--currents-epsilon", "X", currents_epsilon_,
+                   "Stop on thresholds instead: this one on the currents' residual");
+  arguments.option("--eigenvalue-epsilon", "X", eigenvalue_epsilon_,
+                   "Stop on thresholds instead: this one on the relative change of k");
+  arguments.option("--max-applications", "N", most_applications_,
+                   "Give up after this many sweeps of the core (default 100000)");
+  arguments.option("--min-inner", "N", inner_.least,
+                   "For power and chebyshev: the fewest sweeps at one k (default 1)");
+  arguments.option("--max-inner", "N", inner_.most,
+                   "For power and chebyshev: the most sweeps at one k (default 250)");
+}
+
+core::Criteria StoppingOptions::criteria(kernels::Precision numbers) const {
+  for (const std::optional<double>& limit : {tolerance_, currents_epsilon_, eigenvalue_epsilon_}) {
+    if (limit && !(*limit > 0 && *limit < 1)) {
+      throw InputError(
+          fmt::format("a tolerance or epsilon must lie between 0 and 1, not {}", *limit));
+    }
+  }
+  core::Criteria criteria = core::default_criteria(numbers);
+  if (currents_epsilon_ || eigenvalue_epsilon_) {
+    if (tolerance_) {
+      throw InputError("give either --tolerance or the epsilons: each replaces the other");
+    }
+    criteria.thresholds = {currents_epsilon_.value_or(default_epsilon),
+                           eigenvalue_epsilon_.value_or(default_epsilon)};
+  } else if (tolerance_) {
+    criteria = {.tolerance = *tolerance_};
+  }
+  criteria.most_applications = most_applications_.value_or(criteria.most_applications);
+  if (criteria.most_applications < 1) {
+    throw InputError("--max-applications must be at least 1");
+  }
+  return criteria;
+}
+
+core::InnerLimits StoppingOptions::inner() const {
+  if (inner_.most < std::max(inner_.least, 1)) {
+    throw InputError("--max-inner must be at least 1, and at least --min-inner");
+  }
+  return inner_;
+}
+
+}  // namespace cometune::cli

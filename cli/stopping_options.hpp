@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "arguments.hpp"
+#include "cometune/solver/core/settings.hpp"
+
+namespace cometune::cli {
+
+/// When a solve's iterations end.
+class StoppingOptions {
+ public:
+  void declare(Arguments& arguments);
+
+  /// These two throw InputError.
+  core::Criteria criteria(kernels::Precision numbers) const;
+  core::InnerLimits inner() const;
+
+ private:
+  std::optional<double> tolerance_;
+  std::optional<double> currents_epsilon_;
+  std::optional<double> eigenvalue_epsilon_;
+  std::optional<std::int64_t> most_applications_;
+  core::InnerLimits inner_;
+};
+
+}  // namespace cometune::cli

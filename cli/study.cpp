@@ -1,0 +1,11 @@
+#include "python.hpp"
+
+namespace cometune::cli {
+namespace {
+
+const Registration registration("study", "Show how the answer converges with thresholds or orders",
+                                "cometune study convergence datasets/c5g7-2d.yaml -o study",
+                                std::make_unique<PythonCommand>("study"));
+
+}  // namespace
+}  // namespace cometune::cli

@@ -1,0 +1,96 @@
+"""`cometune study convergence|order PROBLEM`."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from cometune.errors import InputError
+from cometune.results import load_results
+from cometune.study import Case, Study, study_convergence, study_order, write_study
+
+SOLVE_OPTIONS = ("histories", "seed", "device", "cache")
+
+
+def _listed(kind: Callable[[str], Any]) -> Callable[[str], list[Any]]:
+    def values(text: str) -> list[Any]:
+        return [kind(word.strip()) for word in text.split(",")]
+
+    return values
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="cometune study",
+        description="Solves one problem many ways, and writes a table and a picture of the errors.",
+        epilog="Example: cometune study convergence datasets/c5g7-2d.yaml -o study",
+    )
+    shared = argparse.ArgumentParser(add_help=False)
+    shared.add_argument("problem", metavar="PROBLEM")
+    shared.add_argument("-o", "--output", type=Path, default=Path("study"), metavar="DIR")
+    shared.add_argument("--json", action="store_true", help="print one JSON object")
+    for name in SOLVE_OPTIONS:
+        shared.add_argument(f"--{name}", help="as for solve")
+    kinds = parser.add_subparsers(dest="kind", required=True)
+
+    convergence = kinds.add_parser(
+        "convergence", parents=[shared], help="residual thresholds, against a gold standard"
+    )
+    convergence.add_argument("--method", type=_listed(str), help="default: chebyshev,two-level")
+    convergence.add_argument("--precision", type=_listed(str), help="default: single,double")
+    convergence.add_argument(
+        "--thresholds", type=_listed(float), help="default: 12 from 1.78e-4 to 3.16e-7"
+    )
+    convergence.add_argument("--max-applications", type=int, help="of one solve (default: 20000)")
+    convergence.add_argument("--space", help="as for solve")
+    convergence.add_argument("--angle", help="as for solve")
+
+    order = kinds.add_parser("order", parents=[shared], help="the orders of the expansion")
+    order.add_argument("--space", type=_listed(int), help="default: 1,2,4,6")
+    order.add_argument("--angle", type=_listed(int), help="default: 1,2,3")
+    order.add_argument(
+        "--against", metavar="DIR", help="results of `reference` (default: the highest orders)"
+    )
+    return parser
+
+
+def _announce(case: Case) -> None:
+    print(
+        f"{case.series}, {case.setting:g}: Δk {case.k_error_pcm:+.3g} pcm, pins "
+        f"{case.pin_mean_percent:.3g}% mean and {case.pin_largest_percent:.3g}% largest, "
+        f"{case.applications} applications{'' if case.converged else ', not converged'}",
+        file=sys.stderr,
+    )
+
+
+def _run(options: argparse.Namespace) -> Study:
+    given = {name: getattr(options, name) for name in SOLVE_OPTIONS}
+    if options.kind == "convergence":
+        run: Callable[..., Study] = study_convergence
+        given |= {
+            "methods": options.method,
+            "precisions": options.precision,
+            "thresholds": options.thresholds,
+            "most_applications": options.max_applications,
+            "space": options.space,
+            "angle": options.angle,
+        }
+    else:
+        run = study_order
+        standard = load_results(options.against) if options.against else None
+        given |= {"spaces": options.space, "angles": options.angle, "standard": standard}
+    chosen = {name: value for name, value in given.items() if value is not None}
+    return run(options.problem, listener=_announce, **chosen)
+
+
+def main(words: list[str]) -> None:
+    options = _parser().parse_args(words)
+    if options.output.is_file():
+        raise InputError(f"{options.output} is a file; name a folder with -o")
+    study = _run(options)
+    table, picture = map(str, write_study(study, options.output))
+    report = asdict(study) | {"table": table, "picture": picture}
+    print(json.dumps(report) if options.json else f"{table}\n{picture}")

@@ -1,0 +1,62 @@
+#include "cometune/solver/core/corrector.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace cometune::core {
+
+Corrector::Corrector(Vectors& vectors, LowOrderProblem& low, RateMeter& meter,
+                     const response::Basis& basis, kernels::Direction direction)
+    : vectors_(vectors),
+      low_(low),
+      meter_(meter),
+      direction_(direction),
+      low_part_(vectors.zeros(low.forward().size)) {
+  const int width = basis.low_order().functions();
+  lowering_ = {low_part_.size / width, width, basis.functions(), width};
+  raising_ = {lowering_.count, width, width, basis.functions()};
+}
+
+Vector Corrector::raised(Span low_part) {
+  Vector currents = vectors_.zeros(raising_.count * raising_.to_stride);
+  vectors_.copy_runs(low_part, currents, raising_);
+  return currents;
+}
+
+Vector Corrector::lowered(Span currents) {
+  vectors_.copy_runs(currents, low_part_, lowering_);
+  return vectors_.copy_of(low_part_);
+}
+
+void Corrector::normalise(Span currents) {
+  vectors_.copy_runs(currents, low_part_, lowering_);
+  vectors_.scale(currents, 1 / vectors_.dot(low_.dual(direction_), low_part_));
+}
+
+double Corrector::step(Span residual) {
+  vectors_.copy_runs(residual, low_part_, lowering_);
+  const double log_k_step = low_.correct(low_part_, direction_);
+  vectors_.copy_runs(low_part_, residual, raising_);
+  return log_k_step;
+}
+
+double Corrector::power_change(const Mode& mode, Span step, double log_k_step) {
+  // Behind a thick shield a power is all rounding, so the faintest count as this part of the mean.
+  constexpr double faintest = 1e-3;
+  const Vector stepped = vectors_.zeros(step.size);
+  vectors_.combine(stepped, {{1, mode.currents}, {1, step}});
+  const std::vector<double> after = meter_.fissions(stepped, mode.k * std::exp(log_k_step));
+  const std::vector<double> before = meter_.fissions(mode.currents, mode.k);
+
+  const double total = std::reduce(before.begin(), before.end());
+  const double rescaling = total / std::reduce(after.begin(), after.end());
+  const double floor = faintest * total / static_cast<double>(before.size());
+  double largest = 0;
+  for (std::size_t pin = 0; pin < before.size(); ++pin) {
+    const double change = std::fabs(rescaling * after[pin] - before[pin]);
+    largest = std::max(largest, change / std::max(before[pin], floor));
+  }
+  return largest;
+}
+
+}  // namespace cometune::core

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "cometune/solver/core/low_order_problem.hpp"
+#include "cometune/solver/core/rates.hpp"
+
+namespace cometune::core {
+
+/// Newton steps on the full problem that invert only its low-order block; the other moments take
+/// their residual as their step. A step is also the best estimate there is of an iterate's error.
+class Corrector {
+ public:
+  Corrector(Vectors& vectors, LowOrderProblem& low, RateMeter& meter, const response::Basis& basis,
+            kernels::Direction direction);
+
+  kernels::Direction direction() const { return direction_; }
+
+  /// The full vector that has these low-order moments and no others.
+  Vector raised(Span low_part);
+  Vector lowered(Span currents);
+
+  /// Scales currents as the low-order mode is scaled, which `step` needs.
+  void normalise(Span currents);
+
+  /// Replaces the residual sweep · J − J with the step in J, and returns the step in ln k.
+  double step(Span residual);
+
+  /// The largest relative change of a pin power that a step makes.
+  double power_change(const Mode& mode, Span step, double log_k_step);
+
+ private:
+  Vectors& vectors_;
+  LowOrderProblem& low_;
+  RateMeter& meter_;
+  kernels::Direction direction_;
+  Runs lowering_;
+  Runs raising_;
+  Vector low_part_;
+};
+
+}  // namespace cometune::core

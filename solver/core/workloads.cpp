@@ -1,0 +1,57 @@
+#include "cometune/solver/core/workloads.hpp"
+
+#include <utility>
+
+#include "cometune/solver/core/front_end.hpp"
+
+namespace cometune::core {
+namespace {
+
+std::vector<response::Mirrors> all_mirrors(const model::Problem& problem) {
+  std::vector<response::Mirrors> mirrors;
+  for (const model::MeshType& type : problem.types) {
+    mirrors.push_back(response::mirrors_of(type));
+  }
+  return mirrors;
+}
+
+}  // namespace
+
+Job sweep_job(const model::Problem& problem, const Scheme& scheme) {
+  const response::Basis basis(problem);
+  kernels::Workload workload = scheme.symmetry
+                                   ? current_workload(problem, basis, all_mirrors(problem))
+                                   : unsplit_workload(problem, basis);
+  workload.applications_per_update = scheme.method == Method::two_level ? 1 : 30;
+  return {std::move(workload), accuracy_of(scheme.numbers())};
+}
+
+Job low_order_job(const model::Problem& problem, const Scheme& scheme) {
+  kernels::Workload workload =
+      current_workload(problem, response::Basis(problem).low_order(), all_mirrors(problem));
+  workload.name += " (low order)";
+  workload.applications_per_update = 100;
+  return {std::move(workload), accuracy_of(scheme.numbers())};
+}
+
+Job reaction_job(const model::Problem& problem, const Scheme& scheme) {
+  return {reaction_workload(problem, response::Basis(problem)), accuracy_of(scheme.numbers())};
+}
+
+Job fast_job(kernels::Workload sweep) {
+  sweep.name += " (corrections)";
+  sweep.applications_per_update = 6;
+  return {std::move(sweep), kernels::Accuracy::fast};
+}
+
+std::vector<Job> jobs_of(const model::Problem& problem, const Scheme& scheme) {
+  std::vector<Job> jobs{sweep_job(problem, scheme), low_order_job(problem, scheme),
+                        reaction_job(problem, scheme)};
+  if (scheme.method == Method::two_level &&
+      scheme.precision.value_or(Precision::mixed) == Precision::mixed) {
+    jobs.push_back(fast_job(jobs.front().workload));
+  }
+  return jobs;
+}
+
+}  // namespace cometune::core

@@ -1,0 +1,25 @@
+"""A problem that solves in a moment."""
+
+import json
+
+
+def small_core(folder, rows, pitch=8, boundary="{sides: reflective}"):
+    """One group. Without leakage, fuel has k = 1.5 and `weak` has 1.0."""
+    path = folder / "core.yaml"
+    path.write_text(f"""
+version: 1
+title: small
+materials:
+  fuel: {{total: [0.5], absorption: [0.1], nu_fission: [0.15], chi: [1], scatter: [[0.4]]}}
+  weak: {{total: [0.5], absorption: [0.1], nu_fission: [0.1], chi: [1], scatter: [[0.4]]}}
+  water: {{total: [0.5], absorption: [0.01], scatter: [[0.49]]}}
+core:
+  shape: square
+  pitch: {pitch}
+  legend: {{F: fuel, P: weak, W: water}}
+  map: {json.dumps(rows)}
+  boundary: {boundary}
+expansion: {{space: 1, angle: 1}}
+histories: 100000
+""")
+    return path
