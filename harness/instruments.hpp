@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "cometune/harness/measurement.hpp"
@@ -55,5 +56,8 @@ class Instruments {
 std::unique_ptr<Instruments> make_instruments(kernels::Device& device);
 std::unique_ptr<Instruments> make_cpu_instruments(kernels::Device& device);
 std::unique_ptr<Instruments> make_gpu_instruments(kernels::Device& device);
+
+/// Such as "580.65.06"; empty where NVML will not tell.
+std::string gpu_driver_release(int gpu);
 
 }  // namespace cometune::harness

@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "cometune/harness/build_stamp.hpp"
+#include "cometune/harness/instruments.hpp"
 
 namespace cometune::harness {
 
@@ -37,6 +38,9 @@ Facts gather_provenance(const kernels::DeviceInfo& device, const std::string& co
               {"seed", std::to_string(seed)},
               {"command", command},
               {"date", timestamp()}};
+  if (device.kind == kernels::DeviceKind::cuda) {
+    facts["driver_release"] = gpu_driver_release(device.index);
+  }
   std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
   for (const auto& [name, value] : relevant_environment()) {
     facts["$" + name] = value;

@@ -172,4 +172,8 @@ std::unique_ptr<Instruments> make_gpu_instruments(kernels::Device& device) {
   return std::make_unique<GpuInstruments>(device);
 }
 
+std::string gpu_driver_release(int gpu) {
+  return cuda::Nvml(gpu).driver_release();
+}
+
 }  // namespace cometune::harness

@@ -47,6 +47,12 @@ Readings Nvml::read() const {
   return {hertz(multiprocessor_clock), hertz(memory_clock), reasons};
 }
 
+std::string Nvml::driver_release() const {
+  std::array<char, 80> text{};
+  call("nvmlSystemGetDriverVersion", text.data(), static_cast<unsigned>(text.size()));
+  return text.data();
+}
+
 double Nvml::measure_energy(const std::function<void()>& work) const {
   constexpr double least_seconds = 0.2;
   constexpr double patience_seconds = 2;

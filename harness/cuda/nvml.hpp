@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <memory>
+#include <string>
 
 #include "cometune/harness/measurement.hpp"
 
@@ -14,6 +14,7 @@ class Nvml {
   explicit Nvml(int gpu);
 
   Readings read() const;
+  std::string driver_release() const;
 
   /// See Instruments::measure_energy.
   double measure_energy(const std::function<void()>& work) const;

@@ -6,6 +6,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 CPU = ("--device", "cpu")
@@ -56,6 +57,15 @@ def test_a_baseline_is_not_trusted_with_fp32_on_another_workload(cometune):
     choice = cometune.json("profiles", "explain", neighbour, *CPU)
     assert choice["profile_match"] == "default"
     assert any("meet fp32 only on" in line for line in choice["considered"])
+
+
+def test_a_nearest_profile_keeps_to_the_threads_of_this_job(cometune):
+    target = workload(cometune)
+    cometune.environment["OMP_NUM_THREADS"] = "2"
+    cometune("tune", target, *QUICK, "--kernel", "cpu-packed", "--knob", "threads=2")
+    cometune.environment["OMP_NUM_THREADS"] = "1"
+    choice = cometune.json("profiles", "explain", target, *CPU)
+    assert (choice["profile_match"], choice["settings"]["threads"]) == ("nearest", "1")
 
 
 def test_a_bad_profile_gives_a_warning_and_the_fallback(cometune):
@@ -139,7 +149,7 @@ def test_a_journal_replays_and_exports_as_t4(cometune):
     assert {"compilation", "compilation_time"} < exported["results"][0]["times"].keys()
     if not T4_SCHEMA.exists():
         pytest.skip(f"the T4 schema is not at {T4_SCHEMA}")
-    pytest.importorskip("jsonschema").validate(exported, json.loads(T4_SCHEMA.read_text()))
+    jsonschema.validate(exported, json.loads(T4_SCHEMA.read_text()))
 
 
 @pytest.mark.parametrize(

@@ -78,6 +78,10 @@ Fit fit_of(const StoredProfile& stored, const kernels::Request& request, const K
                            : "a profile was tuned for this device and workload",
             false, candidate};
   }
+  // The user's OMP_NUM_THREADS says how many cores this job may take.
+  if (request.device().info().kind == kernels::DeviceKind::cpu && profile.key.units != key.units) {
+    candidate.settings["threads"] = key.units;
+  }
   if (kernels::memory_of(candidate.settings) == kernels::Memory::unified) {
     return {"it uses unified memory, which is never taken over from another workload"};
   }

@@ -46,8 +46,9 @@ __device__ inline void wait_for_products(float (&sums)[Count]) {
 // The instruction names each of its registers, and inline assembly takes only literal text, so
 // every width is spelt out: each list is the one before and eight registers more.
 // clang-format off
-#define COMETUNE_EIGHT(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3]), \
-    "+f"(sums[i + 4]), "+f"(sums[i + 5]), "+f"(sums[i + 6]), "+f"(sums[i + 7])
+#define COMETUNE_EIGHT(i) "+f"(sums[i]), "+f"(sums[(i) + 1]), "+f"(sums[(i) + 2]), \
+    "+f"(sums[(i) + 3]), "+f"(sums[(i) + 4]), "+f"(sums[(i) + 5]), \
+    "+f"(sums[(i) + 6]), "+f"(sums[(i) + 7])
 #define COMETUNE_NAMES_16 "%0, %1, %2, %3, %4, %5, %6, %7"
 #define COMETUNE_NAMES_32 COMETUNE_NAMES_16 ", %8, %9, %10, %11, %12, %13, %14, %15"
 #define COMETUNE_NAMES_48 COMETUNE_NAMES_32 ", %16, %17, %18, %19, %20, %21, %22, %23"

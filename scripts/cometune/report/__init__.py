@@ -8,7 +8,7 @@ from cometune.figures import save
 from cometune.files import PathLike, staged
 from cometune.report import knobs, standings
 from cometune.report.page import Section, render_page
-from cometune.report.runs import read_run
+from cometune.report.runs import Run, read_run
 from cometune.report.table import write_table
 
 CHARTS = (
@@ -37,6 +37,13 @@ def write_report(results: Sequence[PathLike], folder: PathLike) -> list[Path]:
     output = Path(folder)
     if output.is_file():
         raise InputError(f"{output} is a file; name a folder for the report")
+    try:
+        return _write(runs, output)
+    except KeyError as error:
+        raise InputError(f"the results are damaged: {error} is missing") from error
+
+
+def _write(runs: list[Run], output: Path) -> list[Path]:
     sections = []
     for name, title, draw, command in CHARTS:
         section = Section(title, command)
