@@ -3,10 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "cometune/solver/model/limits.hpp"
-#include "cometune/solver/model/read_problem.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
-#include "progress.hpp"
+#include "problem_options.hpp"
 #include "python.hpp"
 
 namespace cometune::cli {
@@ -126,22 +125,18 @@ std::string as_text(const Json& json, int indent) {
 class Check : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.positional("PROBLEM", file_, "A problem file");
-    arguments.option("--space", "N", space_, "Size it for this order in space");
-    arguments.option("--angle", "N", angle_, "Size it for this order in angle");
+    arguments.positional("PROBLEM", problem_.file, "A problem file");
+    arguments.option("--space", "N", problem_.space, "Size it for this order in space");
+    arguments.option("--angle", "N", problem_.angle, "Size it for this order in angle");
     arguments.option("--plot", "FILE", plot_, "Draw the layers and meshes (.png, .svg or .pdf)");
     common_.declare_json(arguments);
   }
 
   int run() override {
-    model::Problem problem = model::read_problem(file_);
-    problem.orders = {space_.value_or(problem.orders.space), angle_.value_or(problem.orders.angle)};
-    model::check_orders(problem);
-    for (const std::string& warning : problem.warnings) {
-      warn(warning);
-    }
+    const model::Problem problem = problem_.read();
     const Json size = describe(problem);
     if (plot_) {
+      model::require_geometry(problem, "--plot");
       const int status = run_python("draw", {*plot_}, as_text(with_drawing(problem, size), -1));
       if (status != 0) {
         return status;
@@ -156,9 +151,7 @@ class Check : public Command {
   }
 
  private:
-  std::filesystem::path file_;
-  std::optional<int> space_;
-  std::optional<int> angle_;
+  ProblemOptions problem_;
   std::optional<std::string> plot_;
   CommonOptions common_;
 };

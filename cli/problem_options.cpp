@@ -22,6 +22,9 @@ model::Problem ProblemOptions::read() const {
   for (const std::string& warning : problem.warnings) {
     warn(warning);
   }
+  if (space || angle || histories || seed) {
+    model::require_geometry(problem, "a change of orders, histories or seed");
+  }
   problem.orders.space = space.value_or(problem.orders.space);
   problem.orders.angle = angle.value_or(problem.orders.angle);
   problem.histories = histories ? model::parse_histories(*histories) : problem.histories;

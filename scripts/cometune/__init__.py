@@ -3,6 +3,7 @@
 from cometune.comparison import Comparison, Errors, compare
 from cometune.errors import CometuneError, InputError, NotConvergedError
 from cometune.library import Response, load_library, load_response
+from cometune.outside import OutsideMesh, basis_functions, write_library
 from cometune.problem import Core, Lattice, Layer, Material, Pin, Problem
 from cometune.program import bench, check, generate, solve, tune
 from cometune.results import History, Meshes, Pins, Results, load_results
@@ -21,12 +22,14 @@ __all__ = [
     "Material",
     "Meshes",
     "NotConvergedError",
+    "OutsideMesh",
     "Pin",
     "Pins",
     "Problem",
     "Profile",
     "Response",
     "Results",
+    "basis_functions",
     "bench",
     "check",
     "compare",
@@ -38,4 +41,5 @@ __all__ = [
     "load_results",
     "solve",
     "tune",
+    "write_library",
 ]

@@ -11,11 +11,8 @@ namespace {
 
 using response::batch_count;
 
-/// One batch's share of a stored array; zeros for a response that has no batches.
+/// One batch's share of a stored array.
 std::vector<double> of_batch(const std::vector<float>& all, int batch, std::size_t size) {
-  if (all.empty()) {
-    return std::vector<double>(size);
-  }
   const std::span<const float> part = std::span(all).subspan(batch * size, size);
   return {part.begin(), part.end()};
 }

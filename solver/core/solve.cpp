@@ -64,6 +64,9 @@ Solution solve_in_span(const model::Problem& problem, response::LibraryCache& ca
 }  // namespace
 
 double prepare_library(const model::Problem& problem, response::LibraryCache& cache) {
+  if (problem.has_outside_responses()) {
+    return cache.load_outside();
+  }
   const double k = transport::pilot_core(problem).k;
   cache.cover(k, pilot_doubt);
   return k;
@@ -76,6 +79,9 @@ void require_memory(const model::Problem& problem, const SolveSettings& settings
 }
 
 Solution solve(const model::Problem& problem, SolveSettings settings) {
+  if (settings.target_sigma || settings.power_sigma) {
+    model::require_geometry(problem, "finding a σ");
+  }
   require_memory(problem, settings);
   resume(problem, settings);
   response::LibraryCache cache(problem, settings.cache, *settings.device, settings.reporter);

@@ -73,7 +73,8 @@ std::vector<double> k_variances(const kernels::Workload& workload, const std::ve
         std::span(all).subspan(offset, table.values.size() / table.grid.size());
     offset += sensitivity.size();
     slope += effect(sensitivity, table.grid.slope_weights(k), table.values.data());
-    for (int batch = 0; batch < response::batch_count; ++batch) {
+    const int batches = library[type].batch_deviations.empty() ? 0 : response::batch_count;
+    for (int batch = 0; batch < batches; ++batch) {
       const double deviation = effect(sensitivity, table.grid.weights(k),
                                       &library[type].batch_deviations[batch * table.values.size()]);
       variances[type] +=

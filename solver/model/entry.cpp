@@ -76,6 +76,16 @@ Point Entry::point() const {
   return {items()[0].coordinate(), items()[1].coordinate()};
 }
 
+std::filesystem::path Entry::named_file() const {
+  std::filesystem::path path = std::filesystem::path(*file).parent_path() / text();
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) {
+    fail(fmt::format("there is no file '{}'; give a path relative to this file's folder",
+                     path.string()));
+  }
+  return path;
+}
+
 bool Entry::boolean() const {
   return choice({"false", "true", "no", "yes", "off", "on"}) % 2 == 1;
 }

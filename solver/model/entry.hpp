@@ -37,6 +37,8 @@ struct Entry {
   double coordinate() const;
   Point point() const;
   bool boolean() const;
+  /// An existing file, named from the folder of the file that this entry stands in.
+  std::filesystem::path named_file() const;
   /// The position of the value among `keywords`, in any case.
   int choice(const Names& keywords) const;
 

@@ -96,16 +96,6 @@ NamedMaterial read_material(const Entry& entry) {
 }
 
 /// The file that an entry names, relative to the file it stands in.
-std::filesystem::path named_file(const Entry& entry) {
-  std::filesystem::path file = std::filesystem::path(*entry.file).parent_path() / entry.text();
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(file, ignored)) {
-    entry.fail(fmt::format("there is no file '{}'; give a path relative to this file's folder",
-                           file.string()));
-  }
-  return file;
-}
-
 std::optional<double> read_temperature(const Entry& owner, std::optional<double> otherwise) {
   const Entry* temperature = owner.find("temperature");
   return temperature != nullptr ? temperature->number(0, 1e9) : otherwise;
@@ -114,7 +104,7 @@ std::optional<double> read_temperature(const Entry& owner, std::optional<double>
 LibrarySet read_library_entry(const Entry& entry, std::optional<double> temperature) {
   entry.allow({"library", "name", "temperature", "fuel"});
   const Entry* name = entry.find("name");
-  LibrarySet set{named_file(entry.at("library")), name != nullptr ? name->text() : entry.key(),
+  LibrarySet set{entry.at("library").named_file(), name != nullptr ? name->text() : entry.key(),
                  read_temperature(entry, temperature), read_fuel(entry), entry};
   const Names known = list_library(set.file, entry);
   if (std::ranges::find(known, set.name) == known.end()) {
@@ -135,13 +125,13 @@ Materials::Materials(const Entry& problem) {
   const Entry& given = problem.at("materials");
   const std::optional<double> temperature = read_temperature(problem, std::nullopt);
   if (names_a_library(given)) {
-    const std::filesystem::path file = named_file(given);
+    const std::filesystem::path file = given.named_file();
     for (const std::string& name : list_library(file, given)) {
       readers_[name] = [=] { return read_library_set({file, name, temperature, {}, given}, name); };
     }
     return;
   }
-  const Entry table = given.kind == Entry::Kind::text ? read_yaml(named_file(given)) : given;
+  const Entry table = given.kind == Entry::Kind::text ? read_yaml(given.named_file()) : given;
   bool any_library = false;
   for (const Entry& entry : table.members()) {
     const bool from_library = entry.find("library") != nullptr;

@@ -62,7 +62,8 @@ std::int64_t bytes_of(const MeshType& type) {
 
 }  // namespace
 
-int MeshTypes::find_or_add(const Content& content, const MeshShape& shape, const Entry& entry) {
+int MeshTypes::type_of(const Entry& name, const MeshShape& shape) {
+  const Content content = universes_.content(name);
   const auto with_height = [&shape](const std::string& section) {
     return profiles::Digest().add(section).add(shape.height).hex();
   };
@@ -75,7 +76,7 @@ int MeshTypes::find_or_add(const Content& content, const MeshShape& shape, const
     type.name = content.name();
     type.shape = shape;
     type.digest = with_height(section);
-    return add(std::move(type), entry);
+    return add(std::move(type), name);
   }
 
   try {
@@ -99,12 +100,12 @@ int MeshTypes::find_or_add(const Content& content, const MeshShape& shape, const
         }
       }
     }
-    const int index = add(std::move(type), entry);
+    const int index = add(std::move(type), name);
     sections_[content.name()] = {index, section};
     return index;
   } catch (const TooIntricate&) {
-    entry.fail(fmt::format("mesh {} is too intricate to check; cut it into smaller meshes",
-                           quote(content.name())));
+    name.fail(fmt::format("mesh {} is too intricate to check; cut it into smaller meshes",
+                          quote(content.name())));
   }
 }
 

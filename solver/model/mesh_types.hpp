@@ -5,23 +5,24 @@
 #include <string>
 #include <vector>
 
-#include "cometune/solver/model/problem.hpp"
+#include "cometune/solver/model/read_core.hpp"
 #include "cometune/solver/model/universes.hpp"
 
 namespace cometune::model {
 
-/// Collects the distinct meshes of a core.
-class MeshTypes {
+/// Collects the distinct meshes that universes and materials make in a core.
+class MeshTypes : public MeshSource {
  public:
-  /// The number of the type that a fill makes in a shape. `entry` locates any message.
-  int find_or_add(const Content& content, const MeshShape& shape, const Entry& entry);
+  explicit MeshTypes(Universes& universes) : universes_(universes) {}
 
-  /// Moves the types, and the warnings about their materials, into a problem.
-  void finish(Problem& problem);
+  void check(const Entry& name) override { universes_.content(name); }
+  int type_of(const Entry& name, const MeshShape& shape) override;
+  void finish(Problem& problem) override;
 
  private:
   int add(MeshType type, const Entry& entry);
 
+  Universes& universes_;
   std::vector<MeshType> types_;
   std::vector<std::string> warnings_;
   std::map<std::string, int> by_digest_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cometune/kernels/error.hpp"
+
 namespace cometune::model {
 
 bool Material::fissions() const {
@@ -9,7 +11,13 @@ bool Material::fissions() const {
 }
 
 bool MeshType::fissions() const {
-  return std::ranges::any_of(materials, &Material::fissions);
+  return outside ? outside->fissions : std::ranges::any_of(materials, &Material::fissions);
+}
+
+void require_geometry(const Problem& problem, const std::string& what) {
+  if (problem.has_outside_responses()) {
+    throw InputError(what + " needs materials and geometry, and this problem has only `responses`");
+  }
 }
 
 }  // namespace cometune::model

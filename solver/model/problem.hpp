@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,15 @@ struct Symmetry {
   std::vector<int> pin_images;  ///< the pin that each pin lands on
 };
 
+/// A response that another code made.
+struct OutsideResponse {
+  std::filesystem::path file;
+  std::string group;  ///< in the file
+  int groups = 0;
+  bool fissions = false;
+  std::vector<std::string> spectra;  ///< by face, the label of its weighting
+};
+
 /// A distinct mesh: all that its responses depend on. Its contents do not vary along z.
 struct MeshType {
   std::string name;  ///< of its fill, with the height where the core has that fill at several
@@ -28,7 +38,10 @@ struct MeshType {
   std::vector<Symmetry> symmetries;  ///< the whole group, the identity first
   /// Hash of shape, geometry and cross sections; not of names or of anything else in the problem.
   std::string digest;
+  /// Takes the place of the materials and the geometry.
+  std::optional<OutsideResponse> outside;
 
+  int groups() const { return outside ? outside->groups : materials.front().groups(); }
   bool fissions() const;
 };
 
@@ -74,6 +87,12 @@ struct Problem {
   std::uint64_t seed = 1;
   std::optional<ReferenceValue> reference;
   std::vector<std::string> warnings;  ///< for the user, each with its file and line
+
+  /// If so, all its types do, and there is no geometry for neutrons to be followed in.
+  bool has_outside_responses() const { return types.front().outside.has_value(); }
 };
+
+/// Throws an InputError that names `what` if the problem has outside responses.
+void require_geometry(const Problem& problem, const std::string& what);
 
 }  // namespace cometune::model

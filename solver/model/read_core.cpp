@@ -6,7 +6,7 @@
 
 #include "cometune/solver/model/limits.hpp"
 #include "cometune/solver/model/links.hpp"
-#include "cometune/solver/model/mesh_types.hpp"
+#include "cometune/solver/model/universes.hpp"
 
 namespace cometune::model {
 namespace {
@@ -18,24 +18,26 @@ struct Layer {
 };
 
 struct Symbol {
-  Content content;
+  const Entry* name = nullptr;
   int turns = 0;
 };
 
-std::vector<Symbol> read_legend(const Entry& legend, int sides, Universes& universes) {
+std::vector<Symbol> read_legend(const Entry& legend, int sides, MeshSource& source) {
   std::vector<Symbol> symbols;
   for (const Entry& member : legend.members()) {
-    if (member.kind == Entry::Kind::mapping) {
+    const bool is_turned = member.kind == Entry::Kind::mapping;
+    if (is_turned) {
       member.allow({"fill", "rotate"});
     }
-    Content content = universes.content(member);
-    const double turns = content.degrees * sides / 360;
+    const Entry& name = is_turned ? member.at("fill") : member;
+    source.check(name);
+    const double degrees = is_turned ? read_degrees(member) : 0;
+    const double turns = degrees * sides / 360;
     if (turns != std::floor(turns)) {
       member.fail(fmt::format("a mesh cannot be turned by {} degrees; use a multiple of {}",
-                              content.degrees, 360 / sides));
+                              degrees, 360 / sides));
     }
-    content.degrees = 0;
-    symbols.push_back({content, (static_cast<int>(turns) % sides + sides) % sides});
+    symbols.push_back({&name, (static_cast<int>(turns) % sides + sides) % sides});
   }
   return symbols;
 }
@@ -85,18 +87,17 @@ std::vector<Layer> read_layers(const Entry& core, const MeshShape& shape) {
 
 }  // namespace
 
-void read_core(const Entry& core, Universes& universes, Problem& problem) {
+void read_core(const Entry& core, MeshSource& source, Problem& problem) {
   core.allow({"shape", "pitch", "legend", "map", "layers", "boundary"});
   MeshShape shape = read_cell_shape(core);
   const Entry& legend = core.at("legend");
-  const std::vector<Symbol> symbols = read_legend(legend, shape.sides, universes);
+  const std::vector<Symbol> symbols = read_legend(legend, shape.sides, source);
   const std::vector<Layer> layers = read_layers(core, shape);
 
   double bottom = 0;
   for (const Layer& layer : layers) {
     bottom -= layer.meshes * layer.mesh_height / 2;
   }
-  MeshTypes types;
   int level = 0;
   for (const Layer& layer : layers) {
     shape.height = layer.mesh_height;
@@ -109,8 +110,7 @@ void read_core(const Entry& core, Universes& universes, Problem& problem) {
             continue;
           }
           if (!type_of.contains(symbol)) {
-            type_of[symbol] =
-                types.find_or_add(symbols[symbol].content, shape, legend.members()[symbol]);
+            type_of[symbol] = source.type_of(*symbols[symbol].name, shape);
           }
           problem.meshes.push_back({type_of[symbol], symbols[symbol].turns, level, row, column,
                                     layer.map.centre(layer.map.site(row, column)),
@@ -124,7 +124,7 @@ void read_core(const Entry& core, Universes& universes, Problem& problem) {
     core.fail("the core has no meshes; put symbols of the legend in its map");
   }
   link_meshes(problem.meshes, shape, layers[0].map, core.at("boundary"));
-  types.finish(problem);
+  source.finish(problem);
 }
 
 }  // namespace cometune::model

@@ -7,7 +7,8 @@
 
 #include "cometune/kernels/error.hpp"
 #include "cometune/solver/model/limits.hpp"
-#include "cometune/solver/model/read_core.hpp"
+#include "cometune/solver/model/mesh_types.hpp"
+#include "cometune/solver/model/outside_meshes.hpp"
 #include "cometune/solver/model/text_file.hpp"
 
 namespace cometune::model {
@@ -25,7 +26,7 @@ void check_keys(const Entry& top) {
         version->text(), format_version));
   }
   top.allow({"version", "title", "materials", "temperature", "universes", "core", "expansion",
-             "histories", "seed", "reference"});
+             "histories", "seed", "reference", "responses"});
   if (version == nullptr) {
     top.fail(fmt::format("the file has no 'version'; add 'version: {}'", format_version));
   }
@@ -57,7 +58,6 @@ ReferenceValue read_reference(const Entry& entry) {
 
 void read_orders(const Entry& top, Problem& problem) {
   const Entry* expansion = top.find("expansion");
-  problem.orders = default_orders;
   if (expansion != nullptr) {
     expansion->allow({"space", "angle"});
     problem.orders = {static_cast<int>(expansion->at("space").integer(0, limits::order)),
@@ -70,13 +70,32 @@ void read_orders(const Entry& top, Problem& problem) {
   }
 }
 
+void read_meshes(const Entry& top, Problem& problem) {
+  const Entry* responses = top.find("responses");
+  if (responses == nullptr) {
+    Materials materials(top);
+    Universes universes(top.find("universes"), materials);
+    MeshTypes types(universes);
+    read_core(top.at("core"), types, problem);
+    return;
+  }
+  for (const char* key :
+       {"materials", "temperature", "universes", "expansion", "histories", "seed"}) {
+    if (const Entry* unused = top.find(key)) {
+      unused->fail(fmt::format("'{}' has no effect beside 'responses'; remove one of them", key));
+    }
+  }
+  OutsideMeshes meshes(*responses);
+  read_core(top.at("core"), meshes, problem);
+}
+
 }  // namespace
 
 Problem read_problem(const std::filesystem::path& file) {
   const Entry top = read_yaml(file);
   check_keys(top);
 
-  Problem problem{.title = optional_text(top, "title")};
+  Problem problem{.title = optional_text(top, "title"), .orders = default_orders};
   if (problem.title.empty()) {
     problem.title = is_utf8(file.stem().string()) ? file.stem().string() : "Untitled";
   }
@@ -90,10 +109,8 @@ Problem read_problem(const std::filesystem::path& file) {
     problem.reference = read_reference(*reference);
   }
 
-  Materials materials(top);
-  Universes universes(top.find("universes"), materials);
-  read_core(top.at("core"), universes, problem);
-  problem.groups = materials.groups();
+  read_meshes(top, problem);
+  problem.groups = problem.types.front().groups();
   if (std::ranges::none_of(problem.types, &MeshType::fissions)) {
     top.at("core").fail(
         "the core has no fissile material, so it has no k; put one with 'nu_fission' in the map");

@@ -110,6 +110,16 @@ Degrees Basis::degrees(int function) const {
   return {place.first + heading.first, place.second + heading.second};
 }
 
+std::vector<std::int32_t> Basis::all_degrees() const {
+  std::vector<std::int32_t> all;
+  for (const Moment& moment : moments_) {
+    const Degrees& place = places_.degrees[moment.place];
+    const Degrees& heading = headings_.degrees[moment.heading];
+    all.insert(all.end(), {place.first, place.second, heading.first, heading.second});
+  }
+  return all;
+}
+
 int Basis::total_degree(const Moment& moment) const {
   const Degrees& place = places_.degrees[moment.place];
   const Degrees& heading = headings_.degrees[moment.heading];

@@ -36,6 +36,9 @@ class Basis {
   /// a coordinate multiplies the function by −1 to that power.
   Degrees degrees(int function) const;
 
+  /// [function][4]: its degrees in the two coordinates of place, then in those of heading.
+  std::vector<std::int32_t> all_degrees() const;
+
   /// `upload(const std::vector<T>&)` returns a `const T*` to a copy.
   template <class Upload>
   BasisView view(Upload&& upload) const {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "cometune/kernels/error.hpp"
+#include "cometune/solver/response/outside_response.hpp"
 #include "cometune/solver/response/stopwatch.hpp"
 #include "cometune/tuning/profiles/digest.hpp"
 
@@ -43,6 +44,32 @@ LibraryCache::LibraryCache(const model::Problem& problem, const std::filesystem:
       wanted_(problem.types.size(), problem.histories),
       held_(problem.types.size()) {}
 
+double LibraryCache::load_outside() {
+  const Stopwatch stopwatch(work_.load_seconds);
+  KGrid shared;
+  for (std::size_t type = 0; type < library_.size(); ++type) {
+    library_[type] = read_outside_response(problem_.types[type], basis_);
+    files_[type] = problem_.types[type].outside->file;
+    shared.lowest = std::max(shared.lowest, library_[type].grid.lowest);
+    shared.highest = std::min(shared.highest, library_[type].grid.highest);
+  }
+  if (shared.lowest >= shared.highest) {
+    throw InputError("the library's meshes have no span of k in common; tabulate them over one");
+  }
+  return std::sqrt(shared.lowest * shared.highest);
+}
+
+void LibraryCache::require_outside_span(double k) const {
+  for (std::size_t type = 0; type < library_.size(); ++type) {
+    if (const KGrid& grid = library_[type].grid; !grid.covers(k)) {
+      throw InputError(
+          fmt::format("k is near {:.3f}, and the library has mesh '{}' only from {:g} to {:g}; "
+                      "tabulate it further",
+                      k, problem_.types[type].name, grid.lowest, grid.highest));
+    }
+  }
+}
+
 void LibraryCache::raise_histories(const std::vector<std::int64_t>& histories) {
   for (std::size_t type = 0; type < library_.size(); ++type) {
     if (histories[type] > library_[type].histories) {
@@ -52,6 +79,10 @@ void LibraryCache::raise_histories(const std::vector<std::int64_t>& histories) {
 }
 
 void LibraryCache::cover(double k, double doubt) {
+  if (problem_.has_outside_responses()) {
+    require_outside_span(k);
+    return;
+  }
   std::vector<int> missing;
   for (int type = 0; type < library_.size(); ++type) {
     const bool held = held_[type] == wanted_[type] && library_[type].grid.covers(k);

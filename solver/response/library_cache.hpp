@@ -29,6 +29,10 @@ class LibraryCache {
   /// if it misses k by less than the fraction `doubt`, the error that the caller's k may have.
   void cover(double k, double doubt);
 
+  /// For a problem with outside responses: loads them all, and returns a k in the middle of their
+  /// span.
+  double load_outside();
+
   /// Asks for more histories, by type. The next `cover` adds them to what is held or stored.
   void raise_histories(const std::vector<std::int64_t>& histories);
 
@@ -37,6 +41,7 @@ class LibraryCache {
   const LibraryWork& work() const { return work_; }
 
  private:
+  void require_outside_span(double k) const;
   ResponseLabel label_of(int type) const;
   std::filesystem::path path_of(int type, std::int64_t histories, int k_step) const;
   bool load(int type, double k, double doubt);

@@ -49,13 +49,7 @@ void describe_mesh(const storage::Hdf5Group& file, const ResponseLabel& label) {
   }
   file.write("pin_centres", centres, {type.pins.size(), 2});
 
-  const BasisView basis = label.basis.view();
-  std::vector<std::int32_t> degrees;
-  for (const Moment& moment : std::span(basis.moments, basis.size)) {
-    const Degrees place = basis.places.degrees[moment.place];
-    const Degrees heading = basis.headings.degrees[moment.heading];
-    degrees.insert(degrees.end(), {place.first, place.second, heading.first, heading.second});
-  }
+  const std::vector<std::int32_t> degrees = label.basis.all_degrees();
   file.write("functions", degrees, {degrees.size() / 4, 4});
 }
 

@@ -46,7 +46,7 @@ std::vector<MeshSymmetry> all_symmetries(const model::MeshType& type) {
 
 std::vector<Source> plan_sources(const model::MeshType& type, const std::vector<double>& spectrum,
                                  std::int64_t histories, std::uint64_t seed) {
-  const int groups = type.materials.front().groups();
+  const int groups = type.groups();
   const double spectrum_sum = std::reduce(spectrum.begin(), spectrum.end());
   const std::vector<double> shares = face_shares(type);
 
