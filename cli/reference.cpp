@@ -8,6 +8,7 @@
 #include "common_options.hpp"
 #include "problem_options.hpp"
 #include "progress.hpp"
+#include "rating_options.hpp"
 
 namespace cometune::cli {
 namespace {
@@ -36,12 +37,15 @@ class Reference : public Command {
                      "Seed of the random numbers, instead of the file's");
     arguments.option("--settle", "N", settling_generations_,
                      "Generations before counting starts (default: chosen from the core)");
+    rating_.declare(arguments);
     common_.declare_json(arguments);
     common_.declare_device(arguments);
   }
 
   int run() override {
     const model::Problem problem = problem_.read();
+    model::require_geometry(problem, "Monte Carlo");
+    const std::optional<output::Rating> rating = rating_.read(problem);
     const auto device = common_.open_device();
     // A folder that cannot be written should not come to light only after the work.
     if (folder_) {
@@ -51,10 +55,11 @@ class Reference : public Command {
     const reference::Estimate estimate = reference::run_monte_carlo(
         problem, *device,
         {problem.histories, problem.seed, settling_generations_, terminal_reporter()});
-    const output::Results results =
+    output::Results results =
         output::results_of(problem, estimate,
                            {harness::build_stamp.version, harness::build_stamp.commit,
-                            command_line(), device->info().name, "double"});
+                            command_line(), device->info().name});
+    results.rating = rating;
     if (folder_) {
       output::write_results(*folder_, results);
     }
@@ -78,6 +83,7 @@ class Reference : public Command {
  private:
   ProblemOptions problem_;
   CommonOptions common_;
+  RatingOptions rating_;
   std::optional<std::filesystem::path> folder_;
   std::optional<int> settling_generations_;
 };

@@ -70,6 +70,14 @@ TEST(Collision, KeepsTheMomentsOfAKernelThatGoesNegative) {
   EXPECT_NEAR(means.scattered[1][1], 0.05, 1e-3);
 }
 
+TEST(Collision, KeepsTheGivenMomentsOfAKernelThatIsFarFromPositive) {
+  // With a mean cosine of 0.6, clipping would lower the first moment by a fifth.
+  const CollisionMeans means =
+      collide_often(two_group_material({{1.0, 0, 0, 0}, {0.6, 0, 0, 0}}), 0);
+  EXPECT_NEAR(means.scattered[0][0], 0.5, 2e-3);
+  EXPECT_NEAR(means.scattered[0][1], 0.3, 2e-3);
+}
+
 TEST(Collision, AKernelThatGoesNegativeCostsNoWeight) {
   const Physics physics({two_group_material({{1.9, 0, 0, 0}, {1.2, 0, 0, 0}})}, 0);
   const PhysicsView view = physics.view();
