@@ -15,6 +15,8 @@ void ProblemOptions::declare(Arguments& arguments) {
   arguments.option("--histories", "N", histories,
                    "Source neutrons for each distinct mesh, instead of the file's");
   arguments.option("--seed", "N", seed, "Seed of the random numbers, instead of the file's");
+  arguments.flag("--pin-details", pin_details,
+                 "Also find each pin's group fluxes and reaction rates");
 }
 
 model::Problem ProblemOptions::read() const {
@@ -22,13 +24,16 @@ model::Problem ProblemOptions::read() const {
   for (const std::string& warning : problem.warnings) {
     warn(warning);
   }
-  if (space || angle || histories || seed) {
-    model::require_geometry(problem, "a change of orders, histories or seed");
+  if (space || angle || histories || seed || pin_details) {
+    model::require_geometry(problem, "a change of orders, histories, seed or tallies");
   }
   problem.orders.space = space.value_or(problem.orders.space);
   problem.orders.angle = angle.value_or(problem.orders.angle);
   problem.histories = histories ? model::parse_histories(*histories) : problem.histories;
   problem.seed = seed.value_or(problem.seed);
+  for (model::MeshType& type : problem.types) {
+    type.pin_details = pin_details;
+  }
   model::check_orders(problem);
   return problem;
 }

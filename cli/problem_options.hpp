@@ -17,6 +17,7 @@ struct ProblemOptions {
   std::optional<int> angle;
   std::optional<std::string> histories;
   std::optional<std::uint64_t> seed;
+  bool pin_details = false;
 
   void declare(Arguments& arguments);
 

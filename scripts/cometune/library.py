@@ -69,13 +69,13 @@ class Response:
         The keys are production, absorption, flux [group], outflow [face] and fissions [pin].
         """
         rows = np.tensordot(self._weights(k), self._reactions, axes=1).T
-        first_pin = len(rows) - len(self.pin_centres)
+        first_pin = 2 + self.groups + self.sides + (2 if self.height > 0 else 0)
         return {
             "production": k * rows[0],
             "absorption": rows[1],
             "flux": rows[2 : 2 + self.groups],
             "outflow": rows[2 + self.groups : first_pin],
-            "fissions": rows[first_pin:],
+            "fissions": rows[first_pin : first_pin + len(self.pin_centres)],
         }
 
 

@@ -53,6 +53,11 @@ class Pins:
     power: Floats
     power_sigma: Floats | None = None
     watts: Floats | None = None  # with `power`
+    flux: Floats | None = None  # [pin, group]; this and the rest with `pin_details`
+    volume: Floats | None = None
+    absorption: Floats | None = None
+    production: Floats | None = None
+    fissions: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.power)

@@ -25,11 +25,19 @@ void add_mesh(const model::Mesh& mesh, const model::MeshType& type, const double
   for (int group = 0; group < rows.groups; ++group) {
     rates.flux.push_back(values[ReactionRows::flux(group)] / volume);
   }
+  for (int pin = 0; pin < rows.pins && rows.pin_details; ++pin) {
+    rates.pin_absorption.push_back(values[rows.pin_absorption(pin)]);
+    rates.pin_production.push_back(values[rows.pin_production(pin)]);
+    for (int group = 0; group < rows.groups; ++group) {
+      rates.pin_track_length.push_back(values[rows.pin_flux(pin, group)]);
+    }
+  }
 }
 
 void scale(Rates& rates, double factor) {
   for (std::vector<double>* values :
-       {&rates.production, &rates.absorption, &rates.flux, &rates.incoming, &rates.fissions}) {
+       {&rates.production, &rates.absorption, &rates.flux, &rates.incoming, &rates.fissions,
+        &rates.pin_absorption, &rates.pin_production, &rates.pin_track_length}) {
     for (double& value : *values) {
       value *= factor;
     }
@@ -97,7 +105,7 @@ std::vector<double> fissions_in(const model::Problem& problem, const std::vector
   auto first = rows.begin();
   for (const model::Mesh& mesh : problem.meshes) {
     const ReactionRows layout = response::reaction_rows(problem.types[mesh.type]);
-    fissions.insert(fissions.end(), first + layout.pin(0), first + layout.count());
+    fissions.insert(fissions.end(), first + layout.pin(0), first + layout.pin(layout.pins));
     first += layout.count();
   }
   return fissions;

@@ -38,6 +38,7 @@ struct MeshType {
   std::vector<Symmetry> symmetries;  ///< the whole group, the identity first
   /// Hash of shape, geometry and cross sections; not of names or of anything else in the problem.
   std::string digest;
+  bool pin_details = false;  ///< its response has each pin's fluxes and other rates too
   /// Takes the place of the materials and the geometry.
   std::optional<OutsideResponse> outside;
 

@@ -2,6 +2,7 @@
 #include <numeric>
 #include <type_traits>
 
+#include "cometune/solver/output/pin_volumes.hpp"
 #include "cometune/solver/output/results.hpp"
 #include "cometune/solver/storage/hdf5.hpp"
 
@@ -108,6 +109,20 @@ void write_meshes(const Hdf5Group& group, const Results& results) {
   }
 }
 
+void write_pin_details(const Hdf5Group& group, const Results& results) {
+  const model::Problem& problem = results.problem;
+  const std::vector<double> volumes = pin_volumes(problem);
+  std::vector<double> flux = results.rates.pin_track_length;
+  for (std::size_t entry = 0; entry < flux.size(); ++entry) {
+    flux[entry] /= volumes[entry / problem.groups];
+  }
+  group.write("volume", volumes);
+  group.write("flux", flux, {volumes.size(), static_cast<std::size_t>(problem.groups)});
+  group.write("absorption", results.rates.pin_absorption);
+  group.write("production", results.rates.pin_production);
+  group.write("fissions", results.rates.fissions);
+}
+
 void write_pins(const Hdf5Group& group, const Results& results) {
   const Powers& powers = results.powers;
   const std::vector<PinPower>& pins = powers.pins;
@@ -122,6 +137,9 @@ void write_pins(const Hdf5Group& group, const Results& results) {
   }
   if (results.rating) {
     group.write("watts", watts_of(results));
+  }
+  if (!results.rates.pin_track_length.empty()) {
+    write_pin_details(group, results);
   }
 }
 

@@ -13,8 +13,9 @@ namespace {
 /// Hears what a History reports, and adds it to one thread's tally.
 class Scorer {
  public:
-  explicit Scorer(const SamplingTask& task)
+  Scorer(const SamplingTask& task, const transport::PhysicsView& physics)
       : shape_(task.type.shape),
+        physics_(physics),
         basis_(task.basis.view()),
         layout_(task.layout()),
         ratios_(task.ratios()),
@@ -22,7 +23,7 @@ class Scorer {
         entry_(layout_.width()),
         exit_(layout_.width()),
         scores_(layout_.reactions.count()),
-        scored_pins_(layout_.reactions.pins + 1) {}
+        scored_pins_(layout_.reactions.count()) {}
 
   Tally& tally() { return tally_; }
 
@@ -36,15 +37,21 @@ class Scorer {
   }
 
   void visit(const transport::Neutron& neutron, int pin, const transport::Interaction& material) {
-    if (pin >= 0) {
-      const int row = layout_.reactions.pin(pin);
-      // Signed weights could bring a score back to zero and list its pin again; hence the limit.
+    if (pin < 0) {
+      return;
+    }
+    const auto score_pin = [&](int row, double score) {
+      // Signed weights could bring a score back to zero and list its row again; hence the limit.
       scored_pins_[scored_pin_count_] = row;
-      scored_pin_count_ += int{scores_[row] == 0 && material.fission_rate != 0};
-      scores_[row] += neutron.weight * material.fission_rate;
+      scored_pin_count_ += int{scores_[row] == 0 && score != 0};
+      scores_[row] += score;
       if (scored_pin_count_ == scored_pins_.size()) {
         end_generation(neutron.generation);
       }
+    };
+    score_pin(layout_.reactions.pin(pin), neutron.weight * material.fission_rate);
+    if (layout_.reactions.pin_details) {
+      for_each_pin_detail(layout_.reactions, physics_, neutron, pin, material, score_pin);
     }
   }
 
@@ -82,6 +89,7 @@ class Scorer {
 
  private:
   model::MeshShape shape_;
+  transport::PhysicsView physics_;
   BasisView basis_;
   TallyLayout layout_;
   std::vector<double> ratios_;
@@ -129,7 +137,7 @@ class CpuSampler : public Sampler {
     sums.batches.resize(batch_count);
     transport::parallel_for(batch_count, [&](int batch, int thread) {
       if (!scorers_[thread]) {
-        scorers_[thread] = std::make_unique<Scorer>(task_);
+        scorers_[thread] = std::make_unique<Scorer>(task_, mesh_.physics);
       }
       Scorer& scorer = *scorers_[thread];
       sums.batches[batch].resize(batch_layout_.size());

@@ -16,8 +16,12 @@ kernels::Pattern with_reactions(kernels::Pattern pattern, const TallyLayout& lay
   const ReactionRows& reactions = layout.reactions;
   std::vector<int> origins(reactions.count());
   for (int row = 0; row < reactions.count(); ++row) {
-    const int pin = row - reactions.pin(0);
-    origins[pin < 0 ? row : reactions.pin(pin_images[pin])] = row;
+    if (row < reactions.pin(0)) {
+      origins[row] = row;
+    } else {
+      const int pin = (row - reactions.pin(0)) % reactions.pins;
+      origins[row - pin + pin_images[pin]] = row;
+    }
   }
   for (const int origin : origins) {
     pattern.column_indices.push_back(layout.reaction_row(origin));

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "cometune/solver/response/basis_view.hpp"
+#include "cometune/solver/response/reaction_rows.hpp"
 #include "cometune/solver/transport/collision.hpp"
 #include "cometune/solver/transport/flight.hpp"
 #include "cometune/solver/transport/stray_neutron.hpp"
@@ -32,6 +33,17 @@ COMETUNE_HOST_DEVICE inline transport::Neutron sample_entry(const model::MeshSha
           .direction = {-normal.x * inward - normal.y * heading.x,
                         -normal.y * inward + normal.x * heading.x, heading.y},
           .group = group};
+}
+
+/// Calls use(row, score) for what a tentative collision in a pin adds to that pin's details.
+template <class Use>
+COMETUNE_HOST_DEVICE void for_each_pin_detail(const ReactionRows& rows,
+                                              const transport::PhysicsView& physics,
+                                              const transport::Neutron& neutron, int pin,
+                                              const transport::Interaction& material, Use&& use) {
+  use(rows.pin_absorption(pin), neutron.weight * material.absorption_rate);
+  use(rows.pin_production(pin), neutron.weight * material.production_rate);
+  use(rows.pin_flux(pin, neutron.group), neutron.weight * physics.tentative_paths[neutron.group]);
 }
 
 /// Weights are kept between these by roulette and splitting.

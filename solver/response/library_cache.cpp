@@ -121,6 +121,7 @@ ResponseLabel LibraryCache::label_of(int type) const {
   profiles::Digest key;
   key.add(method_version).add(problem_.types[type].digest);
   key.add(problem_.orders.space).add(problem_.orders.angle).add(problem_.seed);
+  key.add(reaction_rows(problem_.types[type]).count());
   return {problem_.types[type], basis_, key.hex(), problem_.seed};
 }
 

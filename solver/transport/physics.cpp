@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 #include "cometune/solver/transport/discrete_angles.hpp"
 #include "cometune/solver/transport/legendre.hpp"
@@ -115,12 +116,15 @@ void Physics::add_interaction(const model::Material& material, int group, double
   }
 
   const double path = tentative_paths_[group];
-  interaction = {.collision_probability = total * path,
-                 .fission_rate = material.fission[group] * path,
-                 .production_rate = material.nu_fission[group] * path,
-                 .weight_factor = std::reduce(sizes.begin(), sizes.end()) / total,
-                 .first_slot = static_cast<int>(slots_.size()),
-                 .slots = static_cast<int>(outcomes.size())};
+  const auto scattering = std::span(material.scatter[0]).subspan(group * groups_, groups_);
+  interaction = {
+      .collision_probability = total * path,
+      .fission_rate = material.fission[group] * path,
+      .production_rate = material.nu_fission[group] * path,
+      .absorption_rate = (total - std::reduce(scattering.begin(), scattering.end())) * path,
+      .weight_factor = std::reduce(sizes.begin(), sizes.end()) / total,
+      .first_slot = static_cast<int>(slots_.size()),
+      .slots = static_cast<int>(outcomes.size())};
   if (!outcomes.empty()) {
     const std::vector<AliasSlot> table = alias_table(outcomes, sizes);
     slots_.insert(slots_.end(), table.begin(), table.end());

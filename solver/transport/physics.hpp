@@ -26,7 +26,8 @@ struct Interaction {
   double collision_probability = 0;  ///< total over the group's majorant
   double fission_rate = 0;
   double production_rate = 0;
-  double weight_factor = 0;  ///< neutrons out of a collision, counting negative ones as positive
+  double absorption_rate = 0;  ///< the total less the neutrons that scattering gives back
+  double weight_factor = 0;    ///< neutrons out of a collision, counting negative ones as positive
   int first_slot = 0;
   int slots = 0;
 };

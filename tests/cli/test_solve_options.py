@@ -8,6 +8,7 @@ import time
 import h5py
 import numpy as np
 import pytest
+import yaml
 from one_group import small_core
 
 ROWS = ["F F P W", "F P P W", "P P W W"]
@@ -136,6 +137,29 @@ def test_watts_neighbours_and_peaking(cometune):
         assert 0.15 * flux * 64 * 200 * 1.602177e-13 == pytest.approx(watts, rel=0.01)
     assert summary["powers"]["peaking"]["assembly"] == pytest.approx(watts[1] / 500)
     assert summary["adjoint"]["k"] == pytest.approx(summary["k"], abs=1e-6)
+
+
+def test_pin_fluxes_give_the_pins_rates_and_keep_the_cores_symmetry(cometune, datasets):
+    options = ["--pin-details", "--histories", "3e5", "--space", "1", "--angle", "1"]
+    cometune("solve", datasets / "c5g7-2d.yaml", "-o", "out", *options)
+    uo2 = yaml.safe_load((datasets / "c5g7-materials.yaml").read_text())["uo2"]
+    with h5py.File(cometune.folder / "out/results.h5") as results:
+        pins = {name: values[()] for name, values in results["pins"].items()}
+        in_mesh = results["meshes/production"][0]
+    assert pins["volume"] == pytest.approx(np.pi * 0.54**2, rel=0.01)
+    first = pins["mesh"] == 0
+    track_length = (pins["flux"] * pins["volume"][:, None])[first]
+    for rate, cross_section in [("fissions", "fission"), ("production", "nu_fission")]:
+        assert track_length @ np.array(uo2[cross_section], float) == pytest.approx(
+            pins[rate][first]
+        )
+    absorption = track_length @ np.array(uo2["absorption"], float)
+    assert absorption == pytest.approx(pins["absorption"][first], rel=1e-3)
+    assert pins["production"][first].sum() == pytest.approx(in_mesh, rel=0.01)
+    mirrored = np.lexsort((-pins["y"], pins["x"]))
+    assert pins["flux"][mirrored] == pytest.approx(
+        pins["flux"][np.lexsort((pins["x"], -pins["y"]))], rel=0.01
+    )
 
 
 def test_tune_covers_every_workload_of_a_mixed_solve(cometune):

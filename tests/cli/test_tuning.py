@@ -65,7 +65,7 @@ def test_a_nearest_profile_keeps_to_the_threads_of_this_job(cometune):
     cometune("tune", target, *QUICK, "--kernel", "cpu-packed", "--knob", "threads=2")
     cometune.environment["OMP_NUM_THREADS"] = "1"
     choice = cometune.json("profiles", "explain", target, *CPU)
-    assert (choice["profile_match"], choice["settings"]["threads"]) == ("nearest", "1")
+    assert (choice["profile_match"], choice["settings"]["threads"]) == ("nearest", 1)
 
 
 def test_a_bad_profile_gives_a_warning_and_the_fallback(cometune):

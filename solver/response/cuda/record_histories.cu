@@ -12,6 +12,7 @@ constexpr unsigned slots_per_claim = 8;
 
 /// Hears what a History reports, and writes it down. Scores that follow each other in one row, as
 /// those of a neutron that stays in its group or its pin do, make one record.
+template <bool PinDetails>
 class Recorder {
  public:
   __device__ explicit Recorder(const Chunk& chunk) : chunk_(chunk) {}
@@ -29,9 +30,17 @@ class Recorder {
 
   __device__ void visit(const transport::Neutron& neutron, int pin,
                         const transport::Interaction& material) {
-    if (pin >= 0) {
-      add(pin_, chunk_.keys.layout.reactions.pin(pin), neutron.weight * material.fission_rate,
-          neutron.generation);
+    if (pin < 0) {
+      return;
+    }
+    const ReactionRows& rows = chunk_.keys.layout.reactions;
+    add(pin_, rows.pin(pin), neutron.weight * material.fission_rate, neutron.generation);
+    if constexpr (PinDetails) {
+      for_each_pin_detail(rows, chunk_.mesh.physics, neutron, pin, material,
+                          [&](int row, double score) {
+                            OpenScore single{row, score};
+                            close(single, neutron.generation);
+                          });
     }
   }
 
@@ -111,9 +120,10 @@ class Recorder {
 };
 
 /// Each thread takes the next history as soon as its own has ended.
+template <bool PinDetails>
 __global__ void __launch_bounds__(threads, blocks_per_unit)
     run_histories(const __grid_constant__ Chunk chunk) {
-  Recorder recorder(chunk);
+  Recorder<PinDetails> recorder(chunk);
   transport::Neutron waiting[History::most_waiting];
   History history({}, {0, 0}, waiting);
   HistoryState state = HistoryState::finished;
@@ -141,7 +151,9 @@ __global__ void __launch_bounds__(threads, blocks_per_unit)
 }  // namespace
 
 void record_histories(const Chunk& chunk, int units) {
-  run_histories<<<units * blocks_per_unit, threads>>>(chunk);
+  const auto kernel =
+      chunk.keys.layout.reactions.pin_details ? run_histories<true> : run_histories<false>;
+  kernel<<<units * blocks_per_unit, threads>>>(chunk);
   kernels::cuda::check_launch("response histories");
 }
 

@@ -149,7 +149,8 @@ TEST(GenerateGpu, RunsTheSameHistoriesAsTheCpu) {
   const std::tuple<const char*, const char*, model::Orders> cases[] = {
       {"corner", "square", {2, 1}}, {"fuel", "hexagonal", {4, 3}}, {"ink", "square", {0, 0}}};
   for (const auto& [fill, shape, orders] : cases) {
-    const model::Problem problem = beside_fuel(fill, shape, orders);
+    model::Problem problem = beside_fuel(fill, shape, orders);
+    problem.types[problem.meshes[0].type].pin_details = orders.space == 2;
     const Response cpu = generate_first(problem, 400'000);
     const Response gpu = generate_first(problem, 400'000, "cuda");
     // The logarithms differ in their last bit, which sends a rare history another way. Other
