@@ -59,11 +59,11 @@ class Arguments {
 
   /// An option whose value is one of `choices`. A vector takes several, separated by commas.
   template <class Value>
-  void choice(const std::string& names, std::vector<std::string> choices, Value& value,
+  void choice(const std::string& names, const std::vector<std::string>& choices, Value& value,
               const std::string& help) {
     add({.names = names,
          .help = help,
-         .choices = std::move(choices),
+         .choices = choices,
          .many = is_list<Value>,
          .commas = is_list<Value>},
         reader(value));

@@ -29,6 +29,7 @@ void Anderson::advance(Span currents, double& log_k, Span step, double log_k_ste
   entries_.push_back(std::move(newest));
 
   std::vector<Span> steps;
+  steps.reserve(entries_.size());
   for (const Entry& entry : entries_) {
     steps.push_back(entry.step);
   }

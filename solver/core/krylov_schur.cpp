@@ -14,6 +14,7 @@ constexpr int steps_between_checks = 4;
 
 std::vector<double> part_of(const Eigenpair& pair, bool imaginary) {
   std::vector<double> part;
+  part.reserve(pair.vector.size());
   for (const std::complex<double>& entry : pair.vector) {
     part.push_back(imaginary ? entry.imag() : entry.real());
   }
@@ -139,6 +140,7 @@ void KrylovSchur::restart(const std::vector<Eigenpair>& pairs) {
 
 void KrylovSchur::expand(const std::vector<double>& coefficients, Span result) {
   std::vector<Term> terms;
+  terms.reserve(size_);
   for (int index = 0; index < size_; ++index) {
     terms.push_back({coefficients[index], basis_[index]});
   }

@@ -55,6 +55,7 @@ void TabulatedOperator::interpolate(const DeviceTable& table, const std::vector<
                                     double factor) {
   const std::int64_t size = table.matrices.size;
   std::vector<Term> terms;
+  terms.reserve(weights.size());
   for (std::int64_t node = 0; node < weights.size(); ++node) {
     terms.push_back({factor * weights[node], vectors_.part(table.values, node * size, size)});
   }

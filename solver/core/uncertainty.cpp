@@ -105,9 +105,9 @@ std::vector<std::int64_t> histories_for(double target, const Solution& solution,
   const double allowed = margin * (target * target - floor * floor);
 
   // A variance is spread² / histories, and the sum is least with histories ∝ spread.
-  std::vector<double> spreads;
+  std::vector<double> spreads(library.size());
   for (std::size_t type = 0; type < library.size(); ++type) {
-    spreads.push_back(std::sqrt(solution.k_variances[type] * library[type].histories));
+    spreads[type] = std::sqrt(solution.k_variances[type] * library[type].histories);
   }
   const double per_spread = std::reduce(spreads.begin(), spreads.end()) / allowed;
   std::vector<std::int64_t> histories;

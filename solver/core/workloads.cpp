@@ -1,5 +1,6 @@
 #include "cometune/solver/core/workloads.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "cometune/solver/core/front_end.hpp"
@@ -8,10 +9,8 @@ namespace cometune::core {
 namespace {
 
 std::vector<response::Mirrors> all_mirrors(const model::Problem& problem) {
-  std::vector<response::Mirrors> mirrors;
-  for (const model::MeshType& type : problem.types) {
-    mirrors.push_back(response::mirrors_of(type));
-  }
+  std::vector<response::Mirrors> mirrors(problem.types.size());
+  std::ranges::transform(problem.types, mirrors.begin(), response::mirrors_of);
   return mirrors;
 }
 

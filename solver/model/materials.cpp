@@ -16,7 +16,7 @@ std::string scatter_key(int order) {
   return order == 0 ? "scatter" : fmt::format("scatter_p{}", order);
 }
 
-const std::vector<Entry>& one_per_group(const Entry& list, int groups, const std::string& name) {
+const std::vector<Entry>& one_per_group(const Entry& list, int groups, std::string_view name) {
   if (list.items().size() != groups) {
     list.fail(fmt::format(
         "{} of material {} has a list of {} where there are {} groups; give one entry a group",

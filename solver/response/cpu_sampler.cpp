@@ -102,9 +102,10 @@ class Scorer {
 };
 
 /// Runs histories until one goes astray; `stray` is then where that one ended.
-COMETUNE_WIDE_VECTORS __attribute__((flatten)) HistoryState
-run_histories(const transport::MeshView& mesh, const Source& source, std::int64_t first,
-              std::int64_t last, Scorer& scorer, transport::Vector& stray) {
+COMETUNE_WIDE_THROUGHOUT HistoryState run_histories(const transport::MeshView& mesh,
+                                                    const Source& source, std::int64_t first,
+                                                    std::int64_t last, Scorer& scorer,
+                                                    transport::Vector& stray) {
   transport::Neutron waiting[History::most_waiting];
   for (std::int64_t number = first; number < last; ++number) {
     transport::RandomStream random = source.stream(number);

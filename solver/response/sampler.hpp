@@ -35,6 +35,7 @@ struct SamplingTask {
   /// reference k / k, for each node.
   std::vector<double> ratios() const {
     std::vector<double> values;
+    values.reserve(grid.nodes.size());
     for (const double node : grid.nodes) {
       values.push_back(grid.reference / node);
     }

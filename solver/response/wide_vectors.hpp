@@ -6,3 +6,10 @@
 #else
 #define COMETUNE_WIDE_VECTORS
 #endif
+
+/// The same, with all that the function calls compiled into it. Clang cannot combine the two.
+#ifdef __clang__
+#define COMETUNE_WIDE_THROUGHOUT __attribute__((flatten))
+#else
+#define COMETUNE_WIDE_THROUGHOUT COMETUNE_WIDE_VECTORS __attribute__((flatten))
+#endif

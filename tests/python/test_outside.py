@@ -1,4 +1,4 @@
-"""Outside responses, proved on the rod model: neutrons fly only east or west, so R has a closed form."""
+"""Outside responses, on the rod model: neutrons fly only east or west, so R has a closed form."""
 
 import h5py
 import numpy as np

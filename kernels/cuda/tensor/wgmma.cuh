@@ -76,7 +76,7 @@ __device__ inline void wait_for_products(float (&sums)[Count]) {
 
 /// Starts sums ← a · bᵀ, plus the old sums if `add`; a has 64 lines, b `width`, both 16 columns.
 #define COMETUNE_DEFINE_PRODUCT(width, a_name, b_name, add_name)                               \
-  __device__ inline void start_product(float (&sums)[width / 2], std::uint64_t a,              \
+  __device__ inline void start_product(float (&sums)[(width) / 2], std::uint64_t a,            \
                                        std::uint64_t b, int add) {                             \
     asm volatile("{ .reg .pred add;\n"                                                         \
                  "  setp.ne.b32 add, " add_name ", 0;\n"                                       \
