@@ -11,6 +11,7 @@
 #include <filesystem>
 
 #include "cometune/kernels/error.hpp"
+#include "cometune/tuning/worker/unbound_thread.hpp"
 
 namespace cometune::cli {
 namespace {
@@ -57,6 +58,7 @@ int run_python(const std::string& command, const std::vector<std::string>& words
   }
   std::fflush(stdout);
   pid_t child = 0;
+  const tuning::UnboundThread unbound;
   const int error = posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) {

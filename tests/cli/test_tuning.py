@@ -1,6 +1,8 @@
 """tune, its journal and the profile store, on the CPU."""
 
+import contextlib
 import json
+import os
 import signal
 import subprocess
 import time
@@ -66,6 +68,36 @@ def test_a_nearest_profile_keeps_to_the_threads_of_this_job(cometune):
     cometune.environment["OMP_NUM_THREADS"] = "1"
     choice = cometune.json("profiles", "explain", target, *CPU)
     assert (choice["profile_match"], choice["settings"]["threads"]) == ("nearest", 1)
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+def test_the_worker_gets_every_core_when_threads_are_bound(cometune):
+    cometune.environment.update(OMP_PROC_BIND="true", OMP_NUM_THREADS="2")
+    words = [
+        "bench",
+        "tiny",
+        *CPU,
+        "--kernel",
+        "cpu-packed",
+        "--knob",
+        "threads=2",
+        "--sweep",
+        "--sweep-budget",
+        "3",
+    ]
+    process = cometune.start(*words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+    cores = set()
+    while len(cores) < 2 and process.poll() is None:
+        time.sleep(0.01)
+        with contextlib.suppress(OSError):  # either may end meanwhile
+            for worker in children.read_text().split():
+                for thread in Path(f"/proc/{worker}/task").iterdir():
+                    allowed = os.sched_getaffinity(int(thread.name))
+                    cores |= allowed if len(allowed) == 1 else set()
+    process.kill()
+    process.wait()
+    assert len(cores) == 2
 
 
 def test_a_bad_profile_gives_a_warning_and_the_fallback(cometune):

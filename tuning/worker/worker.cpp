@@ -12,6 +12,7 @@
 #include <cstring>
 #include <utility>
 
+#include "cometune/tuning/worker/unbound_thread.hpp"
 #include "cometune/tuning/worker/wire.hpp"
 
 namespace cometune::tuning {
@@ -52,6 +53,7 @@ void Worker::start() {
   for (std::size_t index = 0; index < options_.command.size(); ++index) {
     words[index] = options_.command[index].data();
   }
+  const UnboundThread unbound;
   const int error = posix_spawn(&process_, words[0], &actions, &attributes, words.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
