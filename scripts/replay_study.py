@@ -26,24 +26,39 @@ from cometune.program import find_program
 
 STRATEGIES = "genetic_algorithm,simulated_annealing,pso,diff_evo,greedy_ils,mls,bayes_opt"
 
+Entry = dict[str, Any]
 Scores = dict[tuple[int, ...], float]
 
 
-def winning_kernels_scores(journal: Path) -> Scores:
-    """Its points by the ranks of their knobs' values; infinite where one failed."""
-    latest: dict[str, dict[str, Any]] = {}
+def read_points(journal: Path) -> list[Entry]:
+    """The last word on each."""
+    latest: dict[str, Entry] = {}
     for line in journal.read_text(encoding="utf-8").splitlines():
         with contextlib.suppress(ValueError, KeyError):  # the header, or a torn line
             entry = json.loads(line)
             latest[f"{entry['kernel']} {entry['kernel_version']} {entry['settings']}"] = entry
+    return list(latest.values())
 
-    def score(entry: dict[str, Any]) -> float:
-        return entry["score"] if entry["outcome"] in ("measured", "dropped") else math.inf
 
-    best = min(latest.values(), key=score)
+def score(entry: Entry) -> float:
+    return entry["score"] if entry["outcome"] in ("measured", "dropped") else math.inf
+
+
+def describe_cost_model(points: list[Entry]) -> str:
+    timed = [point for point in points if math.isfinite(score(point))]
+    predicted = np.log([point["predicted_seconds"] for point in timed])
+    measured = np.log([point["seconds"] for point in timed])
+    ranks = [values.argsort().argsort() for values in (predicted, measured)]
+    factor = np.exp(np.median(np.abs(predicted - measured)))
+    return f"rank correlation {np.corrcoef(ranks)[0, 1]:.2f}, median error a factor of {factor:.2f}"
+
+
+def winning_kernels_scores(points: list[Entry]) -> Scores:
+    """Its points by the ranks of their knobs' values; infinite where one failed."""
+    best = min(points, key=score)
     entries = [
         entry
-        for entry in latest.values()
+        for entry in points
         if (entry["kernel"], entry["kernel_version"]) == (best["kernel"], best["kernel_version"])
     ]
     values = {knob: sorted({e["settings"][knob] for e in entries}) for knob in best["settings"]}
@@ -115,12 +130,14 @@ def study(journal: Path, options: argparse.Namespace) -> None:
     if done.returncode != 0:
         raise SystemExit(done.returncode)
     ours = json.loads(done.stdout)
-    scores = winning_kernels_scores(journal)
+    points = read_points(journal)
+    scores = winning_kernels_scores(points)
     print(
         f"{ours['workload']} in {ours['accuracy']}: {ours['points']} points, {len(scores)} of the "
         f"winning kernel; the cost model's default over the best: "
         f"{ours['default_over_best'] or math.nan:.3f}"
     )
+    print(f"  the cost model: {describe_cost_model(points)}")
     for strategy, result in ours["strategies"].items():
         counts = [n if n <= ours["points"] else math.inf for n in result["evaluations"]]
         print_counts(strategy, counts)
