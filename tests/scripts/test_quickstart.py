@@ -1,0 +1,54 @@
+"""scripts/quickstart for a user who may not install packages. Every tool it meets is a mock."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
+NOBODY = 65534
+MOCKS = {
+    "pkg-config": 'test "$2" != yaml-cpp',
+    "sudo": "exit 1",
+    "apt-get": "echo apt-get was run",
+    "cmake": "echo cmake was run",
+    "g++": "cat",
+    "make": "true",
+    "python3": "true",
+}
+
+
+@pytest.fixture
+def checkout():
+    """pytest's own folders are closed to other users."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "scripts").mkdir()
+        for script in ("quickstart", "setup.sh"):
+            shutil.copy(SCRIPTS / script, folder / "scripts")
+        for tool, body in MOCKS.items():
+            (folder / tool).write_text(f"#!/bin/sh\n{body}\n")
+        for path in (folder, *folder.rglob("*")):
+            path.chmod(0o755)
+        yield folder
+
+
+def test_a_missing_package_gives_the_one_command_to_run(checkout):
+    done = subprocess.run(
+        ["scripts/quickstart"],
+        cwd=checkout,
+        env={"PATH": f"{checkout}:/usr/bin:/bin"},
+        user=NOBODY if os.geteuid() == 0 else None,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 1
+    assert done.stdout == "Missing packages: libyaml-cpp-dev\n"
+    assert done.stderr.splitlines()[1:] == [
+        "  sudo sh -c 'apt-get update && apt-get install -y --no-install-recommends "
+        "libyaml-cpp-dev'"
+    ]
