@@ -90,7 +90,7 @@ int run_command(int argc, char** argv) {
                    "cometune");
   program.set_version_flag("--version", "cometune " COMETUNE_VERSION);
   program.require_subcommand(0, 1);
-  program.footer("Example:\n  cometune solve datasets/c5g7-2d.yaml -o c5g7");
+  program.footer("Example:\n  cometune example c5g7-2d\n  cometune solve c5g7-2d.yaml -o c5g7");
   for (auto& [name, entry] : commands()) {
     CLI::App* command = program.add_subcommand(name, entry.summary);
     command->group(entry.summary.empty() ? "" : "Commands");

@@ -11,34 +11,45 @@
 #include <filesystem>
 
 #include "cometune/kernels/error.hpp"
+#include "cometune/tuning/profiles/installation.hpp"
 #include "cometune/tuning/worker/unbound_thread.hpp"
 
 namespace cometune::cli {
 namespace {
 
-std::string interpreter(const std::filesystem::path& prefix) {
+std::string interpreter() {
   if (const char* chosen = std::getenv("COMETUNE_PYTHON"); chosen != nullptr && *chosen != '\0') {
     return chosen;
   }
-  const std::filesystem::path own = prefix / "venv/bin/python";
+  const std::filesystem::path own = profiles::program_prefix() / "venv/bin/python";
   return std::filesystem::exists(own) ? own.string() : "python3";
+}
+
+/// The words that start the package which came with this program.
+std::vector<std::string> start_package() {
+  // pip wrote this script for the interpreter that has the package.
+  const std::filesystem::path entry_point = profiles::program_prefix() / "bin/cometune-python";
+  if (std::filesystem::exists(entry_point)) {
+    return {entry_point};
+  }
+  const std::filesystem::path folder = profiles::data_folder() / "python";
+  std::string search = folder;
+  if (const char* before = std::getenv("PYTHONPATH"); before != nullptr && *before != '\0') {
+    search += std::string(":") + before;
+  }
+  setenv("PYTHONPATH", search.c_str(), 1);
+  // -P keeps the package's own files from shadowing Python's modules. With -m, a missing numpy
+  // would be a traceback before __main__.py could explain it.
+  return {interpreter(), "-P", folder / "cometune/__main__.py"};
 }
 
 }  // namespace
 
 int run_python(const std::string& command, const std::vector<std::string>& words,
                const std::string& input) {
-  const std::filesystem::path program = std::filesystem::canonical("/proc/self/exe");
-  const std::filesystem::path prefix = program.parent_path().parent_path();
-  std::string search = prefix / "share/cometune/python";
-  if (const char* before = std::getenv("PYTHONPATH"); before != nullptr && *before != '\0') {
-    search += std::string(":") + before;
-  }
-  setenv("PYTHONPATH", search.c_str(), 1);
-  setenv("COMETUNE_PROGRAM", program.c_str(), 1);
-
-  // -P keeps the user's own files in the current folder from shadowing Python's modules.
-  std::vector<std::string> line = {interpreter(prefix), "-P", "-m", "cometune", command};
+  setenv("COMETUNE_PROGRAM", std::filesystem::canonical("/proc/self/exe").c_str(), 1);
+  std::vector<std::string> line = start_package();
+  line.push_back(command);
   line.insert(line.end(), words.begin(), words.end());
   std::vector<char*> pointers(line.size() + 1);
   for (std::size_t index = 0; index < line.size(); ++index) {

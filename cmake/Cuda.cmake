@@ -2,6 +2,8 @@
 set(COMETUNE_HAS_CUDA OFF)
 if(COMETUNE_CUDA)
   include(CheckLanguage)
+  # CUDA's installers do not put nvcc on the path.
+  set(ENV{PATH} "$ENV{PATH}:/usr/local/cuda/bin")
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
     set(COMETUNE_HAS_CUDA ON)

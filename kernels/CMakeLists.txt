@@ -14,9 +14,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(OpenBLAS REQUIRED IMPORTED_TARGET GLOBAL openblas)
+pkg_check_modules(cometune_openblas REQUIRED IMPORTED_TARGET GLOBAL openblas)
 target_link_libraries(cometune_kernels
   PUBLIC fmt::fmt
-  PRIVATE PkgConfig::OpenBLAS OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json)
+  PRIVATE PkgConfig::cometune_openblas OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json)
 
 include(cuda/Sources.cmake)

@@ -78,7 +78,6 @@ install_python() {
 
 # build_project FOLDER [CMAKE OPTIONS...]
 build_project() {
-  # CUDA's installers do not put nvcc on the path.
-  PATH=$PATH:/usr/local/cuda/bin cmake -S "$root" -B "$1" "${@:2}"
+  cmake -S "$root" -B "$1" "${@:2}"
   cmake --build "$1" --parallel "$(nproc)"
 }

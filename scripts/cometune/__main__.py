@@ -6,10 +6,22 @@ Each is a module of `cometune.commands` with `main(words)`.
 import importlib
 import sys
 
-from cometune.errors import CometuneError, InputError
+
+def lacking(error: ModuleNotFoundError) -> str:
+    return (
+        f"{sys.executable} lacks {error.name}; install numpy, h5py, matplotlib and plotly for it, "
+        "or set COMETUNE_PYTHON to a Python that has them"
+    )
 
 
-def main(words: list[str]) -> int:
+try:
+    from cometune.errors import CometuneError, InputError
+except ModuleNotFoundError as absent:
+    sys.exit(f"cometune: {lacking(absent)}")
+
+
+def main() -> int:
+    words = sys.argv[1:]
     try:
         if not words:
             raise InputError("name a command, such as: python -m cometune view RESULTS")
@@ -19,10 +31,7 @@ def main(words: list[str]) -> int:
         except ModuleNotFoundError as error:
             if error.name == module:
                 raise InputError(f"there is no Python command '{words[0]}'") from error
-            raise CometuneError(
-                f"{sys.executable} lacks {error.name}; run scripts/quickstart, or set "
-                "COMETUNE_PYTHON to a Python with numpy, h5py, matplotlib and plotly"
-            ) from error
+            raise CometuneError(lacking(error)) from error
     except (CometuneError, OSError) as error:
         print(f"cometune: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
@@ -30,4 +39,4 @@ def main(words: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())

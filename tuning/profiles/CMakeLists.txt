@@ -2,7 +2,5 @@ cometune_add_part(profiles)
 target_link_libraries(cometune_profiles
   PUBLIC cometune::kernels
   PRIVATE nlohmann_json::nlohmann_json)
-set_property(SOURCE store.cpp PROPERTY COMPILE_DEFINITIONS
-             COMETUNE_SHIPPED_PROFILES="${CMAKE_CURRENT_SOURCE_DIR}/shipped")
 # Reading a few small files needs no optimiser, and JSON is slow to compile with one.
 set_property(SOURCE profile.cpp PROPERTY COMPILE_OPTIONS -O0)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cometune/tuning/profiles/installation.hpp"
 #include "cometune/tuning/profiles/staged_file.hpp"
 
 namespace cometune::profiles {
@@ -50,7 +51,7 @@ std::vector<StoredProfile> list_profiles(const std::filesystem::path& cache) {
 
 std::filesystem::path shipped_folder() {
   const char* folder = std::getenv("COMETUNE_SHIPPED_PROFILES");
-  return folder != nullptr ? folder : COMETUNE_SHIPPED_PROFILES;
+  return folder != nullptr ? folder : data_folder() / "profiles";
 }
 
 }  // namespace cometune::profiles

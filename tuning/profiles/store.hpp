@@ -26,7 +26,7 @@ std::filesystem::path save_profile(const Profile& profile, const std::filesystem
 /// The cache's profiles and then the shipped ones, each in the order of their names.
 std::vector<StoredProfile> list_profiles(const std::filesystem::path& cache);
 
-/// $COMETUNE_SHIPPED_PROFILES, else the folder in the source tree that this was built from.
+/// $COMETUNE_SHIPPED_PROFILES, else share/cometune/profiles beside the program's `bin` folder.
 std::filesystem::path shipped_folder();
 
 }  // namespace cometune::profiles
