@@ -9,10 +9,13 @@
 #include <string_view>
 #include <vector>
 
+#include "cometune/kernels/json_text.hpp"
+
 namespace cometune::kernels {
 
 /// A value in a JSON file that a person may have typed. It knows its place, such as
-/// "matrices[2].rows", and every accessor throws InputError with that place and the remedy.
+/// "matrices[2].rows", and every accessor throws InputError with the file, the line, that place and
+/// the remedy.
 class JsonField {
  public:
   /// The whole document. Comments are allowed; a key given twice is not.
@@ -34,16 +37,16 @@ class JsonField {
   std::int64_t whole_number(std::int64_t least, std::int64_t most) const;
 
  private:
-  JsonField(std::shared_ptr<const nlohmann::json> value, std::string place);
+  JsonField(std::shared_ptr<const JsonText> source, std::shared_ptr<const nlohmann::json> value,
+            std::string place);
 
   JsonField child(const nlohmann::json& value, std::string place) const;
+  [[noreturn]] void refuse_at(const std::string& place, const std::string& problem) const;
   void expect(bool holds, std::string_view what) const;
 
+  std::shared_ptr<const JsonText> source_;
   std::shared_ptr<const nlohmann::json> value_;  ///< shares ownership of the document
   std::string place_;
 };
-
-/// The text as a JSON string, in quotes.
-std::string json_string(const std::string& text);
 
 }  // namespace cometune::kernels

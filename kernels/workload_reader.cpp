@@ -16,7 +16,7 @@ namespace {
 constexpr std::int64_t largest_side = std::numeric_limits<std::int32_t>::max();
 
 /// So that a slip in a count is reported before it fills the memory.
-constexpr std::int64_t longest_list = 50'000'000;
+constexpr std::int64_t most_items = 50'000'000;
 
 std::int64_t size_or(const JsonField& object, const std::string& key, std::int64_t otherwise) {
   const std::optional<JsonField> field = object.find(key);
@@ -61,9 +61,28 @@ struct Extent {
   std::int64_t reach = 0;
 };
 
-void check_room(const JsonField& entry, std::size_t held, std::int64_t count) {
-  if (count > longest_list - static_cast<std::int64_t>(held)) {
-    entry.refuse(fmt::format("makes more than {} items; lower its count", longest_list));
+/// Counts what all the lists expand to, before any is expanded.
+void check_room(const JsonField& top) {
+  double items = 0;
+  const auto add = [&](const JsonField& entry, const std::string& key) {
+    items += (1.0 + size_or(entry, "vectors", 0)) * size_or(entry, key, 1);
+    if (items > most_items) {
+      entry.refuse(fmt::format("takes the workload past {} items; lower its {}", most_items, key));
+    }
+  };
+  const auto add_list = [&](const JsonField& owner, const std::string& list,
+                            const std::string& key) {
+    for (const JsonField& entry : items_of(owner, list)) {
+      add(entry, key);
+    }
+  };
+  add_list(top, "matrices", "count");
+  add_list(top, "products", "count");
+  for (const char* side : {"before", "after"}) {
+    if (const std::optional<JsonField> map = top.find(side)) {
+      add_list(*map, "patterns", "rows");
+      add_list(*map, "transfers", "count");
+    }
   }
 }
 
@@ -84,7 +103,6 @@ void read_links(const std::vector<JsonField>& entries, const std::string& noun,
     const std::int64_t to = size_or(entry, "to", output.reach);
     const std::int64_t from_step = size_or(entry, "from_step", shape.columns);
     const std::int64_t to_step = size_or(entry, "to_step", shape.rows);
-    check_room(entry, links.size(), count);
     input.cover(entry, from, shape.columns, count, from_step);
     output.cover(entry, to, shape.rows, count, to_step);
     for (std::int64_t repeat = 0; repeat < count; ++repeat) {
@@ -106,8 +124,6 @@ void read_matrices(const JsonField& top, Extent& input, Extent& output, Workload
     const std::int64_t count = size_or(entry, "count", 1);
     const std::int64_t vectors = size_or(entry, "vectors", 0);
     const std::int64_t step = matrix.leading_dimension * matrix.columns;
-    check_room(entry, workload.matrices.size(), count);
-    check_room(entry, workload.products.size(), count * std::min(vectors, longest_list + 1));
     buffer.cover(entry, matrix.offset, span_of(matrix), count, step);
     std::int64_t from = input.reach;
     std::int64_t to = output.reach;
@@ -138,8 +154,8 @@ Pattern read_pattern(const JsonField& field) {
     }
     return diagonal_pattern(weights);
   }
-  Pattern pattern{static_cast<std::int32_t>(field.at("rows").whole_number(0, longest_list)),
-                  static_cast<std::int32_t>(field.at("columns").whole_number(0, longest_list))};
+  Pattern pattern{static_cast<std::int32_t>(field.at("rows").whole_number(0, most_items)),
+                  static_cast<std::int32_t>(field.at("columns").whole_number(0, most_items))};
   std::vector<std::tuple<std::int32_t, std::int32_t, double>> entries;
   for (const JsonField& entry : field.at("entries").items()) {
     const std::vector<JsonField> parts = entry.items();
@@ -192,6 +208,7 @@ Workload read_document(const JsonField& top, const std::string& default_name) {
   check_format(top);
   top.allow_keys({"format", "format_version", "name", "applications_per_update", "matrices",
                   "products", "before", "after", "matrices_size", "x_size", "y_size"});
+  check_room(top);
   const std::optional<JsonField> name = top.find("name");
   const std::optional<JsonField> before = top.find("before");
   const std::optional<JsonField> after = top.find("after");
@@ -218,18 +235,19 @@ Workload read_document(const JsonField& top, const std::string& default_name) {
   }
   workload.x_size = before ? workload.before->input_size : input.size();
   workload.y_size = after ? workload.after->output_size : output.size();
-  validate(workload);
   return workload;
 }
 
 }  // namespace
 
 Workload read_workload(const std::filesystem::path& path) {
+  Workload workload = read_document(JsonField::read(path), path.stem().string());
   try {
-    return read_document(JsonField::read(path), path.stem().string());
+    validate(workload);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", path.string(), error.what()));
   }
+  return workload;
 }
 
 }  // namespace cometune::kernels
