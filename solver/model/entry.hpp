@@ -22,6 +22,7 @@ struct Entry {
   std::shared_ptr<const std::string> label;  ///< its key, or its list's key; null at the top
   std::string scalar;
   std::shared_ptr<const std::vector<Entry>> children;  ///< shared with its aliases
+  bool folded = false;  ///< YAML has joined the lines of this text with spaces
 
   std::string key() const { return label ? *label : std::string(); }
 

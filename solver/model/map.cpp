@@ -27,8 +27,24 @@ Symbols read_symbols(const Entry& legend) {
   return symbols;
 }
 
+/// YAML leaves the comments in a block of text. A '#' that starts a symbol starts no comment.
+std::string without_comment(const std::string& line, const Symbols& symbols) {
+  std::istringstream words(line);
+  std::string kept;
+  for (std::string word; words >> word && (word.front() != '#' || symbols.contains(word));) {
+    kept += word + " ";
+  }
+  return kept;
+}
+
 /// One text entry a row, whether the map is a list of texts, a list of lists or a block of text.
-std::vector<Entry> split_rows(const Entry& map) {
+std::vector<Entry> split_rows(const Entry& map, const Symbols& symbols) {
+  // As one long row, such a map would pass every other check.
+  const bool one_item = map.kind == Entry::Kind::list && map.items().size() == 1;
+  if ((one_item ? map.items().front() : map).folded) {
+    map.fail(
+        "YAML joins the lines of this map into one row; start each with '- ', or write 'map: |'");
+  }
   std::vector<Entry> rows;
   const auto add_row = [&](const Entry& source, int line, const std::string& text) {
     if (rows.size() == limits::map_side) {
@@ -41,6 +57,7 @@ std::vector<Entry> split_rows(const Entry& map) {
     int number = map.line;
     for (std::string line; std::getline(lines, line);) {
       ++number;
+      line = without_comment(line, symbols);
       if (!trim(line).empty()) {
         add_row(map, number, line);
       }
@@ -151,7 +168,7 @@ MeshShape read_cell_shape(const Entry& owner) {
 
 Map read_map(const Entry& rows, const Entry& legend, const MeshShape& cell) {
   const Symbols symbols = read_symbols(legend);
-  const std::vector<Entry> texts = split_rows(rows);
+  const std::vector<Entry> texts = split_rows(rows, symbols);
   if (texts.empty()) {
     rows.fail("the map has no rows; add them, north to south");
   }

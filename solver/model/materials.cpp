@@ -95,7 +95,6 @@ NamedMaterial read_material(const Entry& entry) {
   return finish_material(std::move(material), collisions, read_fuel(entry), entry);
 }
 
-/// The file that an entry names, relative to the file it stands in.
 std::optional<double> read_temperature(const Entry& owner, std::optional<double> otherwise) {
   const Entry* temperature = owner.find("temperature");
   return temperature != nullptr ? temperature->number(0, 1e9) : otherwise;

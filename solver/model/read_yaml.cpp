@@ -19,7 +19,7 @@ namespace {
 /// could not stop at a limit.
 class TreeBuilder : public YAML::EventHandler {
  public:
-  explicit TreeBuilder(const std::filesystem::path& file) {
+  TreeBuilder(const std::filesystem::path& file, std::string_view text) : text_(text) {
     root_.file = std::make_shared<const std::string>(file.string());
   }
 
@@ -54,6 +54,7 @@ class TreeBuilder : public YAML::EventHandler {
       entry.fail(fmt::format("YAML takes {} for a tag; put the text in quotes", quote(tag)));
     }
     entry.scalar = value;
+    entry.folded = is_folded(mark, tag, value);
     add(std::move(entry), anchor, count(mark, 1 + static_cast<int>(value.size() / 32)));
   }
 
@@ -91,6 +92,13 @@ class TreeBuilder : public YAML::EventHandler {
     std::vector<Entry> merged;  ///< from `<<: *anchor`
     std::map<std::string, int> key_lines;
   };
+
+  /// The tag "?" marks text without quotes, which stands in the file as it is unless it is folded.
+  bool is_folded(const YAML::Mark& mark, const std::string& tag, const std::string& value) const {
+    const std::string_view typed = text_.substr(std::min<std::size_t>(mark.pos, text_.size()));
+    return typed.starts_with('>') ||
+           (tag == "?" && !typed.starts_with('&') && !typed.starts_with(value));
+  }
 
   int count(const YAML::Mark& mark, int values) {
     values_ += values;
@@ -177,6 +185,7 @@ class TreeBuilder : public YAML::EventHandler {
     root_ = std::move(entry);
   }
 
+  std::string_view text_;
   Entry root_;
   std::vector<Collection> open_;
   std::map<YAML::anchor_t, std::pair<Entry, int>> anchors_;  ///< each with its count of values
@@ -212,7 +221,7 @@ void check_lines(const std::string& text, const TreeBuilder& builder) {
 
 Entry read_yaml(const std::filesystem::path& file) {
   const std::string text = read_text_file(file);
-  TreeBuilder builder(file);
+  TreeBuilder builder(file, text);
   check_lines(text, builder);
   std::istringstream stream(text);
   try {
