@@ -8,7 +8,7 @@ from cometune.errors import InputError
 from cometune.files import PathLike
 from cometune.results import Results
 from cometune.shapes import Floats, Integers
-from cometune.stored import open_hdf5
+from cometune.stored import attributes_of, open_hdf5
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +81,7 @@ class Response:
 
 def load_response(path: PathLike) -> Response:
     with open_hdf5(path, "cometune-response", 1) as file:
-        label, mirrors = file.attrs, file["mirrors"]
+        label, mirrors = attributes_of(file), file["mirrors"]
         return Response(
             name=str(label["name"]),
             digest=str(label["digest"]),

@@ -39,14 +39,20 @@ def basis_functions(space: int, angle: int, dimensions: int) -> list[tuple[int, 
     ]
 
 
+def _fixed(text: str) -> np.bytes_:
+    """HDF5 keeps a checksum of text only if its length is fixed."""
+    return np.bytes_(text.encode())
+
+
 def _write_mesh(group: h5py.Group, mesh: OutsideMesh, faces: int, groups: int, size: int) -> None:
     labels = [mesh.spectra] * faces if isinstance(mesh.spectra, str) else list(mesh.spectra)
     if len(labels) != faces:
         raise InputError(f"mesh '{mesh.name}' has {len(labels)} spectra for its {faces} faces")
     if (mesh.k is None) != (mesh.production is None):
         raise InputError(f"mesh '{mesh.name}' needs both k and production, or neither")
-    group.attrs.update(name=mesh.name, height=float(mesh.height))
-    group.attrs.update({f"spectrum_{face}": label for face, label in enumerate(labels)})
+    group.attrs.update(name=_fixed(mesh.name), height=float(mesh.height))
+    for face, label in enumerate(labels):
+        group.attrs[f"spectrum_{face}"] = _fixed(label)
 
     nodes = 1 if mesh.k is None else np.size(mesh.k)
     centres = np.reshape(mesh.pin_centres, (-1, 2))
@@ -86,10 +92,11 @@ def write_library(
     has_ends = heights.pop()
     functions = basis_functions(space, angle, 3 if has_ends else 2)
     faces = sides + 2 * has_ends
-    with staged(file) as stage, h5py.File(stage, "w") as library:
-        library.attrs.update(format="cometune-library", format_version=1)
+    # The 1.10 layout has checksums on all of its own structures.
+    with staged(file) as stage, h5py.File(stage, "w", libver=("v110", "v110")) as library:
+        library.attrs.update(format=_fixed("cometune-library"), format_version=1)
         library.attrs.update(sides=sides, pitch=pitch, groups=groups, space=space, angle=angle)
-        library["functions"] = functions
+        library.create_dataset("functions", data=functions, fletcher32=True)
         for number, mesh in enumerate(meshes):
             group = library.create_group(f"meshes/{number}")
             _write_mesh(group, mesh, faces, groups, faces * groups * len(functions))

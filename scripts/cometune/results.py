@@ -10,7 +10,7 @@ import numpy as np
 
 from cometune.files import PathLike
 from cometune.shapes import Floats, Integers
-from cometune.stored import open_hdf5
+from cometune.stored import attributes_of, open_hdf5
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,17 +121,18 @@ def load_results(path: PathLike) -> Results:
     """Reads the output folder of `solve` or `reference`, or its results.h5."""
     source = Path(path) / "results.h5" if Path(path).is_dir() else Path(path)
     with open_hdf5(source, "cometune-results", 1) as file:
+        label = attributes_of(file)
         return Results(
-            title=str(file.attrs["title"]),
-            k=float(file.attrs["k"]),
-            k_sigma=float(file.attrs["k_sigma"]),
-            converged=bool(file.attrs["converged"]),
-            sides=int(file.attrs["sides"]),
-            pitch=float(file.attrs["pitch"]),
-            dimensions=int(file.attrs["dimensions"]),
+            title=str(label["title"]),
+            k=float(label["k"]),
+            k_sigma=float(label["k_sigma"]),
+            converged=bool(label["converged"]),
+            sides=int(label["sides"]),
+            pitch=float(label["pitch"]),
+            dimensions=int(label["dimensions"]),
             type_names=list(file["types/name"].asstr(errors="replace")[()]),
             meshes=_read_table(Meshes, file["meshes"]),
             pins=_read_table(Pins, file["pins"]),
             history=_read_table(History, file["history"]) if "history" in file else None,
-            summary=json.loads(file.attrs["summary"]),
+            summary=json.loads(label["summary"]),
         )

@@ -22,6 +22,14 @@ def require_format(file: PathLike, header: Mapping[str, Any], name: str, version
         )
 
 
+def attributes_of(group: h5py.Group) -> dict[str, Any]:
+    """h5py gives text of fixed length as bytes."""
+    return {
+        name: value.decode(errors="replace") if isinstance(value, bytes) else value
+        for name, value in group.attrs.items()
+    }
+
+
 @contextmanager
 def _blaming(file: PathLike) -> Iterator[None]:
     if not Path(file).is_file():
@@ -40,7 +48,7 @@ def _blaming(file: PathLike) -> Iterator[None]:
 def open_hdf5(file: PathLike, name: str, version: int) -> Iterator[h5py.File]:
     """Whatever the block finds missing or damaged becomes an InputError."""
     with _blaming(file), h5py.File(file, "r") as opened:
-        require_format(file, opened.attrs, name, version)
+        require_format(file, attributes_of(opened), name, version)
         yield opened
 
 

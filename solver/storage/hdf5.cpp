@@ -40,9 +40,9 @@ hid_t native_type() {
   }
 }
 
-hid_t text_type() {
+hid_t text_type(std::size_t size) {
   const hid_t type = H5Tcopy(H5T_C_S1);
-  H5Tset_size(type, H5T_VARIABLE);
+  H5Tset_size(type, size);
   H5Tset_cset(type, H5T_CSET_UTF8);
   return type;
 }
@@ -63,6 +63,12 @@ std::string last_error() {
     return herr_t{0};
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &cause);
+  // HDF5 buries the system's message among times, addresses and offsets.
+  constexpr std::string_view lead = "error message = '";
+  if (const std::size_t found = cause.find(lead); found != std::string::npos) {
+    cause.erase(0, found + lead.size());
+    return cause.substr(0, cause.find('\''));
+  }
   return cause;
 }
 
@@ -180,9 +186,10 @@ void Hdf5Group::get_attribute(const std::string& name, std::int64_t type, void* 
 }
 
 void Hdf5Group::set_text(const std::string& name, std::string_view value) const {
+  // Text of variable length would go to a heap that has no checksum, and on which one flipped bit
+  // makes HDF5 crash or hang.
   const std::string terminated(value);
-  const char* characters = terminated.c_str();
-  set_attribute(name, Handle(text_type()), static_cast<const void*>(&characters));
+  set_attribute(name, Handle(text_type(value.size() + 1)), terminated.c_str());
 }
 
 void Hdf5Group::set_number(const std::string& name, double value) const {
@@ -253,7 +260,7 @@ void Hdf5Group::write_texts(const std::string& name, std::span<const std::string
   }
   const hsize_t count = pointers.size();
   const Handle space(H5Screate_simple(1, &count, nullptr));
-  const Handle type(text_type());
+  const Handle type(text_type(H5T_VARIABLE));
   const Handle dataset(checked(
       H5Dcreate2(*handle_, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT),
       name));

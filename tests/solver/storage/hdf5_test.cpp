@@ -35,5 +35,15 @@ TEST(Hdf5, FindsAFlippedBit) {
   EXPECT_THROW(Hdf5Group::open_file(path).read<double>("values"), Failure);
 }
 
+TEST(Hdf5, FindsAFlippedBitInText) {
+  const testing::ScratchFolder folder;
+  const std::filesystem::path path = folder.path() / "a.h5";
+  Hdf5Group::create_file(path).set_text("title", "reactor");
+  std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
+  const std::string bytes(std::istreambuf_iterator<char>(file), {});
+  file.seekp(static_cast<std::streamoff>(bytes.find("reactor"))).put('s').flush();
+  EXPECT_THROW(Hdf5Group::open_file(path).text("title"), Failure);
+}
+
 }  // namespace
 }  // namespace cometune::storage
