@@ -9,6 +9,7 @@
 
 #include "cometune/kernels/error.hpp"
 #include "cometune/solver/core/arnoldi.hpp"
+#include "cometune/solver/core/convergence_progress.hpp"
 #include "cometune/solver/core/front_end.hpp"
 #include "cometune/solver/core/operators.hpp"
 #include "cometune/solver/core/power.hpp"
@@ -98,9 +99,13 @@ class CoreSolver {
     } else {
       mode.currents = corrector_->raised(low_->forward());
     }
-    if (settings_.checkpoints) {
-      mode.checkpoint = [this](const Mode& now) { keep(now); };
-    }
+    ConvergenceProgress progress(settings_.criteria, settings_.reporter.start("Solving"));
+    mode.checkpoint = [this, progress](const Mode& now) mutable {
+      progress.update(now.distance);
+      if (settings_.checkpoints) {
+        keep(now);
+      }
+    };
     return mode;
   }
 

@@ -198,8 +198,9 @@ def test_solve_can_tune_first(cometune):
 
 
 def test_progress_is_drawn_on_a_terminal_only(cometune):
-    path = small_core(cometune.folder, ["F"])
-    words = ["generate", path, "--device", "cpu", "--histories", "4e6"]
+    path = small_core(cometune.folder, [" ".join("F" * 40 + "P" * 40)] * 4)
+    words = ["solve", path, "-o", "out", "--device", "cpu", "--histories", "2e6"]
+    words += ["--method", "power", "--max-inner", "20", "--max-applications", "6000"]
     reader, terminal = pty.openpty()
     process = cometune.start(*words, stderr=terminal, stdout=subprocess.DEVNULL)
     os.close(terminal)
@@ -207,7 +208,8 @@ def test_progress_is_drawn_on_a_terminal_only(cometune):
     with pytest.raises(OSError, match="Input/output"):  # noqa: PT012 (how a terminal closes)
         while True:
             drawn += os.read(reader, 4096)
-    assert process.wait() == 0
+    assert process.wait() == 1
     assert b"Responses" in drawn
+    assert b"Solving" in drawn
     assert b"left" in drawn
-    assert "\r" not in cometune(*words, "--seed", "2").stderr
+    assert "\r" not in cometune(*words, status=1).stderr
