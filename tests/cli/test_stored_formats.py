@@ -1,0 +1,141 @@
+"""What a release stored opens in every later one, and a newer format is refused by its version.
+
+The files in tests/stored are never changed. A new version of a format adds a folder there.
+"""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+from cometune import InputError, load_benchmark, load_profile, load_response, load_results
+from cometune.published import read_published
+
+STORED = Path(__file__).resolve().parents[1] / "stored/version-1"
+CPU = ["--device", "cpu"]
+
+
+@pytest.fixture
+def stored(cometune):
+    """A copy of the files, in the folder where the program runs."""
+    return shutil.copytree(STORED, cometune.folder, dirs_exist_ok=True)
+
+
+def read_json(name):
+    return json.loads((STORED / name).read_text())
+
+
+def put_response_in_cache(cometune):
+    """It takes the place and the key of a far rougher one, so that k shows which was used."""
+    made = cometune.json("generate", "problem.yaml", *CPU, "--histories", "100")
+    file = Path(made["responses"][0]["file"])
+    with h5py.File(file) as rough:
+        key = rough.attrs["key"]
+    shutil.copy(cometune.folder / "response.h5", file)
+    with h5py.File(file, "r+") as response:
+        response.attrs["key"] = key
+    return ["solve", "problem.yaml", "-o", "out", *CPU, "--histories", "100"]
+
+
+def test_a_problem_its_response_and_its_checkpoint_give_the_stored_results(cometune, stored):
+    words = put_response_in_cache(cometune)
+    cold = cometune.json(*words)
+    assert cold["generated"] == []
+    assert cold["k"] == pytest.approx(read_json("summary.json")["k"], abs=1e-6)
+    assert cold["k_sigma"] == pytest.approx(read_json("summary.json")["k_sigma"], rel=1e-3)
+    assert load_results(stored / "out").pins.power == pytest.approx(
+        read_published(stored / "pin_powers.csv").power, abs=1e-5
+    )
+    warm = cometune.json(*words, "--start-from", "checkpoint.h5")
+    assert warm["k"] == pytest.approx(cold["k"], abs=1e-6)
+    assert warm["low_order_applications"] < cold["low_order_applications"]
+
+
+def test_python_opens_the_results_and_the_response():
+    results = load_results(STORED)
+    assert results.summary == read_json("summary.json")
+    assert results.k == results.history.k[-1] == results.summary["k"]
+    assert list(results.pins.power) == list(read_published(STORED / "pin_powers.csv").power)
+    response = load_response(STORED / "response.h5")
+    assert (response.name, response.groups, len(response.pin_centres)) == ("assembly", 2, 4)
+    # Each neutron that enters or is born leaves or is absorbed.
+    rates = response.reactions(results.k)
+    lost = rates["outflow"].sum(axis=0) + rates["absorption"]
+    assert (lost - rates["production"] / results.k)[::2] == pytest.approx(np.ones(8), abs=1e-4)
+
+
+def test_an_outside_library_gives_its_infinite_medium_k(cometune, stored):
+    """It is the rod model of tests/python/test_outside.py."""
+    k = cometune.json("solve", "outside.yaml", "-o", "out", *CPU)["k"]
+    assert k == pytest.approx(0.12 / (0.5 - 0.4), abs=1e-6)
+
+
+def test_a_workload_and_its_profile_open(cometune, stored):
+    [imported] = cometune.json("profiles", "import", "profile.json")["imported"]
+    assert json.loads(Path(imported).read_text()) == read_json("profile.json")
+    assert load_profile(stored / "profile.json").workload == "stored"
+    assert cometune.json("profiles", "explain", "workload.json", *CPU)["workload"] == "stored"
+
+
+def test_a_journal_gives_every_evaluation(cometune, stored):
+    lines = [json.loads(line) for line in (stored / "journal.jsonl").read_text().splitlines()[1:]]
+    latest = {str((line["kernel"], line["settings"])): line["seconds"] for line in lines}
+    exported = cometune.json("journal", "export", "journal.jsonl")["results"]
+    times = [result["measurements"][0]["value"] / 1e3 for result in exported]
+    assert sorted(times) == pytest.approx(sorted(latest.values()))
+
+
+def test_bench_results_give_every_row(cometune, stored):
+    names = [row["name"] for row in read_json("bench.json")["results"]]
+    assert list(load_benchmark(stored / "bench.json")["name"]) == names
+    verdicts = cometune("compare", "bench.json", "bench.json").stdout
+    assert all(name in verdicts for name in names)
+
+
+def make_newer(file):
+    if file.suffix == ".h5":
+        with h5py.File(file, "r+") as opened:
+            opened.attrs["format_version"] = 99
+    else:
+        file.write_text(re.sub(r'(version"?: ?)1\b', r"\g<1>99", file.read_text(), count=1))
+
+
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [
+        ("problem.yaml", "check problem.yaml"),
+        ("workload.json", "tune workload.json"),
+        ("outside.h5", "check outside.yaml"),
+        ("profile.json", "profiles import profile.json"),
+        ("journal.jsonl", "journal export journal.jsonl"),
+        ("bench.json", "compare bench.json bench.json"),
+        ("checkpoint.h5", "solve problem.yaml -o out --start-from checkpoint.h5"),
+    ],
+)
+def test_the_program_refuses_a_newer_format(cometune, stored, name, command):
+    make_newer(stored / name)
+    assert re.search(r"version (is )?99\b", cometune(*command.split(), status=2).stderr)
+
+
+def test_a_newer_response_is_passed_over(cometune, stored):
+    make_newer(stored / "response.h5")
+    assert "format version 99" in cometune(*put_response_in_cache(cometune)).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "load"),
+    [
+        ("results.h5", load_results),
+        ("response.h5", load_response),
+        ("profile.json", load_profile),
+        ("bench.json", load_benchmark),
+    ],
+)
+def test_python_refuses_a_newer_format(stored, name, load):
+    make_newer(stored / name)
+    with pytest.raises(InputError, match="format version 99"):
+        load(stored / name)
