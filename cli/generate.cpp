@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cometune/kernels/error.hpp"
 #include "cometune/solver/core/solve.hpp"
 #include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
@@ -53,12 +52,8 @@ class Generate : public Command {
     const model::Problem problem = problem_.read();
     const auto device = common_.open_device();
     response::LibraryCache cache(problem, common_.cache(), *device, terminal_reporter());
+    cache.insist_on_storing();
     core::prepare_library(problem, cache);
-    for (const std::filesystem::path& file : cache.files()) {
-      if (file.empty()) {
-        throw Failure("not every response could be stored");
-      }
-    }
 
     if (common_.json) {
       fmt::print("{}", profiles::to_text(describe(problem, cache), 1));

@@ -61,7 +61,7 @@ class Reference : public Command {
                             command_line(), device->info().name});
     results.rating = rating;
     if (folder_) {
-      output::write_results(*folder_, results);
+      output::write_results(*folder_, results, terminal_reporter());
     }
     if (common_.json) {
       fmt::print("{}", output::summary_json(results));

@@ -89,7 +89,7 @@ class Solve : public Command {
                            {harness::build_stamp.version, harness::build_stamp.commit,
                             command_line(), settings.device->info().name});
     results.rating = rating;
-    output::write_results(folder_, results);
+    output::write_results(folder_, results, settings.reporter);
     std::error_code ignored;
     remove(settings.checkpoints->file, ignored);
     if (common_.json) {

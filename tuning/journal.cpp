@@ -180,7 +180,9 @@ bool Journal::read() {
     } catch (const Json::exception&) {
       continue;  // A torn line: its evaluation will be made again.
     } catch (const InputError& error) {
-      throw InputError(fmt::format("cannot read the journal {}: {}", path_.string(), error.what()));
+      throw InputError(
+          fmt::format("cannot read the journal {}: {}; `tune --fresh` starts a new one",
+                      path_.string(), error.what()));
     }
   }
   return has_header;
@@ -195,10 +197,12 @@ void Journal::write_line(const std::string& line) const {
   const bool after_torn_line =
       pread(descriptor, &last, 1, lseek(descriptor, 0, SEEK_END) - 1) == 1 && last != '\n';
   const std::string text = after_torn_line ? "\n" + line : line;
-  const bool written = write(descriptor, text.data(), text.size()) == text.size();
-  const int reason = errno;
+  const ssize_t count = write(descriptor, text.data(), text.size());
+  const bool written = count == std::ssize(text);
+  // A write that is cut short sets no errno.
+  const int reason = count < 0 ? errno : ENOSPC;
   if (close(descriptor) != 0 || !written) {
-    cannot_write(path_, reason);
+    cannot_write(path_, written ? errno : reason);
   }
 }
 

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "cometune/solver/output/peaking.hpp"
-#include "cometune/tuning/profiles/staged_file.hpp"
 
 namespace cometune::output {
 namespace {
@@ -81,22 +80,6 @@ std::string headline(const Results& results) {
         peaking.axial, peaking.assembly, peaking.pin_column);
   }
   return text;
-}
-
-void write_results(const std::filesystem::path& folder, const Results& results) {
-  profiles::StagedFile everything(folder / "results.h5");
-  profiles::StagedFile pins(folder / "pin_powers.csv");
-  profiles::StagedFile summary(folder / "summary.json");
-  write_results_h5(everything.path(), results);
-  pins.write(pin_powers_csv(results.powers));
-  summary.write(summary_json(results));
-  if (results.solution != nullptr) {
-    core::write_restart(folder / "restart.h5", results.problem, results.solution->restart);
-  }
-
-  everything.commit();
-  pins.commit();
-  summary.commit();
 }
 
 }  // namespace cometune::output

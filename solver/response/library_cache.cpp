@@ -11,6 +11,7 @@
 #include "cometune/solver/response/outside_response.hpp"
 #include "cometune/solver/response/stopwatch.hpp"
 #include "cometune/tuning/profiles/digest.hpp"
+#include "cometune/tuning/profiles/staged_file.hpp"
 
 namespace cometune::response {
 namespace {
@@ -203,6 +204,9 @@ void LibraryCache::generate(int type, const Recipe& recipe, const Progress& prog
   const std::string& name = problem_.types[type].name;
   const std::filesystem::path path =
       path_of(type, wanted_[type], nearest_k_step(recipe.grid.reference));
+  if (must_store_) {
+    const profiles::StagedFile probe(path);  // fails before the work, not after it
+  }
   const SavedSums saved(std::filesystem::path(path).replace_extension("unfinished"));
   if (saved.any()) {
     reporter_.say(fmt::format("Resuming the response of mesh '{}'", name));
@@ -223,6 +227,9 @@ void LibraryCache::generate(int type, const Recipe& recipe, const Progress& prog
     files_[type] = path;
     saved.discard();
   } catch (const Failure& error) {
+    if (must_store_) {
+      throw;
+    }
     // The answer does not depend on the cache, so a full or read-only one must not cost it.
     reporter_.warn(fmt::format("the response of mesh '{}' is not kept for later runs: {}", name,
                                error.what()));

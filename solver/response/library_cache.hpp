@@ -36,6 +36,9 @@ class LibraryCache {
   /// Asks for more histories, by type. The next `cover` adds them to what is held or stored.
   void raise_histories(const std::vector<std::int64_t>& histories);
 
+  /// From now on a response that cannot be stored is a Failure, and not only a warning.
+  void insist_on_storing() { must_store_ = true; }
+
   const Library& library() const { return library_; }
   const std::vector<std::filesystem::path>& files() const { return files_; }
   const LibraryWork& work() const { return work_; }
@@ -63,6 +66,7 @@ class LibraryCache {
   std::vector<std::int64_t> wanted_;
   std::vector<std::int64_t> held_;
   LibraryWork work_;
+  bool must_store_ = false;
 };
 
 }  // namespace cometune::response

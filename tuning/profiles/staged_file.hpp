@@ -6,11 +6,12 @@
 namespace cometune::profiles {
 
 /// A file that is written under a temporary name and then takes its real name in one step, so
-/// that readers see the old file or the whole new one. Left uncommitted, it is removed.
+/// that readers see the old file or the whole new one. Left uncommitted, it is removed; what a
+/// killed job left is removed by a later writer in that folder.
 class StagedFile {
  public:
   /// Creates the destination's folder if need be. Throws Failure if nothing can be written there,
-  /// and InputError for a device or a pipe. A link is followed.
+  /// and InputError for a folder, a device or a pipe. A link is followed.
   explicit StagedFile(std::filesystem::path destination);
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
@@ -22,7 +23,10 @@ class StagedFile {
   /// Writes the whole content. Throws Failure.
   void write(std::string_view content) const;
 
-  /// Flushes the file to disk and renames it. Throws Failure.
+  /// Puts the file on the disk, which may only now turn out to be full. Throws Failure.
+  void flush() const;
+
+  /// Flushes the file and renames it. Throws Failure.
   void commit();
 
  private:
