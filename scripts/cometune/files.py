@@ -13,11 +13,18 @@ PathLike = str | os.PathLike[str]
 @contextmanager
 def staged(file: PathLike) -> Iterator[Path]:
     """Yields a path to write to, which replaces `file` if the block ends without an error."""
-    target = Path(file)
-    if target.is_dir():
-        raise InputError(f"{target} is a folder; name a file to write")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    stage = target.with_name(f".{target.stem}.{os.getpid()}{target.suffix}")
+    target = Path(os.path.realpath(file))  # a link stays one
+    if target.exists() and not target.is_file():
+        kind = "a folder" if target.is_dir() else "no plain file"
+        raise InputError(f"{file} is {kind}; name a file to write")
+    stage = target.with_name(f".{target.stem}.{os.getpid()}{Path(file).suffix}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        stage.touch()
+    except OSError as error:
+        raise InputError(
+            f"cannot write {file} ({error.strerror}); name a place that you can write to"
+        ) from error
     try:
         yield stage
         stage.replace(target)

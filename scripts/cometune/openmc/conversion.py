@@ -56,10 +56,10 @@ def _find_library(inputs: Inputs, chosen: PathLike | None) -> Path:
     return Path(file).resolve()
 
 
-def _path_from(folder: Path, library: Path) -> str:
+def _path_from(problem: Path, library: Path) -> str:
     """Relative if the two are near each other, and so likely to be moved together."""
-    relative = os.path.relpath(library, folder.resolve())
-    return str(library) if relative.startswith("../../../") else relative
+    relative = os.path.relpath(library, problem.parent.resolve())
+    return str(library) if relative.startswith("../../../") or problem.is_symlink() else relative
 
 
 def _write_checked(text: str, output: Path) -> dict[str, Any]:
@@ -106,7 +106,7 @@ def convert(
         with h5py.File(file, "r") as opened:
             if np.asarray(opened.attrs.get("filetype")).astype(str) != "mgxs":
                 raise ValueError("it is of another kind")
-            materials = Materials(inputs, opened, _path_from(output.parent, file))
+            materials = Materials(inputs, opened, _path_from(output, file))
             text = Writer(core, materials).text(title or source.stem, source.name)
     except InputError:
         raise
