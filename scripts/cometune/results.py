@@ -65,12 +65,13 @@ class Pins:
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """k by outer iteration, and the residual by inner iteration."""
+    """k by outer iteration or Monte Carlo generation, and the residual by inner iteration."""
 
     k: Floats
     residual: Floats | None = None
     residual_outer: Integers | None = None
     applications: Integers | None = None
+    histories: Integers | None = None  # by generation; from `reference` only
 
 
 @dataclass(frozen=True, eq=False)

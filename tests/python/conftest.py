@@ -25,10 +25,21 @@ def solved(tmp_path_factory):
     @functools.cache
     def solve_once(shape, layered, seed):
         folder = tmp_path_factory.mktemp(shape)
-        cometune.solve(small_core(shape, layered, seed), folder, device="cpu")
+        extras = {"power_sigma": True, "adjoint": True, "power": 1000}
+        cometune.solve(small_core(shape, layered, seed), folder, device="cpu", **extras)
         return folder
 
     return lambda shape, layered=True, seed=1: solve_once(shape, layered, seed)
+
+
+@pytest.fixture(scope="session")
+def monte_carlo(tmp_path_factory):
+    """The folder that `reference` makes of the layered square core."""
+    folder = tmp_path_factory.mktemp("reference")
+    small_core("square").write(folder / "core.yaml")
+    words = ["reference", folder / "core.yaml", "-o", folder, "--device", "cpu"]
+    subprocess.run([find_program(), *words], capture_output=True, check=True)
+    return folder
 
 
 @pytest.fixture

@@ -102,6 +102,14 @@ def test_cores_that_do_not_match_say_how(solved, tmp_path):
         cometune.compare(square, flat)
 
 
+def test_the_summary_sets_the_noise_beside_the_errors(solved, monte_carlo, run):
+    pins = cometune.load_results(monte_carlo).pins
+    noise = 100 * np.linalg.norm(pins.power_sigma / pins.power) / len(pins) ** 0.5
+    summary = run("diff", solved("square"), monte_carlo)
+    assert summary.startswith("Eigenvalue\n  Δk")
+    assert f" {noise:.3g}% RMS" in summary.partition("\nB\n")[2]
+
+
 def test_the_command(solved, run, tmp_path):
     a, b = solved("square"), solved("square", seed=2)
     report = json.loads(run("diff", a, b, "--json", "--png"))

@@ -1,5 +1,7 @@
 import base64
 import csv
+import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -46,8 +48,14 @@ def test_exports_lie_as_the_map_does(solved, run, tmp_path, shape, north_west, a
     assert float(first["flux_2"]) == results.meshes.flux[0, 1]
     assert first["name"].startswith("'" + FUEL_MESH)
     assert last["power"] == ""
-    tables = [tmp_path / "new/core-pins.csv", solved(shape) / "pin_powers.csv"]
-    np.testing.assert_array_equal(*(np.loadtxt(file, delimiter=",", skiprows=1) for file in tables))
+    exported, own = (
+        np.genfromtxt(file, delimiter=",", names=True)
+        for file in [tmp_path / "new/core-pins.csv", solved(shape) / "pin_powers.csv"]
+    )
+    for name in own.dtype.names:
+        np.testing.assert_array_equal(exported[name], own[name])
+    np.testing.assert_array_equal(exported["power_sigma"], results.pins.power_sigma)
+    assert exported["watts"].sum() == pytest.approx(1000)
 
 
 @pytest.mark.parametrize("shape", ["square", "hexagonal"])
@@ -70,3 +78,19 @@ def test_the_picture_colours_each_place_by_its_power(solved, shape):
 def test_view_will_not_overwrite_results(solved, run):
     assert "name a .html" in run("view", solved("square"), "-o", "results.h5", status=2)
     assert "there is no file" in run("view", ".", status=2)
+
+
+def test_diff_will_not_overwrite_the_table_it_read(solved, run, tmp_path):
+    table = Path(shutil.copy(solved("square") / "pin_powers.csv", tmp_path / "diff-pins.csv"))
+    before = table.read_bytes()
+    assert "would write over" in run("diff", solved("square"), table, "--csv", status=2)
+    assert table.read_bytes() == before
+
+
+def test_a_link_stays_one_and_a_bad_place_is_named(solved, run, tmp_path):
+    (tmp_path / "link.html").symlink_to("page.html")
+    run("view", solved("square"), "-o", "link.html")
+    assert (tmp_path / "link.html").is_symlink()
+    assert (tmp_path / "page.html").read_text().startswith("<!DOCTYPE html>")
+    message = run("view", solved("square"), "-o", "page.html/core.html", status=2)
+    assert "cannot write page.html/core.html" in message

@@ -52,6 +52,14 @@ class Viewer:
         label.first.wait_for()
         return label.all_text_contents()
 
+    def hover_middle(self, plot):
+        """The lines of a label from near the middle of a 3-D plot."""
+        area = self.page.locator(f"#{plot} canvas").bounding_box()
+        self.page.mouse.move(area["x"] + 0.5 * area["width"], area["y"] + 0.55 * area["height"])
+        label = self.page.locator(f"#{plot} .hovertext tspan.line")
+        label.first.wait_for()
+        return label.all_text_contents()
+
     def value(self, plot, x, y):
         text = self.hover(plot, x, y)[0].replace("\N{MINUS SIGN}", "-")
         return pytest.approx(float(text), rel=1e-4)
@@ -103,6 +111,13 @@ def test_every_view_of_a_core(show, solved, shape, face):
         assert viewer.value("left", x + 1.2, y - 1.2) == meshes["power"][mesh]
         assert viewer.value("right", pins["x"][pin], pins["y"][pin]) == pins["power"][pin]
     assert viewer.hover("left", x, y)[1].startswith(f"mesh {mesh}: {FUEL_MESH}")
+    assert (
+        f"{meshes['power'][mesh]:#.3g}"
+        in viewer.page.locator("#left .textpoint").all_text_contents()
+    )
+    viewer.choose("quantity", label="σ / power (%)")
+    assert viewer.value("left", x, y) == 100 * meshes["power_sigma"][mesh] / meshes["power"][mesh]
+    viewer.choose("quantity", index=0)
 
     viewer.open("Currents")
     angle = 2 * np.pi / (4 if shape == "square" else 6)
@@ -113,6 +128,8 @@ def test_every_view_of_a_core(show, solved, shape, face):
         assert viewer.value("left", *beside_face_1) == currents[1]
         assert viewer.value("left", x - 0.5, y) == currents[-2]
     assert viewer.hover("left", *beside_face_1)[1].startswith(f"{face} face")
+    viewer.choose("faceQuantity", label="Importance (mean = 1)")
+    assert viewer.value("left", *beside_face_1) == meshes["importance"][mesh, 1, 0]
 
     viewer.open("3-D")
     picked = pins["layer"] == 2
@@ -124,8 +141,19 @@ def test_every_view_of_a_core(show, solved, shape, face):
     np.testing.assert_allclose(
         np.unique(colours), np.sort(meshes["power"][np.unique(pins["mesh"][picked])]), rtol=1e-6
     )
+    viewer.choose("layer", value="0")  # under the faded layers
+    value, name, *_ = viewer.hover_middle("left")
+    mesh = int(name.removeprefix("mesh ").partition(":")[0])
+    assert meshes["layer"][mesh] == 0
+    assert float(value) == pytest.approx(meshes["power"][mesh], rel=1e-4)
+    eye = "sceneOf(document.getElementById('left')).getCamera().eye"
+    before = viewer.page.evaluate(eye)
+    assert before["y"] < -abs(before["x"]), "seen from the south"
+    viewer.page.mouse.wheel(0, -200)
+    viewer.page.wait_for_function(f"{eye}.z < {0.9 * before['z']}")
     viewer.page.click("#play")
-    viewer.page.wait_for_function("document.getElementById('layer').value === '1'")
+    viewer.page.wait_for_function("document.getElementById('layer').value === '2'")
+    assert viewer.page.evaluate(eye)["z"] < 0.9 * before["z"], "the zoom outlasts the layer"
 
     viewer.open("Axial")
     (means,) = viewer.trace("left", 1, "x")
@@ -138,8 +166,8 @@ def test_every_view_of_a_core(show, solved, shape, face):
     np.testing.assert_allclose(viewer.trace("right", 0, "y")[0], history["residual"], rtol=1e-6)
 
 
-def test_a_difference(show, solved):
-    folders = solved("square"), solved("square", seed=2)
+def test_a_difference(show, solved, monte_carlo):
+    folders = solved("square"), monte_carlo
     a, b = (stored(folder, "pins") for folder in folders)
     viewer = show(cometune.compare(*folders))
     viewer.choose("layer", value="0")
@@ -149,6 +177,19 @@ def test_a_difference(show, solved):
     assert viewer.value("right", *place) == a["power"][4] - b["power"][4]
     colours = viewer.page.evaluate("document.getElementById('right').layout.coloraxis")
     assert -colours["cmin"] == colours["cmax"] == np.abs(a["power"] - b["power"]).max()
-    for tab in ["3-D", "Axial", "Currents", "Convergence"]:
+    for tab in ["3-D", "Axial", "Currents"]:
         viewer.open(tab)
-    assert viewer.page.locator("#left .legendtext").all_text_contents() == ["A", "B"]
+
+    mesh_a, mesh_b = (stored(folder, "meshes") for folder in folders)
+    viewer.choose("faceQuantity", index=1)
+    difference = mesh_a["incoming_current"] - mesh_b["incoming_current"]
+    assert viewer.value("left", mesh_a["x"][0] + 1.5, mesh_a["y"][0]) == difference[0, 0, 0]
+
+    viewer.open("Convergence")
+    for plot, name, step, folder in [
+        ("left", "A", "Outer iteration", folders[0]),
+        ("third", "B", "Generation", folders[1]),
+    ]:
+        assert viewer.page.locator(f"#{plot} .legendtext").all_text_contents() == [name]
+        assert viewer.page.text_content(f"#{plot} .xtitle").startswith(step)
+        np.testing.assert_array_equal(viewer.trace(plot, 0, "y")[0], stored(folder, "history")["k"])

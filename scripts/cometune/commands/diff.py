@@ -25,4 +25,4 @@ def main(words: list[str]) -> None:
         "pins": asdict(comparison.pins),
         "meshes": asdict(comparison.meshes),
     }
-    write_outputs(scene_of(comparison), options, Path("diff.html"), report)
+    write_outputs(scene_of(comparison), options, Path("diff.html"), report, [options.a, options.b])

@@ -1,22 +1,28 @@
 // The tabs and controls. Only the open tab is drawn, which keeps a large core quick.
 
 const byId = (id) => document.getElementById(id);
-const plots = [byId("left"), byId("right")];
+const plots = Array.from(document.querySelector("main").children);
+const config = {
+  responsive: true,
+  scrollZoom: true,
+  displaylogo: false,
+  showSendToCloud: false,
+  modeBarButtonsToRemove: ["select2d", "lasso2d", "autoScale2d", "orbitRotation", "resetCameraLastSave3d"],
+};
 const withPins = (figure) => (core.homogeneous ? [] : [figure]);
-const hasResiduals = core.histories.some(({ residual }) => residual?.length);
 
 const tabs = [
   { name: "Maps", figures: [meshMap, ...withPins(pinMap)], controls: "quantity layer play" },
   { name: "3-D", figures: [meshSolid, ...withPins(pinSolid)], controls: "quantity layer play fade" },
   layers.size > 1 && { name: "Axial", figures: [axialProfile], controls: "quantity" },
-  core.quantities[0].currents.length > 0 && {
+  core.faceQuantities.length > 0 && {
     name: "Currents",
     figures: [currentMap, ...(core.dimensions === 3 ? [currentSolid] : [])],
-    controls: "quantity group layer play fade",
+    controls: "faceQuantity group layer play fade",
   },
-  core.histories.length > 0 && {
+  core.charts.length > 0 && {
     name: "Convergence",
-    figures: [kHistory, ...(hasResiduals ? [residualHistory] : [])],
+    figures: core.charts.map((chart) => () => chartPlot(chart)),
     controls: "",
   },
 ].filter(Boolean);
@@ -30,6 +36,7 @@ let playing = null;
 async function drawPlots() {
   const state = {
     quantity: core.quantities[byId("quantity").selectedIndex],
+    faceQuantity: core.faceQuantities[byId("faceQuantity").selectedIndex],
     group: byId("group").selectedIndex,
     layer: Number(byId("layer").value),
     fade: byId("fade").checked,
@@ -42,11 +49,12 @@ async function drawPlots() {
     });
     drawnTab = tab;
   }
-  const config = { responsive: true, scrollZoom: true, displaylogo: false, showSendToCloud: false };
   for (const [index, figure] of tab.figures.entries()) {
     const plot = plots[index];
     const { data, layout, fit } = figure(state);
+    keepCamera(plot, layout);
     await Plotly.react(plot, data, layout, config);
+    pointThroughFaded(plot);
     plot.removeAllListeners("plotly_relayout");
     if (fit) {
       plot.on("plotly_relayout", () => fit(plot));
@@ -96,7 +104,8 @@ function open(tab) {
 }
 
 core.quantities.forEach(({ label }) => byId("quantity").add(new Option(label)));
-core.quantities[0].currents.forEach((_, group) => {
+core.faceQuantities.forEach(({ label }) => byId("faceQuantity").add(new Option(label)));
+core.faceQuantities[0]?.groups.forEach((_, group) => {
   byId("group").add(new Option(group === 0 ? "1 (fastest)" : group + 1, group + 1));
 });
 for (const [layer, [mesh]] of layers) {

@@ -8,7 +8,8 @@ function curvePlot(title, data, xaxis, yaxis) {
     layout: {
       ...baseLayout(title),
       uirevision: xaxis.title.text,
-      showlegend: data.length > 1,
+      showlegend: data[0].name !== "",
+      legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
       xaxis: { ...axis, ...xaxis },
       yaxis: { ...axis, ...yaxis },
     },
@@ -32,19 +33,16 @@ function axialProfile({ quantity }) {
   );
 }
 
-function historyPlot(key, title, xTitle, yaxis) {
-  const data = core.histories
-    .filter((history) => history[key]?.length)
-    .map(({ name, [key]: values }) => ({ name, x0: 1, y: Array.from(values) }));
+function chartPlot({ title, xLabel, yLabel, logarithmic, curves }) {
+  const data = curves.map(([name, y]) => ({
+    name,
+    x0: 1,
+    y,
+    line: { color: name === "B" ? "#e8710a" : "#31688e" }, // the same in every chart
+    hovertemplate: `<b>%{y:${logarithmic ? ".2e" : ".8~f"}}</b><br>${xLabel}: %{x}<extra></extra>`,
+  }));
   const few = data.every(({ y }) => y.length < 12);
-  return curvePlot(title, data, { ...axisTitle(xTitle), dtick: few ? 1 : undefined }, yaxis);
+  const xaxis = { ...axisTitle(xLabel), dtick: few ? 1 : undefined };
+  const yaxis = { ...axisTitle(yLabel), ...(logarithmic && { type: "log", dtick: 1, tickformat: ".0e" }) };
+  return curvePlot(title, data, xaxis, yaxis);
 }
-
-const kHistory = () => historyPlot("k", "Eigenvalue", "Outer iteration", axisTitle("k"));
-
-const residualHistory = () =>
-  historyPlot("residual", "Residual of the currents", "Inner iteration", {
-    ...axisTitle("Relative residual"),
-    type: "log",
-    dtick: 1,
-  });

@@ -95,8 +95,8 @@ function pinsOf(chosen, values, share = 1) {
   return pins;
 }
 
-const pinHover =
-  "<b>%{marker.color:.5~g}</b><br>mesh %{customdata}<br>x = %{x:.5~g}, y = %{y:.5~g} cm<extra></extra>";
+const pinHover = (height = "") =>
+  `<b>%{marker.color:.5~g}</b><br>mesh %{customdata}<br>x = %{x:.5~g}, y = %{y:.5~g}${height} cm<extra></extra>`;
 const hoverStyle = { bgcolor: "white", font: { color: "#1c2430" }, align: "left" };
 const axisTitle = (text) => ({ title: { text } });
 
@@ -120,7 +120,7 @@ function colouredLayout(title, colours, [cmin, cmax], label) {
     thickness: 14,
     len: 0.7,
     outlinewidth: 0,
-    exponentformat: "e",
+    tickformat: "~g",
   };
   return { ...baseLayout(title), coloraxis: { colorscale, cmin, cmax, colorbar } };
 }

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cometune.files import PathLike, staged
+from cometune.results import Meshes, Pins
 from cometune.shapes import Floats, corners
 from cometune.viewer.scene import Scene
 
@@ -19,21 +20,31 @@ VTK_VERTEX = 1
 VTK_CELLS = {(2, 4): 9, (2, 6): 7, (3, 4): 12, (3, 6): 16}
 
 
+def _rate_columns(scene: Scene, table: Meshes | Pins) -> Columns:
+    """Whichever of these the run gave. They would be ambiguous in a difference."""
+    if scene.is_difference:
+        return {}
+    names = ["power_sigma", "production", "absorption", "fissions"]
+    columns = {name: getattr(table, name) for name in names if getattr(table, name) is not None}
+    if table.flux is not None:
+        columns |= {f"flux_{group}": flux for group, flux in enumerate(table.flux.T, start=1)}
+    return columns
+
+
 def _mesh_columns(scene: Scene) -> Columns:
     meshes = scene.core.meshes
     columns: Columns = {"mesh": np.arange(len(meshes))}
     for name in ["layer", "row", "column", "type", "x", "y", "z", "height"]:
         columns[name] = getattr(meshes, name)
-    for quantity in scene.quantities:
-        columns[quantity.name] = quantity.meshes
-    if meshes.flux is not None and not scene.quantities[0].centred:
-        columns |= {f"flux_{group}": flux for group, flux in enumerate(meshes.flux.T, start=1)}
-    return columns
+    columns |= {quantity.name: quantity.meshes for quantity in scene.quantities}
+    return columns | _rate_columns(scene, meshes)
 
 
 def _pin_columns(scene: Scene) -> Columns:
-    columns = {name: getattr(scene.core.pins, name) for name in ["mesh", "layer", "x", "y", "z"]}
-    return columns | {quantity.name: quantity.pins for quantity in scene.quantities}
+    pins = scene.core.pins
+    columns = {name: getattr(pins, name) for name in ["mesh", "layer", "x", "y", "z"]}
+    columns |= {quantity.name: quantity.pins for quantity in scene.quantities}
+    return columns | _rate_columns(scene, pins)
 
 
 def _as_text(name: str) -> str:
@@ -55,14 +66,16 @@ def _write_table(file: Path, columns: Columns) -> Path:
     return file
 
 
+def csv_files(stem: PathLike) -> tuple[Path, Path]:
+    return Path(f"{stem}-meshes.csv"), Path(f"{stem}-pins.csv")
+
+
 def write_csv(scene: Scene, stem: PathLike) -> list[Path]:
     """Writes STEM-meshes.csv and STEM-pins.csv."""
     names = np.array([_as_text(name) for name in scene.core.type_names])
     meshes = _mesh_columns(scene) | {"name": names[scene.core.meshes.type]}
-    return [
-        _write_table(Path(f"{stem}-meshes.csv"), meshes),
-        _write_table(Path(f"{stem}-pins.csv"), _pin_columns(scene)),
-    ]
+    mesh_file, pin_file = csv_files(stem)
+    return [_write_table(mesh_file, meshes), _write_table(pin_file, _pin_columns(scene))]
 
 
 def _vtk_array(name: str, values: NDArray[Any], components: int = 1) -> str:

@@ -1,24 +1,29 @@
-"""The summary beside the plots, as labelled lines under headings."""
+"""The summary beside the plots, as labelled lines under headings. A long line may be broken."""
 
 import numpy as np
 
 from cometune.comparison import Comparison, percent
 from cometune.results import Results
+from cometune.viewer.quantities import sigma_percent
 
 Facts = dict[str, dict[str, str]]
 
 
-def _position(core: Results, mesh: int, x: float, y: float) -> str:
-    layer = f", layer {core.meshes.layer[mesh]}" if core.dimensions == 3 else ""
-    return f"x = {x:.5g}, y = {y:.5g} cm{layer}, mesh {mesh}"
+def _place(core: Results, mesh: int, x: float, y: float) -> str:
+    meshes = core.meshes
+    layer = f"layer {meshes.layer[mesh]}, " if core.dimensions == 3 else ""
+    return (
+        f"in mesh {mesh}\n{layer}row {meshes.row[mesh]}, column {meshes.column[mesh]}\n"
+        f"x = {x:.5g}, y = {y:.5g} cm"
+    )
 
 
 def pin_place(core: Results, pin: int) -> str:
-    return _position(core, core.pins.mesh[pin], core.pins.x[pin], core.pins.y[pin])
+    return _place(core, core.pins.mesh[pin], core.pins.x[pin], core.pins.y[pin])
 
 
 def mesh_place(core: Results, mesh: int) -> str:
-    return _position(core, mesh, core.meshes.x[mesh], core.meshes.y[mesh])
+    return _place(core, mesh, core.meshes.x[mesh], core.meshes.y[mesh])
 
 
 def _k(results: Results) -> str:
@@ -26,27 +31,46 @@ def _k(results: Results) -> str:
     return f"{results.k:.6f} ± {results.k_sigma:.6f}{warning}"
 
 
+def _noise(results: Results) -> dict[str, str]:
+    """As an RMS, so that it can be set beside the RMS error of a comparison."""
+    sigmas = sigma_percent(results.pins)
+    return {} if sigmas is None else {"Pin σ": f"{np.sqrt(np.nanmean(sigmas**2)):.3g}% RMS"}
+
+
+def _figure(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3g}"
+    return f"{value:,}" if isinstance(value, int) else str(value)
+
+
 def _run_facts(results: Results) -> dict[str, str]:
     summary = results.summary
     facts = {
-        label: f"{summary[key]:.3g}" if isinstance(summary[key], float) else str(summary[key])
+        label: _figure(summary[key])
         for label, key in [
             ("Method", "method"),
+            ("Precision", "precision"),
             ("Final residual", "residual"),
             ("Applications", "applications"),
             ("Histories", "histories"),
             ("Device", "device"),
             ("Kernel", "kernel_description"),
-            ("Profile match", "profile_match"),
-            ("Profile", "profile"),
         ]
         if summary.get(key) is not None
     }
+    if "profile_match" in summary:
+        facts["Profile"] = "{profile_match}: {profile_reason}".format(**summary)
+    if summary.get("profile"):
+        facts["Profile file"] = summary["profile"]
     if "expansion" in summary:
         facts["Orders"] = "space {space}, angle {angle}".format(**summary["expansion"])
     if results.history and results.history.residual is not None:
         facts["Iterations"] = (
             f"{len(results.history.k)} outer, {len(results.history.residual)} inner"
+        )
+    if "generations" in summary:
+        facts["Generations"] = "{settling} settling, {counted} counted".format(
+            **summary["generations"]
         )
     return facts
 
@@ -63,20 +87,15 @@ def results_facts(results: Results) -> Facts:
         facts["Pin powers"] = {"Pins": f"{len(pins):,}"}
         for label, pick in [("Highest", np.argmax), ("Lowest", np.argmin)]:
             mesh, pin = int(fuelled[pick(meshes[fuelled])]), int(pick(pins))
-            facts["Mesh powers"][label] = f"{meshes[mesh]:.4f} at {mesh_place(results, mesh)}"
-            facts["Pin powers"][label] = f"{pins[pin]:.4f} at {pin_place(results, pin)}"
+            facts["Mesh powers"][label] = f"{meshes[mesh]:#.5g} {mesh_place(results, mesh)}"
+            facts["Pin powers"][label] = f"{pins[pin]:#.5g} {pin_place(results, pin)}"
+        facts["Pin powers"] |= _noise(results)
     facts["Run"] = _run_facts(results)
     return facts
 
 
 def comparison_facts(comparison: Comparison) -> Facts:
     facts: Facts = {}
-    for label, name, results in zip("AB", comparison.names, comparison.results, strict=True):
-        facts[label] = {"From": name}
-        if results:
-            facts[label] |= {"Title": results.title, "k": _k(results)}
-        else:
-            facts[label]["Scaled by"] = f"{comparison.csv_scale:.6g}, to a mean of 1"
     if comparison.delta_k_pcm is not None:
         facts["Eigenvalue"] = {
             "Δk": f"{comparison.delta_k_pcm:+.1f} ± {comparison.delta_k_sigma_pcm:.1f} pcm"
@@ -92,7 +111,13 @@ def comparison_facts(comparison: Comparison) -> Facts:
             "Mean": f"{errors.mean_percent:.3g}%",
             "RMS": f"{errors.rms_percent:.3g}%",
             "Relative L2": f"{errors.l2_percent:.3g}%",
-            "Largest": f"{relative[worst]:+.3g}% at {place(comparison.core, worst)}",
-            "Largest absolute": f"{a[widest] - b[widest]:+.3g} at {place(comparison.core, widest)}",
+            "Largest": f"{relative[worst]:+.3g}% {place(comparison.core, worst)}",
+            "Largest absolute": f"{a[widest] - b[widest]:+.3g} {place(comparison.core, widest)}",
         }
+    for label, name, results in zip("AB", comparison.names, comparison.results, strict=True):
+        facts[label] = {"From": name}
+        if results:
+            facts[label] |= {"Title": results.title, "k": _k(results)} | _noise(results)
+        else:
+            facts[label]["Scaled by"] = f"{comparison.csv_scale:.6g}, to a mean of 1"
     return facts

@@ -27,22 +27,25 @@ function lineTrace(color, width) {
   return { type: "scatter", mode: "lines", x: [], y: [], hoverinfo: "skip", line: { color, width } };
 }
 
-function borders(layer) {
-  const trace = lineTrace("#c3c9d1", 0.8);
+function borders(layer, colour = "#c3c9d1") {
+  const trace = lineTrace(colour, 0.8);
   layers.get(layer).forEach((mesh) => addOutline(trace, outline(mesh)));
   return trace;
+}
+
+function colourOf(value, colours, [low, high]) {
+  return colours[Math.round(((value - low) / (high - low)) * (colours.length - 1))] ?? noValueColour;
 }
 
 /**
  * Draws patches of {corners, value, place}. A trace has one fill, so there is one for each colour,
  * and an unseen marker in each patch answers the pointer.
  */
-function patchTraces(patches, colours, [low, high], layer) {
+function patchTraces(patches, colours, range) {
   const crowded = patches.length > 600; // lines between the patches would hide them
   const byColour = new Map();
   for (const { corners, value } of patches) {
-    const step = Math.round(((value - low) / (high - low)) * (colours.length - 1));
-    const fillcolor = colours[step] ?? noValueColour;
+    const fillcolor = colourOf(value, colours, range);
     if (!byColour.has(fillcolor)) {
       byColour.set(fillcolor, { ...lineTrace(crowded ? fillcolor : "white", 0.4), fill: "toself", fillcolor });
     }
@@ -59,7 +62,25 @@ function patchTraces(patches, colours, [low, high], layer) {
     hoverinfo: "text",
     marker: { color: patches.map(({ value }) => value || 0), coloraxis: "coloraxis", opacity: 0 },
   };
-  return [...byColour.values(), borders(layer), markers];
+  return [...byColour.values(), markers];
+}
+
+/** Each mesh's value in figures, unless the meshes are too small to hold them. */
+function valueLabels(layer, { colours, meshes: { values, range } }) {
+  const widths = Object.values(extent(allMeshes)).slice(0, 2).map(([low, high]) => high - low);
+  const fit = Math.max(...widths) < 8.5 * core.pitch;
+  const chosen = layers.get(layer).filter((mesh) => fit && !Number.isNaN(values[mesh]));
+  const isDark = (colour) => parseInt(colour.slice(3, 5), 16) < 160; // green carries the lightness
+  const inks = chosen.map((mesh) => (isDark(colourOf(values[mesh], colours, range)) ? "white" : "black"));
+  return {
+    type: "scatter",
+    mode: "text",
+    hoverinfo: "skip",
+    x: chosen.map((mesh) => meshes.x[mesh]),
+    y: chosen.map((mesh) => meshes.y[mesh]),
+    text: chosen.map((mesh) => values[mesh].toPrecision(3)),
+    textfont: { color: inks },
+  };
 }
 
 function meshMap({ quantity, layer }) {
@@ -68,17 +89,28 @@ function meshMap({ quantity, layer }) {
     .get(layer)
     .map((mesh) => ({ corners: outline(mesh), value: values[mesh], place: meshPlace(mesh) }));
   const layout = colouredLayout(`Meshes${inLayer(layer)}`, quantity.colours, range, quantity.label);
-  return { data: patchTraces(patches, quantity.colours, range, layer), layout: mapLayout(layout, allMeshes) };
+  return {
+    data: [...patchTraces(patches, quantity.colours, range), borders(layer), valueLabels(layer, quantity)],
+    layout: mapLayout(layout, allMeshes),
+  };
+}
+
+let pixelsPerCm = 1; // of the pin map, as it was last drawn
+
+/** Pins only a few pixels wide overlap, since gaps between them would make moiré. */
+function pinSize(spacing) {
+  const width = spacing * pixelsPerCm;
+  return width < 7 ? 1.5 * width + 1 : Math.min(width, 100);
 }
 
 /** Markers are sized in pixels, so they are resized whenever the scale changes. */
-function fitPins(plot, spacings) {
+async function fitPins(plot, spacings) {
   const [west, east] = plot.layout.xaxis.range;
-  const pixelsPerCm = plot.querySelector(".nsewdrag").getBBox().width / (east - west);
-  // Pins only a few pixels wide overlap, since gaps between them would make moiré.
-  const size = (width) => (width < 7 ? 1.5 * width + 1 : Math.min(width, 100));
-  const sizes = spacings.map((spacing) => size(spacing * pixelsPerCm));
-  return Plotly.restyle(plot, { "marker.size": [sizes] }, [0]);
+  const scale = plot.querySelector(".nsewdrag").getBBox().width / (east - west);
+  if (Math.abs(scale / pixelsPerCm - 1) > 0.01) {
+    pixelsPerCm = scale;
+    await Plotly.restyle(plot, { "marker.size": [spacings.map(pinSize)] }, [0]);
+  }
 }
 
 function pinMap({ quantity, layer }) {
@@ -90,8 +122,14 @@ function pinMap({ quantity, layer }) {
     x: pins.x,
     y: pins.y,
     customdata: pins.mesh,
-    hovertemplate: pinHover,
-    marker: { color: pins.value, coloraxis: "coloraxis", size: 3, opacity: 1, line: { width: 0 } },
+    hovertemplate: pinHover(),
+    marker: {
+      color: pins.value,
+      coloraxis: "coloraxis",
+      size: pins.spacing.map(pinSize),
+      opacity: 1,
+      line: { width: 0 },
+    },
   };
   const title = `Pins${inLayer(layer)}${pins.x.length ? "" : ": no fuel"}`;
   const layout = colouredLayout(title, quantity.colours, range, quantity.label);
@@ -118,8 +156,8 @@ function faceCorners(face) {
 
 const facePlace = (mesh, face) => `${faceNames[face]} face of ${meshPlace(mesh)}`;
 
-function currentMap({ quantity, layer, group }) {
-  const { values, range } = quantity.currents[group];
+function currentMap({ faceQuantity: quantity, layer, group }) {
+  const { values, range } = quantity.groups[group];
   const patches = layers.get(layer).flatMap((mesh) =>
     faceNames.map((_, face) => ({
       corners: outline(mesh, faceCorners(face)),
@@ -128,7 +166,11 @@ function currentMap({ quantity, layer, group }) {
     })),
   );
   const key = core.dimensions === 3 ? "<br><sub>in each mesh's middle: bottom | top</sub>" : "";
-  const title = `Incoming currents by face, group ${group + 1}${inLayer(layer)}${key}`;
-  const layout = colouredLayout(title, quantity.colours, range, quantity.currentsLabel);
-  return { data: patchTraces(patches, quantity.colours, range, layer), layout: mapLayout(layout, allMeshes) };
+  const title = `${quantity.title} by face, group ${group + 1}${inLayer(layer)}${key}`;
+  const layout = colouredLayout(title, quantity.colours, range, quantity.label);
+  return {
+    // Without dark borders, the eye joins the wedges of neighbouring meshes.
+    data: [...patchTraces(patches, quantity.colours, range), borders(layer, "#1c2430")],
+    layout: mapLayout(layout, allMeshes),
+  };
 }

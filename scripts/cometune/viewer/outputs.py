@@ -2,11 +2,12 @@
 
 import argparse
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from cometune.errors import InputError
-from cometune.viewer.exports import write_csv, write_vtk
+from cometune.viewer.exports import csv_files, write_csv, write_vtk
 from cometune.viewer.page import write_page
 from cometune.viewer.scene import Scene
 
@@ -33,7 +34,11 @@ def make_parser(command: str, summary: str, example: str, page: str) -> argparse
 
 
 def write_outputs(
-    scene: Scene, options: argparse.Namespace, default: Path, report: dict[str, Any]
+    scene: Scene,
+    options: argparse.Namespace,
+    default: Path,
+    report: dict[str, Any],
+    inputs: Sequence[str] = (),
 ) -> None:
     """Writes the files, and prints the summary, or with --json `report`."""
     output: Path = options.output or default
@@ -42,6 +47,11 @@ def write_outputs(
         raise InputError(
             f"cannot write a page to {output}; name a .html file, or a .png for the picture alone"
         )
+    for table in csv_files(output.with_suffix("")) if options.csv else ():
+        if table.exists() and any(map(table.samefile, inputs)):
+            raise InputError(
+                f"--csv would write over {table}, which was read; give -o another name"
+            )
     files = []
     if suffix != ".png":
         write_page(scene, output)
@@ -63,6 +73,6 @@ def write_outputs(
     for heading, lines in scene.facts.items():
         print(heading)
         for label, text in lines.items():
-            print(f"  {label:17} {text}")
+            print(f"  {label:17}", "; ".join(text.splitlines()))
     for file in files:
         print(f"Wrote {file}")

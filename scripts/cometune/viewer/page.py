@@ -14,39 +14,58 @@ from numpy.typing import ArrayLike
 from plotly.offline import get_plotlyjs
 
 from cometune.files import PathLike, staged
-from cometune.shapes import corners
+from cometune.shapes import Floats, corners
 from cometune.viewer.patterns import find_patterns
-from cometune.viewer.scene import Quantity, Scene
+from cometune.viewer.progress import Chart
+from cometune.viewer.quantities import FaceQuantity, Quantity, Scale
+from cometune.viewer.scene import Scene
 
 SCRIPTS = ["data.js", "maps.js", "solids.js", "curves.js", "controls.js"]
 COLOURS = 128
 
 
-def _packed(values: ArrayLike | None) -> dict[str, str] | None:
+def _packed(values: ArrayLike) -> dict[str, str]:
     """Five bytes and a third a number. data.js unpacks it."""
-    if values is None:
-        return None
     return {"float32": base64.b64encode(np.asarray(values, "<f4").tobytes()).decode()}
+
+
+def _describe_scale(scale: Scale) -> dict[str, Any]:
+    colours = colormaps[scale.colour_map](np.linspace(0, 1, COLOURS))
+    return {"label": scale.label, "colours": [to_hex(colour) for colour in colours]}
+
+
+def _describe_values(scale: Scale, values: Floats) -> dict[str, Any]:
+    return {"values": _packed(values), "range": scale.colour_range(values)}
 
 
 def _describe_quantity(scene: Scene, quantity: Quantity) -> dict[str, Any]:
     profile = scene.axial_profile(quantity)
-    colours = colormaps[quantity.colour_map](np.linspace(0, 1, COLOURS))
-    by_group = [] if quantity.currents is None else list(np.moveaxis(quantity.currents, 2, 0))
-    return {
-        "label": quantity.label,
-        "colours": [to_hex(colour) for colour in colours],
-        "meshes": {
-            "values": _packed(quantity.meshes),
-            "range": quantity.colour_range(quantity.meshes),
-        },
-        "pins": {"values": _packed(quantity.pins), "range": quantity.colour_range(quantity.pins)},
-        "currentsLabel": quantity.currents_label,
-        "currents": [
-            {"values": _packed(values), "range": quantity.colour_range(values)}
-            for values in by_group
-        ],
+    return _describe_scale(quantity) | {
+        "meshes": _describe_values(quantity, quantity.meshes),
+        "pins": _describe_values(quantity, quantity.pins),
         "axial": [[name, _packed(values)] for name, values in profile.curves.items()],
+    }
+
+
+def _describe_faces(quantity: FaceQuantity) -> dict[str, Any]:
+    by_group = np.moveaxis(quantity.values, 2, 0)
+    return _describe_scale(quantity) | {
+        "title": quantity.title,
+        "groups": [_describe_values(quantity, values) for values in by_group],
+    }
+
+
+def _describe_chart(chart: Chart) -> dict[str, Any]:
+    return {
+        "title": chart.title,
+        "xLabel": chart.x_label,
+        "yLabel": chart.y_label,
+        "logarithmic": chart.logarithmic,
+        # Not packed, since k converges beyond single precision.
+        "curves": [
+            [name, [value if np.isfinite(value) else None for value in values.tolist()]]
+            for name, values in chart.curves.items()
+        ],
     }
 
 
@@ -68,14 +87,8 @@ def _describe(scene: Scene) -> dict[str, Any]:
         "homogeneous": patterns.homogeneous,
         "firstLayer": scene.first_layer,
         "quantities": [_describe_quantity(scene, quantity) for quantity in scene.quantities],
-        "histories": [
-            {
-                "name": name,
-                "k": [k if np.isfinite(k) else None for k in history.k.tolist()],
-                "residual": _packed(history.residual),
-            }
-            for name, history in scene.histories.items()
-        ],
+        "faceQuantities": [_describe_faces(quantity) for quantity in scene.face_quantities],
+        "charts": [_describe_chart(chart) for chart in scene.charts],
     }
 
 

@@ -15,7 +15,9 @@ from cometune.figures import label_map, literal, save
 from cometune.files import PathLike
 from cometune.shapes import Floats, corners
 from cometune.viewer.patterns import find_patterns
-from cometune.viewer.scene import Quantity, Scene
+from cometune.viewer.progress import Chart
+from cometune.viewer.quantities import Quantity
+from cometune.viewer.scene import Scene
 
 
 def _paint(axes: Axes, shapes: Collection, quantity: Quantity, values: Floats) -> None:
@@ -64,19 +66,22 @@ def _axial_profile(scene: Scene, quantity: Quantity, axes: Axes) -> None:
     axes.legend()
 
 
-def _history(scene: Scene, key: str, axes: Axes) -> None:
-    for name, history in scene.histories.items():
-        if (values := getattr(history, key)) is not None:
-            axes.plot(np.arange(len(values)) + 1, values, ".-", label=name)
+def _chart(chart: Chart, axes: Axes) -> None:
+    for values in chart.curves.values():
+        axes.plot(np.arange(len(values)) + 1, values, ".-")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    if key == "k":
-        axes.set(title="Eigenvalue", xlabel="Outer iteration", ylabel="k")
-        axes.ticklabel_format(axis="y", useOffset=False)
-    else:
-        axes.set(title="Residual of the currents", xlabel="Inner iteration")
-        axes.set(ylabel="Relative residual", yscale="log")
-    if len(scene.histories) > 1:
-        axes.legend()
+    axes.ticklabel_format(axis="y", useOffset=False)
+    axes.set(title=chart.title, xlabel=chart.x_label, ylabel=chart.y_label)
+    if chart.logarithmic:
+        axes.set_yscale("log")
+
+
+def _headline(scene: Scene) -> str:
+    eigenvalue = list(scene.facts.get("Eigenvalue", {}).items())
+    parts = [f"{label} = {text}" for label, text in eigenvalue[:1]]
+    if errors := scene.facts.get("Pin errors"):
+        parts.append("pin errors: mean {Mean}, RMS {RMS}".format(**errors))
+    return "; ".join(parts)
 
 
 def draw(scene: Scene) -> Figure:
@@ -86,17 +91,15 @@ def draw(scene: Scene) -> Figure:
         plots.append(_pin_map)
     if len(np.unique(scene.core.meshes.layer)) > 1:
         plots.append(_axial_profile)
-    panels = [partial(plot, scene, quantity) for quantity in scene.quantities for plot in plots]
-    if len(scene.quantities) == 1 and scene.histories:
-        panels.append(partial(_history, scene, "k"))
-        if any(history.residual is not None for history in scene.histories.values()):
-            panels.append(partial(_history, scene, "residual"))
+    quantities = scene.quantities if scene.is_difference else scene.quantities[:1]
+    panels = [partial(plot, scene, quantity) for quantity in quantities for plot in plots]
+    if not scene.is_difference:
+        panels += [partial(_chart, chart) for chart in scene.charts]
 
     columns = max(len(plots), 2)
     rows = math.ceil(len(panels) / columns)
     figure = Figure(figsize=(5.8 * columns, 4.7 * rows), layout="constrained")
-    eigenvalue = [f"{label} = {text}" for label, text in scene.facts.get("Eigenvalue", {}).items()]
-    figure.suptitle(literal("\n".join([scene.title, *eigenvalue[:1]])))
+    figure.suptitle(literal(f"{scene.title}\n{_headline(scene)}"))
     for number, panel in enumerate(panels, start=1):
         panel(figure.add_subplot(rows, columns, number))
     return figure

@@ -6,8 +6,9 @@ const mostPoints = 25000; // for all the layers that are not picked out
 function solidLayout(layout, chosen) {
   const ranges = extent(chosen);
   const length = (axis) => ranges[axis][1] - ranges[axis][0];
-  const longest = Math.max(length("x"), length("y"), length("z"));
-  const axis = (name, title) => ({ ...axisTitle(title), range: ranges[name], showspikes: false, zeroline: false, nticks: 6, tickfont: { size: 11 } });
+  const unit = Math.max(length("x"), length("y"), Math.hypot(...["x", "y", "z"].map(length)) / 1.55);
+  const style = { showspikes: false, zeroline: false, nticks: 6, tickfont: { size: 11 } };
+  const axis = (name, title) => ({ ...style, ...axisTitle(title), range: ranges[name] });
   return {
     ...layout,
     margin: { l: 0, r: 0, t: 60, b: 0 },
@@ -15,7 +16,7 @@ function solidLayout(layout, chosen) {
       xaxis: axis("x", "x, east (cm)"),
       yaxis: axis("y", "y, north (cm)"),
       zaxis: { ...axis("z", "z (cm)"), visible: core.dimensions === 3 },
-      aspectratio: { x: length("x") / longest, y: length("y") / longest, z: length("z") / longest },
+      aspectratio: { x: length("x") / unit, y: length("y") / unit, z: length("z") / unit },
       camera: { eye: { x: 0.6, y: -2.05, z: 1.6 }, center: { x: 0, y: 0, z: -0.1 } },
     },
   };
@@ -28,6 +29,23 @@ function pickOut(chosen, { layer, fade }) {
 }
 
 const faded = { opacity: fadedOpacity, hoverinfo: "skip", hovertemplate: null };
+
+/** plotly has no options for what follows, so this reaches into its scene. */
+const sceneOf = (plot) => plot._fullLayout?.scene?._scene;
+
+/** `uirevision` keeps a turn of the camera, but forgets the last step of a zoom. */
+function keepCamera(plot, layout) {
+  if (sceneOf(plot)) {
+    layout.scene.camera = sceneOf(plot).getCamera();
+  }
+}
+
+/** A faded layer would catch the pointer before the one that is picked out. */
+function pointThroughFaded(plot) {
+  const drawn = sceneOf(plot)?.glplot;
+  drawn?.objects.filter(({ opacity }) => opacity < 1).forEach((object) => (object.drawPick = null));
+  drawn?.update({});
+}
 
 function prisms(chosen, values) {
   const shrink = 0.92; // gaps show where one mesh ends
@@ -95,13 +113,13 @@ function pinSolid(state) {
   const across = (x[1] - x[0]) / Math.min(...core.patterns.map(({ spacing }) => spacing));
   const points = (chosen, kept) => {
     const pins = pinsOf(chosen, shown.values, kept);
-    return { ...cloud(pins, across), customdata: pins.mesh, hovertemplate: pinHover };
+    return { ...cloud(pins, across), customdata: pins.mesh, hovertemplate: pinHover(core.dimensions === 3 ? ", z = %{z:.5~g}" : "") };
   };
   const title = `Pins${thinningNote(share)}`;
   return {
     data: [
       points(picked, state.fade ? 1 : share),
-      { ...points(rest, share), ...faded, opacity: 4 * fadedOpacity },
+      { ...points(rest, share), ...faded, opacity: 2 * fadedOpacity },
     ],
     layout: solidLayout(colouredLayout(title, colours, shown.range, label), fuelled),
   };
@@ -129,13 +147,13 @@ function faceCentres(chosen, values, share) {
 }
 
 function currentSolid(state) {
-  const { colours, currentsLabel, currents } = state.quantity;
-  const { values, range } = currents[state.group];
+  const { colours, label, title: name, groups } = state.faceQuantity;
+  const { values, range } = groups[state.group];
   const [picked, rest] = pickOut(allMeshes, state);
   const share = shareDrawn(values);
-  const title = `Incoming currents, group ${state.group + 1}${thinningNote(share)}`;
+  const title = `${name}, group ${state.group + 1}${thinningNote(share)}`;
   return {
     data: [faceCentres(picked, values, state.fade ? 1 : share), { ...faceCentres(rest, values, share), ...faded }],
-    layout: solidLayout(colouredLayout(title, colours, range, currentsLabel), allMeshes),
+    layout: solidLayout(colouredLayout(title, colours, range, label), allMeshes),
   };
 }
