@@ -150,8 +150,11 @@ Journal::Journal(std::filesystem::path path) : path_(std::move(path)) {
 }
 
 Journal::Journal(std::filesystem::path path, const JournalHeader& header) : path_(std::move(path)) {
-  std::error_code reported_on_writing;
-  std::filesystem::create_directories(path_.parent_path(), reported_on_writing);
+  std::error_code error;
+  std::filesystem::create_directories(std::filesystem::absolute(path_).parent_path(), error);
+  if (error) {
+    cannot_write(path_, error.value());
+  }
   if (!read()) {
     header_ = header;
     Json line = profiles::start_document(journal_format, journal_version);
