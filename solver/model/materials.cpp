@@ -113,6 +113,13 @@ LibrarySet read_library_entry(const Entry& entry, std::optional<double> temperat
   return set;
 }
 
+/// A table cut out of a problem file may have kept its heading.
+Entry read_table_file(const std::filesystem::path& file) {
+  const Entry top = read_yaml(file);
+  const Entry* heading = top.members().size() == 1 ? top.find("materials") : nullptr;
+  return heading != nullptr ? *heading : top;
+}
+
 bool names_a_library(const Entry& entry) {
   const std::string name = as_keyword(entry.scalar);
   return name.ends_with(".h5") || name.ends_with(".hdf5");
@@ -130,7 +137,7 @@ Materials::Materials(const Entry& problem) {
     }
     return;
   }
-  const Entry table = given.kind == Entry::Kind::text ? read_yaml(given.named_file()) : given;
+  const Entry table = given.kind == Entry::Kind::text ? read_table_file(given.named_file()) : given;
   bool any_library = false;
   for (const Entry& entry : table.members()) {
     const bool from_library = entry.find("library") != nullptr;

@@ -1,6 +1,8 @@
 import re
 import resource
+import shutil
 import subprocess
+from textwrap import indent
 
 import numpy as np
 import pytest
@@ -94,3 +96,12 @@ def test_the_plot_has_north_at_the_top(cometune):
 
     assert (middle("tab:blue") < middle("tab:orange") - 50).all()
     assert "name a .png" in cometune("check", "p.yaml", "--plot", "p.yaml", status=2).stderr
+
+
+def test_a_file_of_materials_may_keep_its_heading(cometune, datasets):
+    table = (datasets / "c5g7-materials.yaml").read_text()
+    (cometune.folder / "c5g7-materials.yaml").write_text("materials:\n" + indent(table, "  "))
+    shutil.copy(datasets / "c5g7-2d.yaml", cometune.folder)
+    assert cometune.json("check", "c5g7-2d.yaml") == cometune.json(
+        "check", datasets / "c5g7-2d.yaml"
+    )
