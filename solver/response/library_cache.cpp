@@ -31,6 +31,22 @@ std::vector<int> steps_serving(double k, double doubt) {
   return steps;
 }
 
+/// Takes a response's currents out of `room`, in bytes, or throws. They are the bulk of it.
+void reserve_room(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
+                  double& room) {
+  const Mirrors mirrors = mirrors_of(type);
+  const double blocks = std::exp2(int{mirrors.x} + int{mirrors.y} + int{mirrors.z});
+  const double entries = std::pow(basis.mesh_size(), 2) / blocks;
+  const double bytes = entries * recipe.grid.size() * sizeof(double);
+  if (bytes > room) {
+    throw OutOfMemory(fmt::format(
+        "the response of mesh '{}' needs {:.3g} GB of memory, and those before it leave {:.3g} GB. "
+        "Lower --space or --angle, or use fewer distinct meshes",
+        type.name, bytes / 1e9, room / 1e9));
+  }
+  room -= bytes;
+}
+
 }  // namespace
 
 LibraryCache::LibraryCache(const model::Problem& problem, const std::filesystem::path& cache,
@@ -100,8 +116,12 @@ void LibraryCache::cover(double k, double doubt) {
   std::vector<Recipe> recipes;
   recipes.reserve(missing.size());
   std::int64_t total = 0;
+  auto room = static_cast<double>(kernels::open_device("cpu")->free_bytes());
   for (const int type : missing) {
     recipes.push_back(recipe_for(type, k));
+    if (held_[type] == 0) {
+      reserve_room(problem_.types[type], basis_, recipes.back(), room);
+    }
     total += wanted_[type] - held_[type];
   }
   reporter_.say(

@@ -154,6 +154,17 @@ def test_generate_finds_a_cache_unwritable_before_the_work(cometune, core):
     assert "cannot write" in done.stderr
 
 
+def test_generate_refuses_a_library_too_large_for_memory_before_the_work(cometune, core):
+    """Each of these heights needs 7 GB or more."""
+    layers = [{"height": 1 + index / 1000, "map": ["W"]} for index in range(500)]
+    layers.append({"height": 800, "meshes": 100, "map": ["F"]})
+    text = core[0].read_text().replace('map: ["F P W"]', f"layers: {layers}")
+    core[0].write_text(text.replace("reflective}", "vacuum, top: vacuum, bottom: vacuum}"))
+    errors = cometune("generate", *core, "--space", "16", "--angle", "12", status=1).stderr
+    assert "GB of memory" in errors
+    assert "Generating" not in errors
+
+
 def test_a_folder_in_a_result_s_place_spares_the_others(cometune, core):
     out = cometune.folder / "out"
     cometune("solve", *core, "-o", out)
