@@ -24,7 +24,9 @@ import numpy as np
 
 from cometune.program import find_program
 
-STRATEGIES = "genetic_algorithm,simulated_annealing,pso,diff_evo,greedy_ils,mls,bayes_opt"
+STRATEGIES = (
+    "random_sample,genetic_algorithm,simulated_annealing,pso,diff_evo,greedy_ils,mls,bayes_opt"
+)
 
 Entry = dict[str, Any]
 Scores = dict[tuple[int, ...], float]
@@ -142,7 +144,11 @@ def study(journal: Path, options: argparse.Namespace) -> None:
         counts = [n if n <= ours["points"] else math.inf for n in result["evaluations"]]
         print_counts(strategy, counts)
     for strategy in filter(None, options.strategies.split(",")):
-        print_counts(f"Kernel Tuner's {strategy}", kernel_tuner_counts(scores, strategy, options))
+        name = f"Kernel Tuner's {strategy}"
+        try:
+            print_counts(name, kernel_tuner_counts(scores, strategy, options))
+        except (IndexError, ValueError) as error:  # a population can need more points than exist
+            print(f"  {name:<34} cannot search this space: {type(error).__name__}")
 
 
 def main() -> None:

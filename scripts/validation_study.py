@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Solves problems that have a reference value, and prints a Markdown table of the differences."""
+
+import argparse
+import math
+import statistics
+from pathlib import Path
+
+import cometune
+
+COLUMNS = ["Problem", "Orders", "Histories", "k", "σ", "Difference", "Allowed", "Seconds"]
+
+
+def print_row(cells: list[str]) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def compare_with_references(problems: list[Path], target_sigma: float) -> None:
+    print_row(COLUMNS)
+    print_row(["---"] * len(COLUMNS))
+    devices = set()
+    for problem in problems:
+        summary = cometune.solve(problem, target_sigma=target_sigma).summary
+        reference = summary["reference"]
+        combined_sigma = math.hypot(summary["k_sigma"], reference.get("sigma") or 0)
+        devices.add(summary["device"])
+        print_row(
+            [
+                f"`{problem.stem}`",
+                "{space}, {angle}".format(**summary["expansion"]),
+                f"{summary['generated_histories']:.1e}",
+                f"{summary['k']:.5f}",
+                f"{1e5 * summary['k_sigma']:.1f}",
+                f"{reference['difference_pcm']:+.0f}",
+                f"{40 + 2e5 * combined_sigma:.0f}",
+                f"{sum(summary['seconds'].values()):.0f}",
+            ]
+        )
+    print(f"\nOn {', '.join(sorted(devices))}.")
+
+
+def compare_seeds(problem: Path, seeds: int, histories: str) -> None:
+    runs = [cometune.solve(problem, seed=seed + 1, histories=histories) for seed in range(seeds)]
+    scatter = statistics.stdev(run.k for run in runs)
+    stated = math.sqrt(statistics.mean(run.k_sigma**2 for run in runs))
+    print(
+        f"{problem.stem}, {seeds} seeds of {histories} histories: k scatters by "
+        f"{1e5 * scatter:.1f} pcm, the stated σ is {1e5 * stated:.1f}; ratio {scatter / stated:.2f}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("problems", nargs="+", type=Path, metavar="PROBLEM")
+    parser.add_argument("--target-sigma", type=float, default=15, metavar="PCM")
+    parser.add_argument("--seeds", type=int, help="set the scatter of k beside its σ instead")
+    parser.add_argument("--histories", default="3e5", help="for each of the seeds")
+    options = parser.parse_args()
+    if options.seeds is None:
+        compare_with_references(options.problems, options.target_sigma)
+        return
+    for problem in options.problems:
+        compare_seeds(problem, options.seeds, options.histories)
+
+
+if __name__ == "__main__":
+    main()
