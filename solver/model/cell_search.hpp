@@ -12,6 +12,7 @@ namespace cometune::model {
 struct PlacedCell {
   Expression region;
   Box box;
+  Heights heights;
   int line = 0;
   int fill = 0;  ///< in Geometry::fills
 };

@@ -13,38 +13,6 @@ namespace {
 
 using Kind = Expression::Kind;
 
-Surface read_surface(const Entry& entry) {
-  for (const Entry& member : entry.members()) {
-    const std::string kind = as_keyword(member.key());
-    if (kind == "sphere" || kind == "z_plane" || kind == "x_cylinder" || kind == "y_cylinder" ||
-        kind == "cone") {
-      member.fail(fmt::format(
-          "surface {} is a {}, but a mesh cannot vary along z; use planes and cylinders along z, "
-          "and the core's layers for what changes with height",
-          quote(entry.key()), kind));
-    }
-  }
-  const Entry& shape = entry.one_of({"x_plane", "y_plane", "plane", "cylinder"});
-  const std::string kind = as_keyword(shape.key());
-  if (kind == "cylinder") {
-    shape.allow({"radius", "centre"});
-    const Entry* centre = shape.find("centre");
-    return {.point = centre != nullptr ? centre->point() : Point{},
-            .radius = shape.at("radius").length()};
-  }
-  if (kind != "plane") {
-    const Point normal = kind == "x_plane" ? Point{1, 0} : Point{0, 1};
-    return {shape.coordinate() * normal, normal};
-  }
-  shape.allow({"normal", "offset"});
-  const Point normal = shape.at("normal").point();
-  const double length = std::hypot(normal.x, normal.y);
-  if (length < sliver) {
-    shape.at("normal").fail("the normal has no length; give a direction such as [1, 1]");
-  }
-  return {shape.at("offset").coordinate() / (length * length) * normal, 1 / length * normal};
-}
-
 /// Recursive descent. Under a complement the sides and operators are swapped as they are read.
 class RegionParser {
  public:
@@ -153,10 +121,16 @@ int Expression::sides() const {
 
 std::string canonicalise(Expression& expression) {
   profiles::Digest digest;
-  const auto& [point, normal, radius] = expression.surface;
+  const Surface& surface = expression.surface;
   digest.add(static_cast<int>(expression.kind));
-  for (const double value : {point.x, point.y, normal.x, normal.y, radius}) {
+  for (const double value :
+       {surface.point.x, surface.point.y, surface.normal.x, surface.normal.y, surface.radius}) {
     digest.add(quantise(value, 1e-9));
+  }
+  if (surface.varies_along_z()) {
+    for (const double value : {surface.z, surface.normal_z, surface.axis.x, surface.axis.y}) {
+      digest.add(quantise(value, 1e-9));
+    }
   }
   std::map<std::string, Expression> sorted;
   for (Expression& term : expression.terms) {
@@ -169,14 +143,6 @@ std::string canonicalise(Expression& expression) {
     expression.terms.push_back(std::move(term));
   }
   return digest.hex();
-}
-
-std::map<std::string, Surface> read_surfaces(const Entry& surfaces) {
-  std::map<std::string, Surface> result;
-  for (const Entry& entry : surfaces.members()) {
-    result.emplace(entry.key(), read_surface(entry));
-  }
-  return result;
 }
 
 Expression read_region(const Entry& region, const std::map<std::string, Surface>& surfaces) {

@@ -78,7 +78,7 @@ struct Lattice {
   }
 };
 
-/// One step in the search of a universe of cells: on which side of a line or circle is the point?
+/// One step in the search of a universe of cells: on which side of a surface is the point?
 /// The planes of the bounding interval hierarchy and the cells' own surfaces are all branches, so
 /// the search needs no stack. A negative target ~n ends it at fill n.
 struct Branch {
@@ -88,11 +88,18 @@ struct Branch {
   double bound = 0;
   int below = 0;
   int above = 0;
+  double origin_z = 0;
+  double linear_z = 0;
+  double quadratic_z = 0;
+  Point axis;  ///< of a cylinder on its side, along which distance does not count
 
-  COMETUNE_HOST_DEVICE int next(Point point) const {
+  COMETUNE_HOST_DEVICE int next(Point point, double height = 0) const {
     const double x = point.x - origin.x;
     const double y = point.y - origin.y;
-    return (quadratic * x + linear.x) * x + (quadratic * y + linear.y) * y < bound ? below : above;
+    const double z = height - origin_z;
+    const double along = axis.x * x + axis.y * y;
+    const double across = (quadratic * x + linear.x) * x + (quadratic * y + linear.y) * y;
+    return across - along * along + (quadratic_z * z + linear_z) * z < bound ? below : above;
   }
 };
 
@@ -106,10 +113,10 @@ struct GeometryView {
 
   /// The point is relative to the mesh's centre, in the frame of its type, and lies in the mesh or
   /// within rounding of it.
-  COMETUNE_HOST_DEVICE Location locate(Point point) const {
+  COMETUNE_HOST_DEVICE Location locate(Point point, double z = 0) const {
     Fill fill = root;
     while (fill.kind != Fill::Kind::rings) {
-      fill = fills[step_into(fill, point)];
+      fill = fills[step_into(fill, point, z)];
     }
     const double x = point.x - fill.centre.x;
     const double y = point.y - fill.centre.y;
@@ -124,11 +131,11 @@ struct GeometryView {
   }
 
  private:
-  COMETUNE_HOST_DEVICE int step_into(const Fill& fill, Point point) const {
+  COMETUNE_HOST_DEVICE int step_into(const Fill& fill, Point point, double z) const {
     if (fill.kind == Fill::Kind::cells) {
       int target = fill.index;
       while (target >= 0) {
-        target = branches[target].next(point);
+        target = branches[target].next(point, z);
       }
       return ~target;
     }

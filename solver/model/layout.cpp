@@ -36,7 +36,7 @@ Point Frame::direction(Point local) const {
   return {east.x * local.x - east.y * local.y, east.y * local.x + east.x * local.y};
 }
 
-Frame Frame::moved(Point shift, double turn) const {
+Frame Frame::moved(Point shift, double turn, double lift) const {
   const double sum = degrees + turn;
   const double angle = sum - 360 * std::floor(sum / 360);
   const double radians = angle * std::numbers::pi / 180;
@@ -44,7 +44,7 @@ Frame Frame::moved(Point shift, double turn) const {
   if (std::fmod(angle, 90) == 0) {
     axis = {std::round(axis.x), std::round(axis.y)};
   }
-  return {position(shift), angle, axis};
+  return {position(shift), angle, axis, z + lift};
 }
 
 Curves outline(const MeshShape& shape, const Frame& frame) {
@@ -66,9 +66,9 @@ Box bounds(const Curves& curves) {
   return box;
 }
 
-Layout::Layout(const Content& content, const Region& whole) : name_(content.name()) {
+Layout::Layout(const Content& content, const Region& whole, double z) : name_(content.name()) {
   geometry.rings.push_back({endless});  // what a default Fill points to: undefined
-  geometry.root = place(content, {}, whole);
+  geometry.root = place(content, {.z = z}, whole);
   sort_pins();
   remove_repeats(edges);
 }
@@ -80,7 +80,7 @@ Fill Layout::place(const Content& content, const Frame& frame, const Region& reg
     return add_rings({{endless, content.material}}, frame.origin, own);
   }
   const Universe& universe = *content.universe;
-  const Frame inner = frame.moved(content.shift, content.degrees);
+  const Frame inner = frame.moved(content.shift, content.degrees, content.lift);
   if (const auto* cells = std::get_if<CellUniverse>(&universe.parts)) {
     return place_cells(universe, *cells, inner, region);
   }
@@ -126,18 +126,13 @@ Fill Layout::place_in_cell(const Content& content, const Frame& frame, const Reg
                                      : place(content, frame, region);
 }
 
-std::optional<Fill> Layout::place_outer(const Universe& universe,
-                                        const std::optional<Content>& outer, const Frame& frame,
-                                        const Region& rest, PinsByCentre& shared) {
-  const std::optional<Point> point = rest.sample();
-  if (!point) {
-    return std::nullopt;
-  }
+Fill Layout::place_outer(const Universe& universe, const std::optional<Content>& outer,
+                         const Frame& frame, const Region& rest, Triple gap, PinsByCentre& shared) {
   if (!outer) {
     universe.entry.fail(
         fmt::format("universe {} leaves {} undefined; give it an 'outer' fill, or make its cells "
                     "cover the space",
-                    quote(universe.name), describe(*point, frame)));
+                    quote(universe.name), describe(gap, frame, universe)));
   }
   return place_in_cell(*outer, frame, rest, frame.origin, shared);
 }
@@ -188,21 +183,32 @@ void Layout::sort_pins() {
   });
   const std::vector<Point> unsorted = pins;
   std::vector<int> rank(pins.size());
-  for (int place = 0; place < order.size(); ++place) {
-    rank[order[place]] = place;
-    pins[place] = unsorted[order[place]];
+  pins.clear();
+  for (const int pin : order) {
+    // A pin is a column, so fuel that stands above other fuel belongs to the same one.
+    const Point step = pins.empty() ? Point{1, 1} : unsorted[pin] - pins.back();
+    if (varying_surfaces.empty() || dot(step, step) > sliver * sliver) {
+      pins.push_back(unsorted[pin]);
+    }
+    rank[pin] = static_cast<int>(pins.size()) - 1;
   }
   const auto renumber = [&rank](Fill& fill) { fill.pin = fill.pin < 0 ? -1 : rank[fill.pin]; };
   renumber(geometry.root);
   std::ranges::for_each(geometry.fills, renumber);
 }
 
-std::string Layout::describe(Point point, const Frame& frame) const {
-  const Point offset = point - frame.origin;
+std::string Layout::describe(Triple place, const Frame& frame, const Universe& universe) const {
   const auto shown = [](double value) { return std::round(value / sliver) * sliver + 0.0; };
-  return fmt::format("its point ({:.8g}, {:.8g}), which is ({:.8g}, {:.8g}) in mesh {},",
-                     shown(dot(offset, frame.east)), shown(dot(offset, frame.direction({0, 1}))),
-                     shown(point.x), shown(point.y), quote(name_));
+  const auto coordinates = [&](double x, double y, double z) {
+    const std::string height = universe.varies_along_z ? fmt::format(", {:.8g}", shown(z)) : "";
+    return fmt::format("({:.8g}, {:.8g}{})", shown(x), shown(y), height);
+  };
+  const auto [point, z] = place;
+  const Point offset = point - frame.origin;
+  const Point north = frame.direction({0, 1});
+  return fmt::format("its point {}, which is {} in mesh {},",
+                     coordinates(dot(offset, frame.east), dot(offset, north), z - frame.z),
+                     coordinates(point.x, point.y, z), quote(name_));
 }
 
 }  // namespace cometune::model

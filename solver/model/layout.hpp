@@ -16,11 +16,12 @@ struct Frame {
   Point origin;
   double degrees = 0;  ///< counter-clockwise, in [0, 360)
   Point east = {1, 0};
+  double z = 0;  ///< of its origin
 
   Point direction(Point local) const;
   Point position(Point local) const { return origin + direction(local); }
   /// This frame, shifted in its own coordinates and then turned.
-  Frame moved(Point shift, double turn) const;
+  Frame moved(Point shift, double turn, double lift = 0) const;
 };
 
 /// The edges of a square or hexagon around a frame's origin, in the order of its faces.
@@ -31,13 +32,14 @@ Box bounds(const Curves& curves);
 /// outside the mesh, and refuses holes and overlaps.
 class Layout {
  public:
-  /// `whole` is the mesh's cross-section.
-  Layout(const Content& content, const Region& whole);
+  /// `whole` is the mesh, and `z` the height in it of the content's origin.
+  Layout(const Content& content, const Region& whole, double z);
 
   Geometry geometry;
   std::vector<const NamedMaterial*> materials;  ///< as they are met
   std::vector<Point> pins;                      ///< north to south, then west to east
-  Curves edges;                                 ///< every line and circle between two regions
+  Curves edges;                                 ///< every upright surface between two regions
+  std::vector<Surface> varying_surfaces;        ///< and all the others
 
  private:
   /// Fuel that is put directly into regions with one centre makes one pin.
@@ -50,9 +52,9 @@ class Layout {
                    const Region& region);
   Fill place_in_cell(const Content& content, const Frame& frame, const Region& region, Point centre,
                      PinsByCentre& shared);
-  /// Fills what a universe's cells leave of its region, if they leave anything.
-  std::optional<Fill> place_outer(const Universe& universe, const std::optional<Content>& outer,
-                                  const Frame& frame, const Region& rest, PinsByCentre& shared);
+  /// Fills what a universe's cells leave of its region. They leave at least the point `gap`.
+  Fill place_outer(const Universe& universe, const std::optional<Content>& outer,
+                   const Frame& frame, const Region& rest, Triple gap, PinsByCentre& shared);
 
   /// Concentric materials by their outer radii; the last radius is ignored.
   using Rings = std::vector<std::pair<double, const NamedMaterial*>>;
@@ -61,7 +63,7 @@ class Layout {
   void sort_pins();
 
   /// Says where a point is, for a message.
-  std::string describe(Point point, const Frame& frame) const;
+  std::string describe(Triple place, const Frame& frame, const Universe& universe) const;
 
   std::string name_;
   std::map<std::string, int> material_indices_;  ///< by digest

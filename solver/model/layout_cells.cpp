@@ -2,35 +2,28 @@
 
 #include <algorithm>
 
-#include "cometune/solver/model/cell_search.hpp"
+#include "cometune/solver/model/cell_checks.hpp"
+#include "cometune/solver/model/heights.hpp"
 #include "cometune/solver/model/layout.hpp"
 
 namespace cometune::model {
 namespace {
 
-/// Moves a region into a frame, and lists its surfaces as curves that span `box`.
-void move_into(const Frame& frame, const Box& box, Expression& region, Curves& curves) {
+Expression moved_into(const Frame& frame, Expression region) {
   for (Expression& term : region.terms) {
-    move_into(frame, box, term, curves);
+    term = moved_into(frame, std::move(term));
   }
-  if (!region.is_side()) {
-    return;
+  if (region.is_side()) {
+    Surface& surface = region.surface;
+    surface.point = frame.position(surface.point);
+    surface.normal = frame.direction(surface.normal);
+    surface.axis = frame.direction(surface.axis);
+    surface.z += surface.varies_along_z() ? frame.z : 0;
   }
-  auto& [point, normal, radius] = region.surface;
-  point = frame.position(point);
-  normal = frame.direction(normal);
-  if (radius > 0) {
-    curves.push_back({.from = point, .radius = radius});
-    return;
-  }
-  const Point along{-normal.y, normal.x};
-  const Point middle = point + dot(box.centre() - point, along) * along;
-  const Point size = box.high - box.low;
-  const double reach = (std::fabs(along.x) * size.x + std::fabs(along.y) * size.y) / 2 + sliver;
-  curves.push_back({middle - reach * along, middle + reach * along});
+  return region;
 }
 
-/// The narrowest cylinder that the region is declared to be inside, if any.
+/// The narrowest cylinder that a plane region is declared to be inside, if any.
 const Surface* enclosing_cylinder(const Expression& region) {
   if (region.kind == Expression::Kind::negative_side && region.surface.radius > 0) {
     return &region.surface;
@@ -52,75 +45,62 @@ const Surface* enclosing_cylinder(const Expression& region) {
 Fill Layout::place_cells(const Universe& universe, const CellUniverse& parts, const Frame& frame,
                          const Region& region) {
   std::vector<PlacedCell> placed;
-  std::vector<Curves> walls;
+  std::vector<PlacedCell> upright;  // those that are the same at every height
+  std::vector<Surface> varying;
   PinsByCentre shared;
   const auto add_fill = [this](const Fill& fill) {
     geometry.fills.push_back(fill);
     return static_cast<int>(geometry.fills.size()) - 1;
   };
-  const auto part_in = [](const Region& whole, const PlacedCell& cell, const Curves& curves) {
-    return whole.part(cell.box, curves, [&whole, &cell, terms = curves.size()](Point point) {
-      whole.spend(terms);
-      return cell.region.contains(point);
-    });
-  };
 
   for (const Cell& cell : parts.cells) {
-    PlacedCell here{cell.region, region.box, cell.line};
-    Curves curves;
-    move_into(frame, region.box, here.region, curves);
-    region.spend(200 * curves.size() + placed.size());
-    const std::optional<Box> extent = part_in(region, here, curves).extent();
+    region.spend(200 * static_cast<std::size_t>(cell.region.sides()) + placed.size());
+    PlacedCell here{.region = within_heights(moved_into(frame, cell.region), region.heights),
+                    .box = region.box,
+                    .line = cell.line};
+    here.heights = heights_of(here.region, region.heights);
+    const std::optional<Box> extent =
+        here.heights.is_empty() ? std::nullopt : part_in(region, here, here.heights).extent();
     if (!extent) {
       continue;
     }
     here.box = *extent;
-    const Region inside = part_in(region, here, curves);
-    for (std::size_t other = 0; other < placed.size(); ++other) {
-      if (!placed[other].box.touches(here.box)) {
-        continue;
-      }
-      if (const auto point = part_in(inside, placed[other], walls[other]).sample()) {
-        const auto [first, second] = std::minmax(cell.line, placed[other].line);
+    for (const PlacedCell& other : placed) {
+      if (const std::optional<Triple> point = point_in_both(region, here, other)) {
+        const auto [first, second] = std::minmax(cell.line, other.line);
         Entry{.line = second, .file = universe.entry.file}.fail(fmt::format(
             "in universe {}, {} is in both this cell and the one on line {}; take the region of "
             "one out of the other",
-            quote(universe.name), describe(*point, frame), first));
+            quote(universe.name), describe(*point, frame, universe), first));
       }
     }
-    const Surface* cylinder = enclosing_cylinder(here.region);
+    const Expression flat = shadow(here.region, here.heights);
+    const Surface* cylinder = enclosing_cylinder(flat);
     const Point centre = cylinder != nullptr ? cylinder->point : here.box.centre();
+    const Region inside = part_in(region, here, here.heights);
     here.fill = add_fill(place_in_cell(cell.fill, frame, inside, centre, shared));
-    placed.push_back(std::move(here));
-    walls.push_back(std::move(curves));
-  }
 
-  Curves all_walls;
-  for (const Curves& curves : walls) {
-    all_walls.insert(all_walls.end(), curves.begin(), curves.end());
+    const std::size_t varying_before = varying.size();
+    list_varying(here.region, varying);
+    if (varying.size() == varying_before) {
+      upright.push_back(here);
+    }
+    list_curves(here.region, region.box, edges);
+    placed.push_back(std::move(here));
   }
-  remove_repeats(all_walls);
-  edges.insert(edges.end(), all_walls.begin(), all_walls.end());
+  varying_surfaces.insert(varying_surfaces.end(), varying.begin(), varying.end());
 
   const int elsewhere = add_fill({});
-  std::vector<Branch> trial;
-  const int trial_start = add_cell_search(trial, placed, ~elsewhere);
-  const Region rest = region.part(region.box, all_walls, [&](Point point) {
-    int target = trial_start;
-    while (target >= 0) {
-      region.spend(2);
-      target = trial[target].next(point);
-    }
-    return target == ~elsewhere;
-  });
   int otherwise = ~elsewhere;
-  if (const std::optional<Fill> outer = place_outer(universe, parts.outer, frame, rest, shared)) {
-    geometry.fills[elsewhere] = *outer;
-  } else if (!placed.empty()) {
+  if (const std::optional<Triple> gap = Remainder(placed, region).sample()) {
+    const Remainder beside(upright, region);
+    const Fill outer = place_outer(universe, parts.outer, frame, beside.at(gap->z), *gap, shared);
+    geometry.fills[elsewhere] = outer;
+  } else if (!placed.empty() && varying.empty()) {
     // The cells leave no hole, so the one with the most surfaces needs no test. It also takes the
-    // points that rounding puts in none.
-    const auto costliest =
-        placed.begin() + (std::ranges::max_element(walls, {}, &Curves::size) - walls.begin());
+    // points that rounding puts in none. Sections are no proof, so there every cell is tested.
+    const auto costliest = std::ranges::max_element(
+        placed, {}, [](const PlacedCell& cell) { return cell.region.sides(); });
     otherwise = ~costliest->fill;
     placed.erase(costliest);
   }

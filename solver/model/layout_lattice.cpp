@@ -97,7 +97,10 @@ Fill Layout::place_lattice(const Universe& universe, const Frame& frame, const R
   const Region rest =
       region.part(region.box, rim, [&](Point point) { return off_map(cell_at(point)); });
   PinsByCentre own;
-  const std::optional<Fill> outer = place_outer(universe, parts.outer, turned, rest, own);
+  std::optional<Fill> outer;
+  if (const std::optional<Point> gap = rest.sample()) {
+    outer = place_outer(universe, parts.outer, turned, rest, {*gap, rest.heights.middle()}, own);
+  }
   for (int cell = 0; cell < table.size(); ++cell) {
     if (off_map(cell)) {
       cells[cell] = outer;

@@ -41,6 +41,9 @@ std::string digest_of(const Layout& layout, const MeshShape& shape) {
   for (const Branch& branch : geometry.branches) {
     add(branch.origin.x, branch.origin.y, branch.linear.x, branch.linear.y, branch.quadratic,
         branch.bound, branch.below, branch.above);
+    if (branch.linear_z != 0 || branch.quadratic_z != 0) {
+      add(branch.origin_z, branch.linear_z, branch.quadratic_z, branch.axis.x, branch.axis.y);
+    }
   }
   for (const NamedMaterial* material : layout.materials) {
     digest.add(material->digest);
@@ -62,12 +65,19 @@ std::int64_t bytes_of(const MeshType& type) {
 
 }  // namespace
 
-int MeshTypes::type_of(const Entry& name, const MeshShape& shape) {
+int MeshTypes::type_of(const Entry& name, const MeshShape& shape, double z) {
   const Content content = universes_.content(name);
+  const bool varies = content.universe != nullptr && content.universe->varies_along_z;
+  if (varies && !shape.three_dimensional()) {
+    name.fail(fmt::format("universe {} varies along z, but the core is 2-D; give it 'layers'",
+                          quote(content.name())));
+  }
+  const std::string place =
+      varies ? fmt::format("{}\n{} {}", content.name(), shape.height, z) : content.name();
   const auto with_height = [&shape](const std::string& section) {
     return profiles::Digest().add(section).add(shape.height).hex();
   };
-  if (const auto known = sections_.find(content.name()); known != sections_.end()) {
+  if (const auto known = sections_.find(place); known != sections_.end()) {
     const auto& [model, section] = known->second;
     if (const auto found = by_digest_.find(with_height(section)); found != by_digest_.end()) {
       return found->second;
@@ -83,15 +93,19 @@ int MeshTypes::type_of(const Entry& name, const MeshShape& shape) {
     std::int64_t work_left = work_per_mesh;
     const Curves sides = outline(shape, {});
     const Region whole{bounds(sides), sides, [&](Point point) { return shape.contains(point); },
-                       &work_left};
-    const Layout layout(content, whole);
+                       &work_left,
+                       varies ? Heights{-shape.height / 2, shape.height / 2} : Heights{}};
+    const Layout layout(content, whole, -z);
     const std::string section = digest_of(layout, shape);
-    MeshType type{.name = content.name(),
+    const std::string label =
+        varies && z != 0 ? fmt::format("{} at z = {:.10g}", content.name(), z) : content.name();
+    MeshType type{.name = label,
                   .shape = shape,
                   .geometry = layout.geometry,
                   .pins = layout.pins,
                   .symmetries = find_symmetries(layout, shape, whole),
-                  .digest = with_height(section)};
+                  .digest = with_height(section),
+                  .same_upside_down = is_same_upside_down(layout, shape, whole)};
     for (const NamedMaterial* named : layout.materials) {
       type.materials.push_back(named->material);
       for (const std::string& warning : named->warnings) {
@@ -101,7 +115,7 @@ int MeshTypes::type_of(const Entry& name, const MeshShape& shape) {
       }
     }
     const int index = add(std::move(type), name);
-    sections_[content.name()] = {index, section};
+    sections_[place] = {index, section};
     return index;
   } catch (const TooIntricate&) {
     name.fail(fmt::format("mesh {} is too intricate to check; cut it into smaller meshes",

@@ -16,7 +16,7 @@ class MeshTypes : public MeshSource {
   explicit MeshTypes(Universes& universes) : universes_(universes) {}
 
   void check(const Entry& name) override { universes_.content(name); }
-  int type_of(const Entry& name, const MeshShape& shape) override;
+  int type_of(const Entry& name, const MeshShape& shape, double z) override;
   void finish(Problem& problem) override;
 
  private:
@@ -26,7 +26,7 @@ class MeshTypes : public MeshSource {
   std::vector<MeshType> types_;
   std::vector<std::string> warnings_;
   std::map<std::string, int> by_digest_;
-  /// By fill: a type with its cross-section, and that cross-section's digest.
+  /// By fill, and by place if it varies along z: a type with those contents, and their digest.
   std::map<std::string, std::pair<int, std::string>> sections_;
   std::int64_t bytes_ = 0;
 };

@@ -98,7 +98,7 @@ void OutsideMeshes::check(const Entry& name) {
   }
 }
 
-int OutsideMeshes::type_of(const Entry& name, const MeshShape& shape) {
+int OutsideMeshes::type_of(const Entry& name, const MeshShape& shape, double /*z*/) {
   const auto fits = [&](const MeshType& type) {
     return type.name == name.text() && same_shape(type.shape, shape);
   };

@@ -28,7 +28,7 @@ struct OutsideResponse {
   std::vector<std::string> spectra;  ///< by face, the label of its weighting
 };
 
-/// A distinct mesh: all that its responses depend on. Its contents do not vary along z.
+/// A distinct mesh: all that its responses depend on.
 struct MeshType {
   std::string name;  ///< of its fill, with the height where the core has that fill at several
   MeshShape shape;
@@ -38,12 +38,14 @@ struct MeshType {
   std::vector<Symmetry> symmetries;  ///< the whole group, the identity first
   /// Hash of shape, geometry and cross sections; not of names or of anything else in the problem.
   std::string digest;
-  bool pin_details = false;  ///< its response has each pin's fluxes and other rates too
+  bool same_upside_down = true;  ///< mirrored in z; `symmetries` leaves that out
+  bool pin_details = false;      ///< its response has each pin's fluxes and other rates too
   /// Takes the place of the materials and the geometry.
   std::optional<OutsideResponse> outside;
 
   int groups() const { return outside ? outside->groups : materials.front().groups(); }
   bool fissions() const;
+  bool has_z_mirror() const { return shape.three_dimensional() && same_upside_down && !outside; }
 };
 
 /// Where a neutron goes when it leaves a mesh through a face.

@@ -101,8 +101,9 @@ void read_core(const Entry& core, MeshSource& source, Problem& problem) {
   int level = 0;
   for (const Layer& layer : layers) {
     shape.height = layer.mesh_height;
-    std::map<int, int> type_of;
     for (int slice = 0; slice < layer.meshes; ++slice, ++level) {
+      const double z_in_layer = (slice - (layer.meshes - 1) / 2.0) * layer.mesh_height;
+      std::map<int, int> type_of;
       for (int row = 0; row < layer.map.rows.size(); ++row) {
         for (int column = 0; column < layer.map.rows[row].size(); ++column) {
           const int symbol = layer.map.rows[row][column];
@@ -110,7 +111,7 @@ void read_core(const Entry& core, MeshSource& source, Problem& problem) {
             continue;
           }
           if (!type_of.contains(symbol)) {
-            type_of[symbol] = source.type_of(*symbols[symbol].name, shape);
+            type_of[symbol] = source.type_of(*symbols[symbol].name, shape, z_in_layer);
           }
           problem.meshes.push_back({type_of[symbol], symbols[symbol].turns, level, row, column,
                                     layer.map.centre(layer.map.site(row, column)),

@@ -13,8 +13,8 @@ class MeshSource {
   /// Refuses a name that is not known, whether or not a map uses it.
   virtual void check(const Entry& name) = 0;
 
-  /// The number of the type that a name makes in a shape.
-  virtual int type_of(const Entry& name, const MeshShape& shape) = 0;
+  /// The number of the type that a name makes in a shape, `z` above the middle of its layer.
+  virtual int type_of(const Entry& name, const MeshShape& shape, double z) = 0;
 
   /// Moves the types, and any warnings about them, into a problem that has its meshes.
   virtual void finish(Problem& problem) = 0;

@@ -22,6 +22,14 @@ bool Box::touches(const Box& other) const {
          low.y <= other.high.y + sliver && other.low.y <= high.y + sliver;
 }
 
+Heights Heights::operator&(Heights other) const {
+  return {std::max(low, other.low), std::min(high, other.high)};
+}
+
+Heights Heights::operator|(Heights other) const {
+  return {std::min(low, other.low), std::max(high, other.high)};
+}
+
 Box Curve::box() const {
   const Point reach{radius, radius};
   return radius > 0 ? Box{from - reach, from + reach} : Box{from, from} | Box{to, to};
@@ -48,7 +56,7 @@ void Region::spend(std::size_t work) const {
 }
 
 Region Region::part(const Box& bounds, const Curves& edges, std::function<bool(Point)> test) const {
-  Region result{.box = box & bounds, .work_left = work_left};
+  Region result{.box = box & bounds, .work_left = work_left, .heights = heights};
   spend(curves.size() + edges.size());
   for (const Curves* source : {&curves, &edges}) {
     for (const Curve& curve : *source) {

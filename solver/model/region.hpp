@@ -44,6 +44,17 @@ struct Box {
   bool touches(const Box& other) const;
 };
 
+/// A range of z. By default it holds any mesh.
+struct Heights {
+  double low = -1e6;
+  double high = 1e6;
+
+  double middle() const { return (low + high) / 2; }
+  bool is_empty() const { return high - low < 2 * sliver; }
+  Heights operator&(Heights other) const;
+  Heights operator|(Heights other) const;
+};
+
 /// A circle around `from` if it has a radius, else a straight segment.
 struct Curve {
   Point from;
@@ -66,6 +77,7 @@ struct Region {
   Curves curves;  ///< all that bound it, and perhaps more
   std::function<bool(Point)> contains;
   std::int64_t* work_left = nullptr;  ///< shared by the regions of a mesh
+  Heights heights;                    ///< over which the area stands
 
   /// The part that passes `test`, whose answer changes only across `edges`. It refers to this
   /// region, which must outlive it.

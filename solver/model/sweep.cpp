@@ -87,15 +87,15 @@ std::vector<double> find_cuts(const Region& region, const std::vector<Boxed>& cu
   return cuts;
 }
 
-void add_crossings(const Curve& curve, double x, std::vector<double>& heights) {
+void add_crossings(const Curve& curve, double x, std::vector<double>& crossings) {
   const double run = x - curve.from.x;
   if (curve.radius > 0) {
     const double rise = std::sqrt(std::max(curve.radius * curve.radius - run * run, 0.0));
-    heights.push_back(curve.from.y - rise);
-    heights.push_back(curve.from.y + rise);
+    crossings.push_back(curve.from.y - rise);
+    crossings.push_back(curve.from.y + rise);
   } else {
     const Point span = curve.to - curve.from;
-    heights.push_back(curve.from.y + run / span.x * span.y);
+    crossings.push_back(curve.from.y + run / span.x * span.y);
   }
 }
 
@@ -111,7 +111,7 @@ void Region::sweep(const std::function<bool(Point, double, double)>& visit) cons
   const std::vector<double> cuts = find_cuts(*this, sorted);
 
   std::vector<const Boxed*> active;
-  std::vector<double> heights;
+  std::vector<double> crossings;
   auto waiting = sorted.begin();
   for (std::size_t slab = 1; slab < cuts.size(); ++slab) {
     if (cuts[slab] - cuts[slab - 1] < sliver) {
@@ -122,15 +122,15 @@ void Region::sweep(const std::function<bool(Point, double, double)>& visit) cons
       active.push_back(&*waiting);
     }
     std::erase_if(active, [x](const Boxed* boxed) { return boxed->box.high.x < x; });
-    heights.clear();
+    crossings.clear();
     for (const Boxed* boxed : active) {
-      add_crossings(boxed->curve, x, heights);
+      add_crossings(boxed->curve, x, crossings);
     }
-    spend(20 * heights.size());
-    std::ranges::sort(heights);
-    for (std::size_t piece = 1; piece < heights.size(); ++piece) {
-      const double y = (heights[piece - 1] + heights[piece]) / 2;
-      if (heights[piece] - heights[piece - 1] > 2 * sliver && y > box.low.y && y < box.high.y &&
+    spend(20 * crossings.size());
+    std::ranges::sort(crossings);
+    for (std::size_t piece = 1; piece < crossings.size(); ++piece) {
+      const double y = (crossings[piece - 1] + crossings[piece]) / 2;
+      if (crossings[piece] - crossings[piece - 1] > 2 * sliver && y > box.low.y && y < box.high.y &&
           visit({x, y}, cuts[slab - 1], cuts[slab])) {
         return;
       }

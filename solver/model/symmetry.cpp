@@ -2,45 +2,79 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
+
+#include "cometune/solver/model/heights.hpp"
 
 namespace cometune::model {
 namespace {
 
+bool keeps_surfaces(const std::vector<Surface>& surfaces, const MeshShape& shape, Motion motion,
+                    double z_sign) {
+  std::set<std::array<double, 10>> keys;
+  for (const Surface& surface : surfaces) {
+    keys.insert(surface.key());
+  }
+  return std::ranges::all_of(surfaces, [&](Surface image) {
+    image.point = motion(shape, image.point);
+    image.normal = motion(shape, image.normal);
+    image.axis = motion(shape, image.axis);
+    image.z *= z_sign;
+    image.normal_z *= z_sign;
+    return keys.contains(image.key());
+  });
+}
+
+/// The motion, with z multiplied by `z_sign`, if that keeps the mesh as it is.
 std::optional<Symmetry> prove(const Layout& layout, const MeshShape& shape, const Region& whole,
-                              Motion motion) {
+                              Motion motion, double z_sign = 1) {
+  const std::vector<Surface>& varying = layout.varying_surfaces;
+  if (!keeps_surfaces(varying, shape, motion, z_sign)) {
+    return std::nullopt;
+  }
   const Motion inverse =
       motion.mirrored ? motion : Motion{(shape.sides - motion.turns) % shape.sides};
-  Curves curves = layout.edges;
+  Curves upright = layout.edges;
   for (const Curve& curve : layout.edges) {
-    curves.push_back({inverse(shape, curve.from), inverse(shape, curve.to), curve.radius});
+    upright.push_back({inverse(shape, curve.from), inverse(shape, curve.to), curve.radius});
   }
-  whole.spend(100 * curves.size());
-  remove_repeats(curves);
-  const Region overlay = whole.part(whole.box, curves, [](Point) { return true; });
 
   const GeometryView geometry = layout.geometry.view();
   std::vector<int> images(layout.pins.size(), -1);
   bool broken = false;
-  overlay.sweep([&](Point point, double /*west*/, double /*east*/) {
-    if (!shape.contains(point)) {
-      return false;
+  whole.spend(4 * varying.size() * varying.size());
+  for (const double z : telling_heights(varying, whole.heights)) {
+    Curves curves = upright;
+    for (const Surface& surface : varying) {
+      list_curves(shadow({Expression::Kind::negative_side, surface}, {z, z}), whole.box, curves);
     }
-    const Location here = geometry.locate(point);
-    const Location there = geometry.locate(motion(shape, point));
-    if (here.material == there.material && here.pin >= 0 && images[here.pin] < 0) {
-      images[here.pin] = there.pin;
+    whole.spend(100 * curves.size());
+    remove_repeats(curves);
+    const Region overlay = whole.part(whole.box, curves, [](Point) { return true; });
+    overlay.sweep([&](Point point, double /*west*/, double /*east*/) {
+      if (!shape.contains(point)) {
+        return false;
+      }
+      const Location here = geometry.locate(point, z);
+      const Location there = geometry.locate(motion(shape, point), z_sign * z);
+      if (here.material == there.material && here.pin >= 0 && images[here.pin] < 0) {
+        images[here.pin] = there.pin;
+      }
+      const bool differs =
+          here.material != there.material || (here.pin >= 0 && images[here.pin] != there.pin);
+      broken = differs && overlay.clear_of_curves(point);
+      return broken;
+    });
+    if (broken) {
+      return std::nullopt;
     }
-    const bool differs =
-        here.material != there.material || (here.pin >= 0 && images[here.pin] != there.pin);
-    broken = differs && overlay.clear_of_curves(point);
-    return broken;
-  });
+  }
 
   std::vector<int> sorted = images;
   std::ranges::sort(sorted);
   const bool one_to_one =
       sorted.empty() || (sorted.front() >= 0 && std::ranges::adjacent_find(sorted) == sorted.end());
-  if (broken || !one_to_one) {
+  if (!one_to_one) {
     return std::nullopt;
   }
   return Symmetry{motion, images};
@@ -84,6 +118,14 @@ std::vector<Symmetry> find_symmetries(const Layout& layout, const MeshShape& sha
     }
   }
   return group;
+}
+
+bool is_same_upside_down(const Layout& layout, const MeshShape& shape, const Region& whole) {
+  if (layout.varying_surfaces.empty()) {
+    return true;
+  }
+  const std::optional<Symmetry> flip = prove(layout, shape, whole, {}, -1);
+  return flip && std::ranges::is_sorted(flip->pin_images);
 }
 
 }  // namespace cometune::model

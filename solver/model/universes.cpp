@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cometune/solver/model/heights.hpp"
 #include "cometune/solver/model/limits.hpp"
 
 namespace cometune::model {
@@ -45,7 +46,9 @@ Content Universes::placed(const Entry& owner) {
   Content content = named(owner.at("fill"));
   content.degrees = read_degrees(owner);
   if (const Entry* shift = owner.find("translate")) {
-    content.shift = shift->point();
+    const Triple step = read_triple(*shift);
+    content.shift = step.across;
+    content.lift = step.z;
   }
   return content;
 }
@@ -112,6 +115,7 @@ void Universes::include(const Content& content) {
   ++universe->regions;
   if (content.universe != nullptr) {
     universe->regions += content.universe->regions;
+    universe->varies_along_z |= content.universe->varies_along_z;
     depth_inside = std::max(depth_inside, content.universe->depth);
   }
   if (universe->regions > limits::regions) {
@@ -178,6 +182,9 @@ CellUniverse Universes::read_cells(const Entry& entry) {
                             limits::yaml_values));
     }
     include(cell.fill);
+    std::vector<Surface> varying;
+    list_varying(cell.region, varying);
+    reading_.back().universe->varies_along_z |= !varying.empty();
     const std::string key = canonicalise(cell.region);
     sorted.emplace(key, std::move(cell));
   }

@@ -21,6 +21,7 @@ struct Content {
   const Universe* universe = nullptr;
   double degrees = 0;  ///< counter-clockwise
   Point shift;
+  double lift = 0;  ///< the shift along z
 
   const std::string& name() const;
 };
@@ -55,6 +56,7 @@ struct Universe {
   std::variant<PinUniverse, LatticeUniverse, CellUniverse> parts;
   int depth = 0;             ///< levels of universes, itself included; 0 while it is being read
   std::int64_t regions = 0;  ///< cells, rings and terms, with everything inside expanded
+  bool varies_along_z = false;
 };
 
 /// All that a legend or a fill can name.
@@ -63,7 +65,7 @@ class Universes {
   /// `table` may be null.
   Universes(const Entry* table, Materials& materials);
 
-  /// Reads NAME, or {fill: NAME, rotate: DEGREES, translate: [X, Y]}.
+  /// Reads NAME, or {fill: NAME, rotate: DEGREES, translate: [X, Y, Z]}.
   Content content(const Entry& entry);
 
  private:

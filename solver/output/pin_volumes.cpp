@@ -18,7 +18,8 @@ std::vector<double> volumes_in(const model::MeshType& type) {
     // Steps of the golden ratio cover the square evenly, and keep time with no lattice.
     const model::Point point{((index + 0.5) / points - 0.5) * width,
                              (std::fmod(index * std::numbers::phi, 1.0) - 0.5) * width};
-    const int pin = shape.contains(point) ? geometry.locate(point).pin : -1;
+    const double z = (std::fmod(index * std::numbers::sqrt2, 1.0) - 0.5) * shape.height;
+    const int pin = shape.contains(point) ? geometry.locate(point, z).pin : -1;
     if (pin >= 0) {
       volumes[pin] += share;
     }

@@ -52,8 +52,7 @@ Mirrors mirrors_of(const model::MeshType& type) {
   const auto has = [&](model::Motion motion) {
     return std::ranges::count(type.symmetries, motion, &model::Symmetry::motion) > 0;
   };
-  return {has(x_mirror(type.shape)), has(y_mirror),
-          type.shape.three_dimensional() && !type.outside};
+  return {has(x_mirror(type.shape)), has(y_mirror), type.has_z_mirror()};
 }
 
 MirrorSplit::MirrorSplit(const Basis& basis, Mirrors mirrors)

@@ -37,7 +37,7 @@ std::vector<MeshSymmetry> all_symmetries(const model::MeshType& type) {
   std::vector<MeshSymmetry> symmetries;
   for (const model::Symmetry& symmetry : type.symmetries) {
     symmetries.push_back({{symmetry.motion}, &symmetry.pin_images});
-    if (type.shape.three_dimensional()) {
+    if (type.has_z_mirror()) {
       symmetries.push_back({{symmetry.motion, true}, &symmetry.pin_images});
     }
   }

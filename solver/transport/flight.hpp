@@ -87,7 +87,7 @@ COMETUNE_HOST_DEVICE FlightEnd hop(const MeshView& mesh, Neutron& neutron, Rando
   scorer.track(neutron, distance);
   neutron.position = target;
 
-  const model::Location location = mesh.geometry.locate({target.x, target.y});
+  const model::Location location = mesh.geometry.locate({target.x, target.y}, target.z);
   if (location.material < 0) {
     return {};
   }

@@ -78,7 +78,8 @@ COMETUNE_HOST_DEVICE inline void pick_birth(const Generation& generation, int po
   const FissionSite& site = generation.sites[parent];
   const TypeView& type = generation.core.types[generation.core.meshes[site.mesh].type];
   const int groups = generation.core.rows.groups;
-  const int material = type.mesh.geometry.locate({site.position.x, site.position.y}).material;
+  const int material =
+      type.mesh.geometry.locate({site.position.x, site.position.y}, site.position.z).material;
   const double* chi = type.chi + material * groups;
   double remaining = generation.stream(population, generation.size + history).uniform();
   int group = 0;

@@ -33,10 +33,10 @@ std::vector<FissionSite> first_sites(const CoreTables& core, int count, RandomSt
     const int mesh = static_cast<int>(pair.first * static_cast<double>(core.meshes().size()));
     const model::MeshType& type = core.type_of(mesh);
     const model::Point point = sample_cross_section(type.shape, random);
-    const int material = type.geometry.view().locate(point).material;
+    const double z = (pair.second - 0.5) * type.shape.height;
+    const int material = type.geometry.view().locate(point, z).material;
     if (material >= 0 && type.materials[material].fissions()) {
-      const Vector position{point.x, point.y, (pair.second - 0.5) * type.shape.height};
-      sites.push_back({position, mesh, to_quanta(1)});
+      sites.push_back({{point.x, point.y, z}, mesh, to_quanta(1)});
     }
   }
   std::ranges::sort(sites, {}, &FissionSite::mesh);

@@ -8,8 +8,9 @@ namespace cometune::transport {
 
 void report_undefined_region(const std::string& mesh, Vector position) {
   throw InputError(fmt::format(
-      "mesh '{}' has no material at x = {:.6g}, y = {:.6g} cm from its centre; fill that region",
-      mesh, position.x, position.y));
+      "mesh '{}' has no material at x = {:.6g}, y = {:.6g}, z = {:.6g} cm from its centre; "
+      "fill that region",
+      mesh, position.x, position.y, position.z));
 }
 
 void report_endless_history(const std::string& mesh) {

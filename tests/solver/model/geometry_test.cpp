@@ -209,7 +209,7 @@ TEST(Cells, MistakesAreLocated) {
   EXPECT_THAT(message("-hole", "-hoel"), HasSubstr("did you mean 'hole'?"));
   EXPECT_THAT(message("-hole", "(-hole"), HasSubstr("match the brackets"));
   EXPECT_THAT(message("-hole", "-hole |"), HasSubstr("surface is missing"));
-  EXPECT_THAT(message("y_plane: 1.5", "sphere: {radius: 1}"), HasSubstr("'lid' is a sphere"));
+  EXPECT_THAT(message("y_plane: 1.5", "sphere: {radius: 1}"), HasSubstr("the core is 2-D"));
 }
 
 TEST(Cells, ManyAreFoundInFewSteps) {

@@ -80,8 +80,8 @@ inline std::string one_mesh(const std::string& universes, const std::string& sha
                                   ", legend: {M: mesh}, map: [M], boundary: {sides: vacuum}}");
 }
 
-inline std::string material_at(const MeshType& type, Point point) {
-  const int material = type.geometry.view().locate(point).material;
+inline std::string material_at(const MeshType& type, Point point, double z = 0) {
+  const int material = type.geometry.view().locate(point, z).material;
   return material < 0 ? "undefined" : type.materials.at(material).name;
 }
 
