@@ -89,6 +89,9 @@ def kernel_tuner_counts(scores: Scores, strategy: str, options: argparse.Namespa
     """One count for each seed; infinite where it did not get there."""
     kernel_tuner = importlib.import_module("kernel_tuner")
     target = (1 + options.within / 100) * min(scores.values())
+    settings = {"max_fevals": min(len(scores), options.most)}
+    if strategy in ("diff_evo", "bayes_opt"):  # their first samples would outnumber the space
+        settings["popsize"] = max(5, len(scores) // 4)
     counts = []
     with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(io.StringIO()):
         cache = Path(scratch, "cache.json")
@@ -107,7 +110,7 @@ def kernel_tuner_counts(scores: Scores, strategy: str, options: argparse.Namespa
                 cache=str(cache),
                 simulation_mode=True,
                 strategy=strategy,
-                strategy_options={"max_fevals": min(len(scores), options.most)},
+                strategy_options=dict(settings),
                 quiet=True,
             )
             points = (tuple(result[knob] for knob in knobs) for result in results if result)
