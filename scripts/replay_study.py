@@ -52,7 +52,8 @@ def describe_cost_model(points: list[Entry]) -> str:
     measured = np.log([point["seconds"] for point in timed])
     ranks = [values.argsort().argsort() for values in (predicted, measured)]
     factor = np.exp(np.median(np.abs(predicted - measured)))
-    return f"rank correlation {np.corrcoef(ranks)[0, 1]:.2f}, median error a factor of {factor:.2f}"
+    correlation = statistics.correlation(ranks[0].tolist(), ranks[1].tolist())
+    return f"rank correlation {correlation:.2f}, median error a factor of {factor:.2f}"
 
 
 def winning_kernels_scores(points: list[Entry]) -> Scores:
