@@ -5,7 +5,9 @@
 #include <map>
 
 #include "cometune/kernels/error.hpp"
+#include "cometune/ranks/launch.hpp"
 #include "command.hpp"
+#include "launched.hpp"
 
 namespace cometune::cli {
 namespace {
@@ -102,14 +104,15 @@ int run_command(int argc, char** argv) {
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    return program.exit(request);
+    return ranks::launch().rank == 0 ? program.exit(request) : 0;
   } catch (const CLI::ParseError& error) {
     throw InputError(std::string(error.what()) + "\nRun with --help for the usage.");
   }
   if (program.get_subcommands().empty()) {
     throw InputError("name a command\n\n" + program.help());
   }
-  return commands().at(program.get_subcommands().front()->get_name()).command->run();
+  const std::string name = program.get_subcommands().front()->get_name();
+  return run_on_ranks(name, *commands().at(name).command);
 }
 
 }  // namespace cometune::cli

@@ -7,6 +7,13 @@
 
 namespace cometune::cli {
 
+/// What a command does when mpirun or srun starts several copies.
+enum class RankUse {
+  none,   ///< it refuses
+  team,   ///< they work together
+  child,  ///< a rank has started it, and it only inherits that rank's environment
+};
+
 /// One command of the program. Its file derives from this class and holds a Registration.
 class Command {
  public:
@@ -16,6 +23,8 @@ class Command {
 
   /// Returns the exit status. InputError becomes status 2 and any other exception status 1.
   virtual int run() = 0;
+
+  virtual RankUse rank_use() const { return RankUse::none; }
 };
 
 /// Adds a command to the program:

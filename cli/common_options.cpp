@@ -1,7 +1,9 @@
 #include "common_options.hpp"
 
 #include "cometune/kernels/error.hpp"
+#include "cometune/ranks/launch.hpp"
 #include "cometune/tuning/profiles/choice.hpp"
+#include "launched.hpp"
 #include "progress.hpp"
 
 namespace cometune::cli {
@@ -28,7 +30,9 @@ void CommonOptions::declare_cache(Arguments& arguments) {
 }
 
 std::shared_ptr<kernels::Device> CommonOptions::open_device() const {
-  auto device = kernels::open_device(device_);
+  auto device = kernels::open_device(device_for_rank(device_));
+  ranks::require_same(ranks::world(), std::to_string(static_cast<int>(device->info().kind)),
+                      "whether they have a GPU");
   if (device_.empty() && device->info().kind == kernels::DeviceKind::cpu) {
     note("Using the CPU: " + kernels::why_no_gpu());
   }

@@ -2,7 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cometune/solver/core/solve.hpp"
+#include "cometune/ranks/launch.hpp"
+#include "cometune/solver/core/parts/shared_library.hpp"
 #include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
@@ -13,30 +14,31 @@ namespace {
 
 using profiles::Json;
 
-Json describe(const model::Problem& problem, const response::LibraryCache& cache) {
+Json describe(const model::Problem& problem, const core::SharedLibrary& library,
+              const response::LibraryWork& work) {
   Json document = profiles::start_document("cometune-generate", 1);
-  document["generated"] = cache.work().generated;
-  document["histories"] = cache.work().histories;
-  document["seconds"] = cache.work().generate_seconds;
+  document["generated"] = work.generated;
+  document["histories"] = work.histories;
+  document["seconds"] = work.generate_seconds;
   for (std::size_t type = 0; type < problem.types.size(); ++type) {
-    const response::KGrid& grid = cache.library()[type].grid;
+    const response::KGrid& grid = library.responses()[type]->grid;
     document["responses"].push_back({{"name", problem.types[type].name},
-                                     {"file", cache.files()[type].string()},
+                                     {"file", library.files()[type].string()},
                                      {"k_lowest", grid.lowest},
                                      {"k_highest", grid.highest}});
   }
   return document;
 }
 
-void print(const model::Problem& problem, const response::LibraryCache& cache) {
+void print(const model::Problem& problem, const core::SharedLibrary& library,
+           const response::LibraryWork& work) {
   for (std::size_t type = 0; type < problem.types.size(); ++type) {
-    const response::KGrid& grid = cache.library()[type].grid;
+    const response::KGrid& grid = library.responses()[type]->grid;
     const std::string span = problem.types[type].fissions()
                                  ? fmt::format("k from {:.3f} to {:.3f}", grid.lowest, grid.highest)
                                  : "any k";
-    fmt::print("{} ({})\n  {}\n", problem.types[type].name, span, cache.files()[type].string());
+    fmt::print("{} ({})\n  {}\n", problem.types[type].name, span, library.files()[type].string());
   }
-  const response::LibraryWork& work = cache.work();
   fmt::print("Generated {} of {} responses: {} histories in {:.2f} s\n", work.generated.size(),
              problem.types.size(), work.histories, work.generate_seconds);
 }
@@ -48,17 +50,29 @@ class Generate : public Command {
     common_.declare(arguments);
   }
 
+  RankUse rank_use() const override { return RankUse::team; }
+
   int run() override {
     const model::Problem problem = problem_.read();
     const auto device = common_.open_device();
-    response::LibraryCache cache(problem, common_.cache(), *device, terminal_reporter());
-    cache.insist_on_storing();
-    core::prepare_library(problem, cache);
+    ranks::Team& team = ranks::world();
+    core::SharedLibrary::Holders in_turn(problem.types.size());
+    for (int type = 0; type < in_turn.size(); ++type) {
+      in_turn[type] = {type % team.size()};
+    }
+    core::SharedLibrary library(problem, in_turn, common_.cache(), *device, team,
+                                terminal_reporter());
+    library.insist_on_storing();
+    library.prepare();
+    const response::LibraryWork work = library.work();
+    if (!team.leads()) {
+      return 0;
+    }
 
     if (common_.json) {
-      fmt::print("{}", profiles::to_text(describe(problem, cache), 1));
+      fmt::print("{}", profiles::to_text(describe(problem, library, work), 1));
     } else {
-      print(problem, cache);
+      print(problem, library, work);
     }
     return 0;
   }

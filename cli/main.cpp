@@ -4,7 +4,9 @@
 #include <new>
 
 #include "cometune/kernels/error.hpp"
+#include "cometune/ranks/launch.hpp"
 #include "command.hpp"
+#include "launched.hpp"
 
 int main(int argc, char** argv) {
   // A limit on the size of files is then an error of the write, as a full disk is.
@@ -14,16 +16,14 @@ int main(int argc, char** argv) {
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw cometune::Failure("cannot write to standard output");
     }
+    cometune::ranks::world().leave();
     return status;
   } catch (const cometune::InputError& error) {
-    std::fprintf(stderr, "cometune: %s\n", error.what());
-    return 2;
+    return cometune::cli::report_failure(error.what(), 2);
   } catch (const std::bad_alloc&) {
-    std::fputs("cometune: out of memory; raise this job's limit, or make the work smaller\n",
-               stderr);
-    return 1;
+    return cometune::cli::report_failure(
+        "out of memory; raise this job's limit, or make the work smaller", 1);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "cometune: %s\n", error.what());
-    return 1;
+    return cometune::cli::report_failure(error.what(), 1);
   }
 }

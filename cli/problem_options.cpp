@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "cometune/ranks/launch.hpp"
+#include "cometune/solver/core/restart.hpp"
 #include "cometune/solver/model/limits.hpp"
 #include "cometune/solver/model/read_problem.hpp"
 #include "progress.hpp"
@@ -35,6 +37,9 @@ model::Problem ProblemOptions::read() const {
     type.pin_details = pin_details;
   }
   model::check_orders(problem);
+  if (ranks::world().size() > 1) {
+    ranks::require_same(ranks::world(), core::digest_of(problem), "their problems");
+  }
   return problem;
 }
 

@@ -10,6 +10,8 @@
 #include <mutex>
 #include <utility>
 
+#include "cometune/ranks/launch.hpp"
+
 namespace cometune::cli {
 namespace {
 
@@ -36,6 +38,9 @@ std::string as_clock(double seconds) {
 }  // namespace
 
 void note(std::string_view text) {
+  if (!ranks::world().leads()) {
+    return;
+  }
   const std::lock_guard lock(terminal);
   wipe();
   fmt::print(stderr, "{}\n", text);
@@ -46,7 +51,8 @@ void warn(std::string_view text) {
 }
 
 ProgressBar::ProgressBar(std::string label)
-    : label_(std::move(label)), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+    : label_(std::move(label)),
+      on_terminal_(ranks::world().leads() && isatty(STDERR_FILENO) != 0) {}
 
 ProgressBar::~ProgressBar() {
   const std::lock_guard lock(terminal);

@@ -6,7 +6,8 @@
 
 namespace cometune::cli {
 
-/// Prints a line on standard error, without tearing a progress bar.
+/// Prints a line on standard error, without tearing a progress bar. Of several ranks, only the
+/// lead is heard.
 void note(std::string_view text);
 
 /// The same, after "warning: ".

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cometune/harness/build_stamp.hpp"
+#include "cometune/ranks/launch.hpp"
 #include "cometune/solver/output/results.hpp"
 #include "cometune/solver/reference/monte_carlo.hpp"
 #include "cometune/tuning/profiles/staged_file.hpp"
@@ -42,19 +43,25 @@ class Reference : public Command {
     common_.declare_device(arguments);
   }
 
+  RankUse rank_use() const override { return RankUse::team; }
+
   int run() override {
     const model::Problem problem = problem_.read();
     model::require_geometry(problem, "Monte Carlo");
     const std::optional<output::Rating> rating = rating_.read(problem);
     const auto device = common_.open_device();
     // A folder that cannot be written should not come to light only after the work.
-    if (folder_) {
+    if (folder_ && ranks::world().leads()) {
       const profiles::StagedFile probe(*folder_ / "summary.json");
     }
 
-    const reference::Estimate estimate = reference::run_monte_carlo(
-        problem, *device,
-        {problem.histories, problem.seed, settling_generations_, terminal_reporter()});
+    const reference::Estimate estimate =
+        reference::run_monte_carlo(problem, *device,
+                                   {problem.histories, problem.seed, settling_generations_,
+                                    terminal_reporter(), &ranks::world()});
+    if (!ranks::world().leads()) {
+      return 0;
+    }
     output::Results results =
         output::results_of(problem, estimate,
                            {harness::build_stamp.version, harness::build_stamp.commit,

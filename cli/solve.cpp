@@ -4,12 +4,14 @@
 
 #include "cometune/harness/build_stamp.hpp"
 #include "cometune/kernels/error.hpp"
+#include "cometune/ranks/launch.hpp"
 #include "cometune/solver/core/workloads.hpp"
 #include "cometune/solver/output/results.hpp"
 #include "cometune/tuning/profiles/staged_file.hpp"
 #include "cometune/tuning/tune.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
+#include "launched.hpp"
 #include "problem_options.hpp"
 #include "progress.hpp"
 #include "rating_options.hpp"
@@ -23,8 +25,10 @@ namespace {
 void print_answer(const output::Results& results, const std::filesystem::path& folder) {
   const core::Solution& solution = *results.solution;
   fmt::print("{}", output::headline(results));
-  fmt::print("  {} in {} precision: {} applications and {} of low order, on {}\n", solution.method,
-             solution.precision, solution.applications, solution.low_order_applications,
+  fmt::print("  {} in {} precision: {} applications and {} of low order, on {}{}\n",
+             solution.method, solution.precision, solution.applications,
+             solution.low_order_applications,
+             solution.ranks.size() > 1 ? fmt::format("{} ranks of ", solution.ranks.size()) : "",
              results.origin.device);
   fmt::print("  iteration's estimated error: {:.1e} in k, {:.1e} in the worst pin\n",
              solution.distance.k_error, solution.distance.powers_error);
@@ -70,20 +74,26 @@ class Solve : public Command {
     common_.declare(arguments);
   }
 
+  RankUse rank_use() const override { return RankUse::team; }
+
   int run() override {
     const model::Problem problem = problem_.read();
+    const core::Part part(problem, ranks::world());
     const core::SolveSettings settings = read_settings(problem);
     const std::optional<output::Rating> rating = rating_.read(problem);
     // A folder that cannot be written should not come to light only after the work.
-    {
+    if (part.team().leads()) {
       const profiles::StagedFile probe(folder_ / "summary.json");
     }
 
     if (tune_) {
-      core::require_memory(problem, settings);
-      tune(problem, settings);
+      core::require_memory(part, settings);
+      tune(part, settings);
     }
-    const core::Solution solution = core::solve(problem, settings);
+    const core::Solution solution = core::solve(part, settings);
+    if (!part.team().leads()) {
+      return 0;
+    }
     output::Results results =
         output::results_of(problem, solution,
                            {harness::build_stamp.version, harness::build_stamp.commit,
@@ -107,9 +117,11 @@ class Solve : public Command {
   }
 
  private:
-  void tune(const model::Problem& problem, const core::SolveSettings& settings) const {
+  /// Each rank tunes what it will run.
+  void tune(const core::Part& part, const core::SolveSettings& settings) const {
     require_seconds("--budget", budget_);
-    std::vector<core::Job> jobs = core::jobs_of(problem, settings.scheme);
+    require_own_device(settings.device->info());
+    std::vector<core::Job> jobs = core::jobs_of(part, settings.scheme);
     for (core::Job& job : jobs) {
       ProgressBar bar;
       tuning::tune(std::move(job).on(settings.device), SearchOptions().session(common_, bar),
@@ -131,7 +143,7 @@ class Solve : public Command {
             .adjoint = adjoint_,
             .power_sigma = power_sigma_,
             .target_sigma = target_sigma_ ? std::optional(1e-5 * *target_sigma_) : std::nullopt,
-            .start = start_ ? read_start(*start_, problem) : nullptr,
+            .start = start_ && ranks::world().leads() ? read_start(*start_, problem) : nullptr,
             .checkpoints = core::Checkpoints{folder_ / "checkpoint.h5", checkpoint_seconds_},
             .reporter = terminal_reporter()};
   }

@@ -3,7 +3,7 @@
 namespace cometune::cli {
 namespace {
 
-const Registration registration("study", "Show how the answer converges with thresholds or orders",
+const Registration registration("study", "Show how the answer converges, or how the solve scales",
                                 "cometune study convergence datasets/c5g7-2d.yaml -o study",
                                 std::make_unique<PythonCommand>("study"));
 

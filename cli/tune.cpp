@@ -6,8 +6,12 @@
 
 #include "cometune/harness/statistics.hpp"
 #include "cometune/kernels/error.hpp"
+#include "cometune/ranks/launch.hpp"
+#include "cometune/tuning/crew.hpp"
+#include "cometune/tuning/profiles/profile.hpp"
 #include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
+#include "launched.hpp"
 #include "search_options.hpp"
 #include "targets.hpp"
 
@@ -74,6 +78,8 @@ class Tune final : public Command {
     common_.declare(arguments);
   }
 
+  RankUse rank_use() const override { return RankUse::team; }
+
   int run() override {
     double budget = budget_.value_or(strategy_ == "exhaustive" ? harness::unlimited : 30);
     require_seconds("--budget", budget);
@@ -84,11 +90,24 @@ class Tune final : public Command {
     const tuning::Scope scope = search_.scope(device->info().kind);
     const std::vector<kernels::Request> requests = requests_for(target_, target_options_, device);
 
+    ranks::Team& team = ranks::world();
+    require_own_device(device->info());
+    for (const kernels::Request& request : requests) {
+      ranks::require_same(team, profiles::key_of(request).digest(), "their devices or workloads");
+    }
+
     tuning::Worker worker(search_.worker());
+    if (!team.leads()) {
+      for (const kernels::Request& request : requests) {
+        tuning::assist(team, request, worker);
+      }
+      return 0;
+    }
     Json all = Json::array();
     for (const kernels::Request& request : requests) {
       const double share = budget / (requests.size() - all.size());
       const tuning::TuneResult result = tune(request, worker, scope, share);
+      tuning::dismiss(team);
       budget -= result.seconds;
       all.push_back(to_json(request, result));
       if (!common_.json) {
@@ -110,6 +129,7 @@ class Tune final : public Command {
     ProgressBar bar;
     tuning::SessionOptions options = search_.session(common_, bar);
     options.objective = objective_;
+    options.crew = &ranks::world();
     tuning::Session session(request, worker, options);
     return tuning::tune(session, scope, {strategy_, budget});
   }

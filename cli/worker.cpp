@@ -10,6 +10,7 @@ class Worker final : public Command {
  public:
   void declare(Arguments& /*arguments*/) override {}
   int run() override { return tuning::serve(); }
+  RankUse rank_use() const override { return RankUse::child; }
 };
 
 const Registration registration("worker", "", "cometune tune tiny", std::make_unique<Worker>());

@@ -23,6 +23,8 @@ python3-venv       python3 -c "import ensurepip"
 test_needs='
 libgtest-dev       has_header gtest/gtest.h
 libgmock-dev       has_header gmock/gmock.h
+libopenmpi-dev     command -v mpicc && mpicc -E -include mpi.h -x c /dev/null
+openmpi-bin        command -v mpirun
 '
 # Ubuntu has Chromium only as a snap; the tests of the pages then skip, and say how to get one.
 if grep -qs '^ID=debian' /etc/os-release; then

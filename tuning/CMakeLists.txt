@@ -3,7 +3,7 @@ find_package(benchmark REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp search/*.cpp worker/*.cpp)
 cometune_add_part(tuning SOURCES ${sources})
 target_link_libraries(cometune_tuning
-  PUBLIC cometune::harness cometune::profiles
+  PUBLIC cometune::harness cometune::profiles cometune::ranks
   PRIVATE benchmark::benchmark nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 # These only read and write JSON, which is slow to compile with an optimiser.
 set_property(SOURCE journal.cpp bench/results_json.cpp PROPERTY COMPILE_OPTIONS -O0)

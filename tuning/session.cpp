@@ -9,6 +9,7 @@
 #include "cometune/harness/statistics.hpp"
 #include "cometune/harness/stopwatch.hpp"
 #include "cometune/kernels/error.hpp"
+#include "cometune/tuning/crew.hpp"
 #include "cometune/tuning/profiles/digest.hpp"
 #include "cometune/tuning/profiles/profile.hpp"
 #include "cometune/tuning/search/strategy.hpp"
@@ -79,18 +80,35 @@ void Session::score(Evaluation& evaluation) {
 }
 
 Evaluation Session::evaluate(const Point& point, harness::Protocol protocol) {
+  return evaluate_all({point}, protocol).front();
+}
+
+std::vector<Evaluation> Session::evaluate_all(const std::vector<Point>& points,
+                                              harness::Protocol protocol) {
   protocol.cold = options_.cold;
   protocol.energy = minimises_energy();
-  protocol.time_if_inaccurate = point.baseline;
+  const auto protocol_for = [&](int rank) {
+    protocol.time_if_inaccurate = points[rank].baseline;
+    return protocol;
+  };
   const Stopwatch stopwatch;
-  Evaluation evaluation{point, worker_.evaluate(request_, point.configuration, protocol)};
-  evaluation.wall_seconds = stopwatch.seconds();
-  evaluation.timestamp = harness::timestamp();
-  score(evaluation);
-  if (evaluation.measurement.outcome == Outcome::measured && std::isnan(evaluation.score)) {
-    throw Failure("NVML gives no energy readings for this GPU, so tune for time instead");
+  for (int rank = 1; rank < points.size(); ++rank) {
+    assign(*options_.crew, rank, points[rank].configuration, protocol_for(rank));
   }
-  return evaluation;
+  std::vector<Evaluation> evaluations;
+  for (int rank = 0; rank < points.size(); ++rank) {
+    Evaluation& evaluation = evaluations.emplace_back(Evaluation{
+        points[rank], rank == 0
+                          ? worker_.evaluate(request_, points[0].configuration, protocol_for(0))
+                          : collect(*options_.crew, rank)});
+    evaluation.wall_seconds = stopwatch.seconds();
+    evaluation.timestamp = harness::timestamp();
+    score(evaluation);
+    if (evaluation.measurement.outcome == Outcome::measured && std::isnan(evaluation.score)) {
+      throw Failure("NVML gives no energy readings for this GPU, so tune for time instead");
+    }
+  }
+  return evaluations;
 }
 
 void Session::record(const Evaluation& evaluation) {
@@ -130,27 +148,46 @@ int Session::search(const Space& space, const SearchOptions& options) {
       request_.workload().name);
   const Stopwatch stopwatch;
   int count = 0;
-  while (stopwatch.seconds() < options.seconds || best.score == unlimited) {
+  const auto has_time = [&] {
+    return stopwatch.seconds() < options.seconds || best.score == unlimited;
+  };
+  const auto propose = [&]() -> std::optional<std::size_t> {
+    if (count < std::ssize(hints) && has_time()) {
+      return hints[count];
+    }
+    while (has_time()) {
+      const std::optional<std::size_t> index = strategy->propose();
+      // Even a first look takes two applications.
+      if (!index || best.score == unlimited ||
+          2 * space[*index].predicted_seconds <= options.seconds - stopwatch.seconds()) {
+        return index;
+      }
+    }
+    return std::nullopt;
+  };
+
+  while (true) {
     const Stopwatch thinking;
-    const std::optional<std::size_t> index =
-        count < std::ssize(hints) ? hints[count] : strategy->propose();
-    if (!index) {
+    std::vector<std::size_t> indices;
+    std::vector<Point> points;
+    for (std::optional<std::size_t> index;
+         std::ssize(points) < options_.crew->size() && (index = propose()); ++count) {
+      indices.push_back(*index);
+      points.push_back(space[*index]);
+    }
+    if (points.empty()) {
       break;
     }
-    // Even a first look takes two applications.
-    if (count >= std::ssize(hints) && best.score < unlimited &&
-        2 * space[*index].predicted_seconds > options.seconds - stopwatch.seconds()) {
-      continue;
-    }
-    const double strategy_seconds = thinking.seconds();
+    const double strategy_seconds = thinking.seconds() / static_cast<double>(points.size());
     const double factor = minimises_energy() ? drop_factor_for_energy : drop_factor_for_time;
-    Evaluation evaluation = evaluate(
-        space[*index], {.stopping = {.tolerance = 0.01, .seconds = 0.03},
-                        .drop_above_seconds = options.for_baseline ? 0 : factor * best.seconds});
-    evaluation.strategy_seconds = strategy_seconds;
-    record(evaluation);
-    learn(*index, evaluation);
-    ++count;
+    std::vector<Evaluation> evaluations = evaluate_all(
+        points, {.stopping = {.tolerance = 0.01, .seconds = 0.03},
+                 .drop_above_seconds = options.for_baseline ? 0 : factor * best.seconds});
+    for (std::size_t rank = 0; rank < points.size(); ++rank) {
+      evaluations[rank].strategy_seconds = strategy_seconds;
+      record(evaluations[rank]);
+      learn(indices[rank], evaluations[rank]);
+    }
     options_.listener.progress(step, std::max(stopwatch.seconds() / options.seconds,
                                               1.0 * count / (space.size() - known)));
   }

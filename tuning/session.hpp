@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cometune/ranks/team.hpp"
 #include "cometune/tuning/journal.hpp"
 #include "cometune/tuning/worker/worker.hpp"
 
@@ -23,6 +24,7 @@ struct SessionOptions {
   bool fresh = false;   ///< forget the journal
   std::string command;  ///< for the provenance
   Listener listener;
+  ranks::Team* crew = &ranks::alone();  ///< whose other ranks `assist` the search
 };
 
 struct SearchOptions {
@@ -63,6 +65,9 @@ class Session {
 
  private:
   Evaluation evaluate(const Point& point, harness::Protocol protocol);
+  /// Side by side, the first on this rank and each other on the next.
+  std::vector<Evaluation> evaluate_all(const std::vector<Point>& points,
+                                       harness::Protocol protocol);
   void score(Evaluation& evaluation);
   void record(const Evaluation& evaluation);
   bool minimises_energy() const { return options_.objective == "energy"; }

@@ -58,8 +58,12 @@ def _option_words(options: Mapping[str, Any]) -> list[str]:
 
 def _run(command: str, targets: Sequence[Target], options: Mapping[str, Any]) -> dict[str, Any]:
     """Returns the command's JSON. Its warnings become Python's, and its errors exceptions."""
+    options = dict(options)
+    launcher = options.pop("launcher", ())
+    # If a launcher started this script, its ranks are not the program's.
+    environment = os.environ | ({} if launcher else {"COMETUNE_ALONE": "1"})
     with tempfile.TemporaryDirectory() as scratch:
-        words = [find_program(), command, "--json", *_option_words(options)]
+        words = [*launcher, find_program(), command, "--json", *_option_words(options)]
         for number, target in enumerate(targets):
             if isinstance(target, Problem):
                 file = Path(scratch, str(number), "problem.yaml")
@@ -68,7 +72,12 @@ def _run(command: str, targets: Sequence[Target], options: Mapping[str, Any]) ->
             else:
                 words.append(os.fspath(target))
         done = subprocess.run(
-            words, capture_output=True, encoding="utf-8", errors="replace", check=False
+            words,
+            env=environment,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
         )
     for line in done.stderr.splitlines():
         if line.startswith("warning: "):
@@ -77,7 +86,7 @@ def _run(command: str, targets: Sequence[Target], options: Mapping[str, Any]) ->
     if done.returncode == 2:
         raise InputError(cause.strip() if blamed else done.stderr.strip())
     if done.returncode == 1 and not blamed and '"converged": false' in done.stdout:
-        raise NotConvergedError(done.stderr.strip().splitlines()[-1].removeprefix("warning: "))
+        raise NotConvergedError(done.stderr.rpartition("warning: ")[2].splitlines()[0])
     if done.returncode != 0:
         raise CometuneError(
             cause.strip() or f"{command} ended with status {done.returncode}: {done.stderr.strip()}"

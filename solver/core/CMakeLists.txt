@@ -6,8 +6,9 @@ if(COMETUNE_HAS_CUDA)
 else()
   set(back_end cuda/absent.cpp)
 endif()
-cometune_add_part(core SOURCES ${back_end})
+file(GLOB parts CONFIGURE_DEPENDS parts/*.cpp)
+cometune_add_part(core SOURCES ${parts} ${back_end})
 target_link_libraries(cometune_core
-  PUBLIC cometune::response cometune::profiles
+  PUBLIC cometune::response cometune::profiles cometune::ranks
   PRIVATE cometune::storage Eigen3::Eigen OpenMP::OpenMP_CXX)
 set_source_files_properties(cpu_arithmetic.cpp PROPERTIES COMPILE_OPTIONS -O3)

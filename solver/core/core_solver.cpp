@@ -12,6 +12,7 @@
 #include "cometune/solver/core/convergence_progress.hpp"
 #include "cometune/solver/core/front_end.hpp"
 #include "cometune/solver/core/operators.hpp"
+#include "cometune/solver/core/parts/gathering.hpp"
 #include "cometune/solver/core/power.hpp"
 #include "cometune/solver/core/power_uncertainty.hpp"
 #include "cometune/solver/core/two_level.hpp"
@@ -26,11 +27,11 @@ using kernels::Direction;
 /// An iteration may stray this far past the library's span on its way; an answer may not.
 constexpr double straying = 0.03;
 
-KLimits limits_of(const response::Library& library) {
+KLimits limits_of(const Responses& responses) {
   KLimits limits{0, Distance::unknown};
-  for (const response::Response& response : library) {
-    limits.lowest = std::max(limits.lowest, (1 - straying) * response.grid.lowest);
-    limits.highest = std::min(limits.highest, (1 + straying) * response.grid.highest);
+  for (const response::Response* response : responses) {
+    limits.lowest = std::max(limits.lowest, (1 - straying) * response->grid.lowest);
+    limits.highest = std::min(limits.highest, (1 + straying) * response->grid.highest);
   }
   COMETUNE_ASSERT(limits.lowest < limits.highest);
   return limits;
@@ -43,32 +44,34 @@ double seconds_since(Clock::time_point start) {
 /// The steps of one solve.
 class CoreSolver {
  public:
-  CoreSolver(const model::Problem& problem, const response::Library& library,
-             const SolveSettings& settings)
-      : problem_(problem),
-        library_(library),
+  CoreSolver(const Part& part, const Responses& responses, const SolveSettings& settings)
+      : part_(part),
+        responses_(responses),
         settings_(settings),
-        basis_(problem),
-        limits_(limits_of(library)),
-        vectors_(settings.device, settings.scheme.numbers()),
-        operators_(vectors_, problem, library, settings) {}
+        basis_(part.problem()),
+        limits_(limits_of(responses)),
+        vectors_(settings.device, settings.scheme.numbers(), &part.team()),
+        operators_(vectors_, part, responses, settings) {}
 
   Solution run(double k) {
+    const std::shared_ptr<const Restart> start = dealt(part_, settings_.start);
     solution_.steps.planning = lap();
-    const std::vector<double> flat = flat_currents(problem_, basis_.low_order());
+    const std::vector<double> flat = flat_currents(part_.meshes().size(), basis_.low_order());
     low_.emplace(vectors_, *operators_.low_sweep, limits_,
-                 settings_.start ? settings_.start->low : LowOrderState{k, 1, flat, flat});
+                 start ? start->low : LowOrderState{k, 1, flat, flat});
     corrector_.emplace(vectors_, *low_, *operators_.meter, basis_, Direction::forward);
     solution_.steps.low_order = lap();
 
+    part_.team().clocks = {};
     const Method method = settings_.scheme.method;
-    Mode mode = find_mode(method, settings_.start.get());
-    if (mode.ending == Ending::stalled && (method != Method::arnoldi || settings_.start)) {
+    Mode mode = find_mode(method, start.get());
+    if (mode.ending == Ending::stalled && (method != Method::arnoldi || start)) {
       settings_.reporter.warn(
           fmt::format("the {} method stalled; falling back to arnoldi", solution_.method));
       mode = find_mode(Method::arnoldi, nullptr);
     }
     solution_.steps.iteration = lap();
+    const ranks::Clocks clocks = part_.team().clocks;
 
     solution_.restart = restart_of(mode);
     report(mode);
@@ -78,9 +81,11 @@ class CoreSolver {
       solution_.steps.adjoint = lap();
     }
     if (solution_.converged() && settings_.power_sigma && low_->solved()) {
-      solution_.noise = power_noise(vectors_, problem_, library_, operators_, *corrector_, mode);
+      solution_.noise = power_noise(vectors_, part_, responses_, operators_, *corrector_, mode);
       solution_.steps.power_sigma = lap();
     }
+    gather_results(part_, solution_);
+    solution_.ranks = gather_reports(part_, settings_.device->info(), solution_, clocks);
     return std::move(solution_);
   }
 
@@ -91,11 +96,11 @@ class CoreSolver {
     Mode mode{.k = low_->k(), .gap = low_->gap()};
     if (earlier != nullptr) {
       mode.k *= earlier->k / earlier->low.k;
-      mode.currents =
-          vectors_.upload(carried_over(*earlier, problem_, vectors_.download(low_->forward())));
+      mode.currents = vectors_.upload(
+          carried_over(*earlier, part_.problem(), vectors_.download(low_->forward())));
     } else if (method == Method::chebyshev || method == Method::power) {
       // As in the thesis.
-      mode.currents = vectors_.upload(flat_currents(problem_, basis_));
+      mode.currents = vectors_.upload(flat_currents(part_.meshes().size(), basis_));
     } else {
       mode.currents = corrector_->raised(low_->forward());
     }
@@ -120,7 +125,7 @@ class CoreSolver {
                           settings_.criteria, mode);
     }
     solution_.rates = operators_.meter->measure(mode.currents, limits_.clamp(mode.k));
-    if (mode.ending == Ending::converged && !is_fundamental(solution_.rates)) {
+    if (mode.ending == Ending::converged && !is_fundamental(part_, solution_.rates)) {
       mode.ending = Ending::stalled;
     }
     return mode;
@@ -178,11 +183,10 @@ class CoreSolver {
 
   void report(Mode& mode) {
     solution_.k = mode.k;
-    solution_.k_variances =
-        k_variances(operators_.low_sweep->workload(), operators_.low_tables, library_,
-                    solution_.restart.low.forward, solution_.restart.low.adjoint, mode.k);
+    solution_.k_variances = k_variances(part_, operators_.low_job.workload, operators_.low_tables,
+                                        responses_, solution_.restart.low, mode.k);
     const double variance = std::reduce(solution_.k_variances.begin(), solution_.k_variances.end());
-    solution_.k_sigma = std::hypot(std::sqrt(variance), interpolation_sigma(library_, mode.k));
+    solution_.k_sigma = std::hypot(std::sqrt(variance), interpolation_sigma(responses_, mode.k));
     solution_.ending = mode.ending;
     solution_.distance = mode.distance;
     if (mode.distance.powers_error == 0) {
@@ -196,19 +200,30 @@ class CoreSolver {
     solution_.low_order_applications = operators_.low_sweep->applications();
   }
 
+  /// Only the lead gets the currents.
   Restart restart_of(const Mode& mode) {
     const Vector scaled = vectors_.copy_of(mode.currents);
     corrector_->normalise(scaled);
-    return {digest_of(problem_), mode.k, vectors_.download_floats(scaled), low_->state()};
+    return {digest_of(part_.problem()), mode.k, gathered(part_, vectors_.download_floats(scaled)),
+            shared_with_all(part_, low_->state())};
   }
 
   void keep(const Mode& mode) {
-    if (seconds_since(last_checkpoint_) < settings_.checkpoints->seconds) {
+    // The ranks' clocks differ, and all must decide alike.
+    if (part_.team().largest(seconds_since(last_checkpoint_)) < settings_.checkpoints->seconds) {
       return;
     }
+    std::optional<Restart> made;
     try {
-      write_restart(settings_.checkpoints->file, problem_, restart_of(mode));
+      made = restart_of(mode);
+      if (part_.team().leads()) {
+        write_restart(settings_.checkpoints->file, part_.problem(), *made);
+      }
     } catch (const Failure& error) {
+      // The other ranks would wait for ever for the share of one that could not make it.
+      if (!made && !part_.is_whole()) {
+        throw;
+      }
       settings_.reporter.warn(fmt::format("no checkpoint was written: {}", error.what()));
     }
     last_checkpoint_ = Clock::now();
@@ -216,8 +231,8 @@ class CoreSolver {
 
   Clock::time_point lap_start_ = Clock::now();
   Clock::time_point last_checkpoint_ = lap_start_;
-  const model::Problem& problem_;
-  const response::Library& library_;
+  const Part& part_;
+  const Responses& responses_;
   const SolveSettings& settings_;
   response::Basis basis_;
   KLimits limits_;
@@ -230,9 +245,14 @@ class CoreSolver {
 
 }  // namespace
 
+Solution solve_core(const Part& part, const Responses& responses, const SolveSettings& settings,
+                    double k) {
+  return CoreSolver(part, responses, settings).run(k);
+}
+
 Solution solve_core(const model::Problem& problem, const response::Library& library,
                     const SolveSettings& settings, double k) {
-  return CoreSolver(problem, library, settings).run(k);
+  return solve_core(Part(problem), responses_of(library), settings, k);
 }
 
 }  // namespace cometune::core

@@ -1,5 +1,6 @@
 #include "cometune/solver/core/corrector.hpp"
 
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -48,15 +49,18 @@ double Corrector::power_change(const Mode& mode, Span step, double log_k_step) {
   const std::vector<double> after = meter_.fissions(stepped, mode.k * std::exp(log_k_step));
   const std::vector<double> before = meter_.fissions(mode.currents, mode.k);
 
-  const double total = std::reduce(before.begin(), before.end());
-  const double rescaling = total / std::reduce(after.begin(), after.end());
-  const double floor = faintest * total / static_cast<double>(before.size());
+  std::array sums{std::reduce(before.begin(), before.end()),
+                  std::reduce(after.begin(), after.end()), static_cast<double>(before.size())};
+  meter_.team().sum(sums);
+  const auto [total, total_after, pins] = sums;
+  const double rescaling = total / total_after;
+  const double floor = faintest * total / pins;
   double largest = 0;
   for (std::size_t pin = 0; pin < before.size(); ++pin) {
     const double change = std::fabs(rescaling * after[pin] - before[pin]);
     largest = std::max(largest, change / std::max(before[pin], floor));
   }
-  return largest;
+  return meter_.team().largest(largest);
 }
 
 }  // namespace cometune::core

@@ -2,19 +2,16 @@
 
 #include <cmath>
 
-#include "cometune/kernels/registry.hpp"
-
 namespace cometune::core {
 
-FastResiduals::FastResiduals(Vectors& vectors, TabulatedOperator& sweep,
-                             const kernels::Request& request, const kernels::Candidate& candidate)
+FastResiduals::FastResiduals(Vectors& vectors, TabulatedOperator& sweep, const Blueprint& blueprint)
     : vectors_(vectors),
       sweep_(sweep),
-      plan_(kernels::make_plan(request, candidate)),
-      currents_(vectors.zeros(request.workload().x_size)),
+      plan_(blueprint.make_plan()),
+      currents_(vectors.zeros(blueprint.x_size())),
       residual_(vectors.zeros(currents_.size)),
       slope_(vectors.zeros(currents_.size)),
-      matrices_(vectors.floats(request.workload().matrices_size)),
+      matrices_(vectors.floats(blueprint.matrices_size())),
       input_(vectors.floats(currents_.size)),
       output_(vectors.floats(currents_.size)) {}
 

@@ -14,9 +14,8 @@ namespace cometune::core {
 /// from one anchor to the next.
 class FastResiduals {
  public:
-  /// The request is for the workload of `sweep`, in the fast class.
-  FastResiduals(Vectors& vectors, TabulatedOperator& sweep, const kernels::Request& request,
-                const kernels::Candidate& candidate);
+  /// The blueprint is for the workload of `sweep`, in the fast class.
+  FastResiduals(Vectors& vectors, TabulatedOperator& sweep, const Blueprint& blueprint);
 
   void anchor(Span currents, double k, Span residual);
   void evaluate(Span currents, double k, Span residual);

@@ -28,6 +28,6 @@ kernels::Workload unsplit_workload(const model::Problem& problem, const response
 kernels::Workload reaction_workload(const model::Problem& problem, const response::Basis& basis);
 
 /// One neutron of each group into each face: a start that holds the fundamental mode.
-std::vector<double> flat_currents(const model::Problem& problem, const response::Basis& basis);
+std::vector<double> flat_currents(std::size_t meshes, const response::Basis& basis);
 
 }  // namespace cometune::core

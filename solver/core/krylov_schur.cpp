@@ -26,7 +26,7 @@ std::vector<double> part_of(const Eigenpair& pair, bool imaginary) {
 KrylovSchur::KrylovSchur(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction,
                          double gap)
     : vectors_(vectors), sweep_(sweep), direction_(direction), gap_(gap) {
-  basis_.push_back(vectors.zeros(sweep.workload().x_size));
+  basis_.push_back(vectors.zeros(sweep.x_size()));
 }
 
 RitzValue KrylovSchur::run(Span vector, const std::function<bool(const RitzValue&)>& enough,

@@ -31,22 +31,28 @@ int method_vectors(const Scheme& scheme) {
 
 }  // namespace
 
-MemoryNeed estimate_memory(const model::Problem& problem, const Scheme& scheme) {
-  const response::Basis basis(problem);
+ResponseSize size_of_response(const model::MeshType& type, const response::Basis& basis) {
+  const response::Mirrors mirrors = response::mirrors_of(type);
+  const double blocks = std::exp2(int{mirrors.x} + int{mirrors.y} + int{mirrors.z});
+  const double moments = basis.mesh_size();
+  return {.currents = moments * moments / blocks,
+          .reactions = moments * response::reaction_rows(type).count(),
+          .nodes = type.fissions() ? usual_nodes : 1.0};
+}
+
+MemoryNeed estimate_memory(const Part& part, const Scheme& scheme) {
+  const response::Basis basis(part.problem());
   const double moments = basis.mesh_size();
   const double number = bytes_per_number(scheme.numbers());
   MemoryNeed need;
-  for (const model::MeshType& type : problem.types) {
-    const response::Mirrors mirrors = response::mirrors_of(type);
-    const double blocks = std::exp2(int{mirrors.x} + int{mirrors.y} + int{mirrors.z});
-    const double reactions = moments * response::reaction_rows(type).count();
-    const double nodes = type.fissions() ? usual_nodes : 1;
-    need.library += sizeof(double) * nodes * (moments * moments / blocks + reactions);
+  for (const int type : part.types()) {
+    const auto [currents, reactions, nodes] = size_of_response(part.problem().types[type], basis);
+    need.library += sizeof(double) * nodes * (currents + reactions);
     // Beside its table, an operator has the matrices at one k and the plan's packed copy.
     need.operators +=
-        number * (nodes + 2) * (moments * moments / (scheme.symmetry ? blocks : 1) + reactions);
+        number * (nodes + 2) * ((scheme.symmetry ? currents : moments * moments) + reactions);
   }
-  const auto meshes = static_cast<double>(problem.meshes.size());
+  const auto meshes = static_cast<double>(part.meshes().size());
   need.vectors = number * meshes *
                  (moments * (method_vectors(scheme) + other_vectors) +
                   basis.low_order().mesh_size() * (KrylovSchur::most_vectors + other_vectors));

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "cometune/kernels/registry.hpp"
+#include <cmath>
+#include <utility>
+
 #include "cometune/solver/response/mirror_split.hpp"
 
 namespace cometune::core {
@@ -32,44 +34,37 @@ std::vector<double> unsplit_currents(const response::Basis& basis,
   return whole;
 }
 
-KernelChoice record_of(const kernels::Request& request, const profiles::Choice& choice) {
-  return {choice.candidate.variant->info().name, kernels::describe(request, choice.candidate),
-          choice.match, choice.reason, choice.profile.string()};
-}
-
 /// A typical solve takes 22 sweeps in FP64, or 5 of them, 21 fast ones and a second plan.
-bool mixed_is_faster(const profiles::Choice& exact, const profiles::Choice& fast) {
+bool mixed_is_faster(double exact_seconds, double fast_seconds) {
   constexpr double planning_seconds = 0.05;
-  return exact.seconds && fast.seconds &&
-         5 * *exact.seconds + 21 * *fast.seconds + planning_seconds < 22 * *exact.seconds;
+  return 5 * exact_seconds + 21 * fast_seconds + planning_seconds < 22 * exact_seconds;
 }
 
 }  // namespace
 
-Operators::Operators(Vectors& vectors, const model::Problem& problem,
-                     const response::Library& library, const SolveSettings& settings)
-    : precision(settings.scheme.precision.value_or(Precision::full)),
+Operators::Operators(Vectors& vectors, const Part& part, const Responses& responses,
+                     const SolveSettings& settings)
+    : low_job(low_order_job(part.problem(), settings.scheme)),
+      precision(settings.scheme.precision.value_or(Precision::full)),
       vectors_(vectors),
+      part_(part),
       settings_(settings) {
-  plan_sweeps(problem, library);
+  plan_sweeps(responses);
 
-  const response::Basis basis(problem);
-  const kernels::Request low = low_order_job(problem, settings.scheme).on(settings.device);
-  const profiles::Choice low_choice = choose(low);
-  low_sweep = std::make_unique<TabulatedOperator>(vectors, low, low_choice.candidate);
-  corners_.reserve(library.size());
-  for (const response::Response& response : library) {
-    corners_.push_back(low_order_currents(basis, response));
-    low_tables.push_back({response.grid, corners_.back()});
+  const response::Basis basis(part.problem());
+  const Blueprint low = choose(low_job);
+  low_sweep = std::make_unique<TabulatedOperator>(vectors, low);
+  corners_.reserve(part.types().size());
+  for (const int type : part.types()) {
+    corners_.push_back(low_order_currents(basis, *responses[type]));
+    low_tables.push_back({responses[type]->grid, corners_.back()});
     low_sweep->add(low_tables.back());
   }
-  kernels.low_order = record_of(low, low_choice);
+  kernels.low_order = low.choice();
 
-  const kernels::Request reactions = reaction_job(problem, settings.scheme).on(settings.device);
-  const profiles::Choice reaction_choice = choose(reactions);
-  meter =
-      std::make_unique<RateMeter>(vectors, problem, library, reactions, reaction_choice.candidate);
-  kernels.reactions = record_of(reactions, reaction_choice);
+  const Blueprint reactions = choose(reaction_job(part.problem(), settings.scheme));
+  meter = std::make_unique<RateMeter>(vectors, part, responses, reactions);
+  kernels.reactions = reactions.choice();
 
   const auto announce = [&](std::string_view label, const KernelChoice& choice) {
     settings.reporter.say(fmt::format("{}: {}: {}", label, choice.description, choice.reason));
@@ -81,13 +76,14 @@ Operators::Operators(Vectors& vectors, const model::Problem& problem,
   }
 }
 
-void Operators::plan_sweeps(const model::Problem& problem, const response::Library& library) {
-  const kernels::Request request = sweep_job(problem, settings_.scheme).on(settings_.device);
-  const profiles::Choice choice = choose(request);
-  kernels.sweep = record_of(request, choice);
-  sweep = std::make_unique<TabulatedOperator>(vectors_, request, choice.candidate);
-  const response::Basis basis(problem);
-  for (const response::Response& response : library) {
+void Operators::plan_sweeps(const Responses& responses) {
+  Job job = sweep_job(part_.problem(), settings_.scheme);
+  const Blueprint blueprint = choose(job);
+  kernels.sweep = blueprint.choice();
+  sweep = std::make_unique<TabulatedOperator>(vectors_, blueprint);
+  const response::Basis basis(part_.problem());
+  for (const int type : part_.types()) {
+    const response::Response& response = *responses[type];
     if (settings_.scheme.symmetry) {
       sweep->add({response.grid, response.currents});
     } else {
@@ -95,29 +91,27 @@ void Operators::plan_sweeps(const model::Problem& problem, const response::Libra
     }
   }
 
-  const bool may_choose = !settings_.scheme.precision && choice.seconds;
+  const double seconds = blueprint.seconds();
+  const bool may_choose = !settings_.scheme.precision && std::isfinite(seconds);
   if (settings_.scheme.method == Method::two_level &&
       (may_choose || precision == Precision::mixed)) {
-    plan_fast_residuals(choice);
+    plan_fast_residuals(std::move(job.workload), seconds);
   }
 }
 
-void Operators::plan_fast_residuals(const profiles::Choice& exact) {
-  const kernels::Request request = fast_job(sweep->workload()).on(settings_.device);
-  const profiles::Choice choice = choose(request);
-  if (precision == Precision::mixed || mixed_is_faster(exact, choice)) {
+void Operators::plan_fast_residuals(kernels::Workload workload, double exact_seconds) {
+  const Blueprint blueprint = choose(fast_job(std::move(workload)));
+  if (precision == Precision::mixed || mixed_is_faster(exact_seconds, blueprint.seconds())) {
     precision = Precision::mixed;
-    fast = std::make_unique<FastResiduals>(vectors_, *sweep, request, choice.candidate);
-    kernels.corrections = record_of(request, choice);
+    fast = std::make_unique<FastResiduals>(vectors_, *sweep, blueprint);
+    kernels.corrections = blueprint.choice();
   }
 }
 
-profiles::Choice Operators::choose(const kernels::Request& request) const {
-  profiles::Choice choice = profiles::choose_kernel(request, settings_.cache);
-  for (const std::string& warning : choice.warnings) {
-    settings_.reporter.warn(warning);
-  }
-  return choice;
+Blueprint Operators::choose(Job job) const {
+  Blueprint blueprint(std::move(job), part_, settings_.device);
+  blueprint.follow_profiles(settings_.cache, settings_.reporter);
+  return blueprint;
 }
 
 }  // namespace cometune::core

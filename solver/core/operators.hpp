@@ -12,7 +12,7 @@ namespace cometune::core {
 /// A solve's operators on the device, each planned with the kernel that the profiles advise.
 class Operators {
  public:
-  Operators(Vectors& vectors, const model::Problem& problem, const response::Library& library,
+  Operators(Vectors& vectors, const Part& part, const Responses& responses,
             const SolveSettings& settings);
 
   std::unique_ptr<TabulatedOperator> sweep;
@@ -20,16 +20,18 @@ class Operators {
   std::unique_ptr<FastResiduals> fast;  ///< only in mixed precision
   std::unique_ptr<RateMeter> meter;
 
-  std::vector<Table> low_tables;
+  Job low_job;                    ///< of the whole core
+  std::vector<Table> low_tables;  ///< of the part's types
   Kernels kernels;
   Precision precision = Precision::full;
 
  private:
-  void plan_sweeps(const model::Problem& problem, const response::Library& library);
-  void plan_fast_residuals(const profiles::Choice& exact);
-  profiles::Choice choose(const kernels::Request& request) const;
+  void plan_sweeps(const Responses& responses);
+  void plan_fast_residuals(kernels::Workload workload, double exact_seconds);
+  Blueprint choose(Job job) const;
 
   Vectors& vectors_;
+  const Part& part_;
   const SolveSettings& settings_;
   std::vector<std::vector<double>> corners_;
 };

@@ -1,5 +1,6 @@
 #include "cometune/solver/core/rates.hpp"
 
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -49,39 +50,45 @@ void scale(Rates& rates, double factor) {
 
 }  // namespace
 
-RateMeter::RateMeter(Vectors& vectors, const model::Problem& problem,
-                     const response::Library& library, const kernels::Request& request,
-                     const kernels::Candidate& candidate)
+RateMeter::RateMeter(Vectors& vectors, const Part& part, const Responses& responses,
+                     const Blueprint& blueprint)
     : vectors_(vectors),
-      problem_(problem),
-      basis_(problem),
-      reactions_(vectors, request, candidate),
-      rows_(vectors.zeros(reactions_.workload().y_size)) {
-  for (const response::Response& response : library) {
-    reactions_.add({response.grid, response.reactions});
+      part_(part),
+      basis_(part.problem()),
+      reactions_(vectors, blueprint),
+      rows_(vectors.zeros(reactions_.y_size())) {
+  for (const int type : part.types()) {
+    reactions_.add({responses[type]->grid, responses[type]->reactions});
   }
 }
 
 Rates RateMeter::measure(Span currents, double k) {
   const std::vector<double> rows = reaction_rows(currents, k);
-  Rates rates{.incoming = first_moments(currents), .fissions = fissions_in(problem_, rows)};
-  for (std::size_t index = 0; index < problem_.meshes.size(); ++index) {
-    const model::Mesh& mesh = problem_.meshes[index];
-    add_mesh(mesh, problem_.types[mesh.type], &rows[reactions_.workload().products[index].to], k,
-             rates);
+  Rates rates{.incoming = first_moments(currents), .fissions = fissions_in(part_, rows)};
+  const double* values = rows.data();
+  for (const int index : part_.meshes()) {
+    const model::Mesh& mesh = part_.problem().meshes[index];
+    const model::MeshType& type = part_.problem().types[mesh.type];
+    add_mesh(mesh, type, values, k, rates);
+    values += response::reaction_rows(type).count();
   }
+  std::array sums{rates.balance.production, rates.balance.absorption, rates.balance.leakage};
+  team().sum(sums);
+  rates.balance = {sums[0], sums[1], sums[2]};
   scale(rates, k / rates.balance.production);
   return rates;
 }
 
 std::vector<double> RateMeter::fissions(Span currents, double k) {
-  return fissions_in(problem_, reaction_rows(currents, k));
+  return fissions_in(part_, reaction_rows(currents, k));
 }
 
 std::vector<double> RateMeter::importance(Span adjoint, const Rates& rates) {
   std::vector<double> worth = first_moments(adjoint);
-  const double mean = std::inner_product(worth.begin(), worth.end(), rates.incoming.begin(), 0.0) /
-                      std::reduce(rates.incoming.begin(), rates.incoming.end());
+  std::array sums{std::inner_product(worth.begin(), worth.end(), rates.incoming.begin(), 0.0),
+                  std::reduce(rates.incoming.begin(), rates.incoming.end())};
+  team().sum(sums);
+  const double mean = sums[0] / sums[1];
   for (double& value : worth) {
     value /= mean;
   }
@@ -100,19 +107,19 @@ std::vector<double> RateMeter::first_moments(Span currents) {
   return vectors_.download(moments);
 }
 
-std::vector<double> fissions_in(const model::Problem& problem, const std::vector<double>& rows) {
+std::vector<double> fissions_in(const Part& part, const std::vector<double>& rows) {
   std::vector<double> fissions;
   auto first = rows.begin();
-  for (const model::Mesh& mesh : problem.meshes) {
-    const ReactionRows layout = response::reaction_rows(problem.types[mesh.type]);
+  for (const int mesh : part.meshes()) {
+    const ReactionRows layout = response::reaction_rows(part.type_of(mesh));
     fissions.insert(fissions.end(), first + layout.pin(0), first + layout.pin(layout.pins));
     first += layout.count();
   }
   return fissions;
 }
 
-bool is_fundamental(const Rates& rates) {
-  const std::size_t per_mesh = rates.incoming.size() / rates.production.size();
+bool is_fundamental(const Part& part, const Rates& rates) {
+  const int per_mesh = part.problem().types.front().shape.faces() * part.problem().groups;
   double signed_sum = 0;
   double absolute_sum = 0;
   for (auto first = rates.incoming.begin(); first != rates.incoming.end(); first += per_mesh) {
@@ -120,7 +127,7 @@ bool is_fundamental(const Rates& rates) {
     signed_sum += inflow;
     absolute_sum += std::fabs(inflow);
   }
-  return signed_sum > 0.999 * absolute_sum;
+  return part.team().total(signed_sum - 0.999 * absolute_sum) > 0;
 }
 
 }  // namespace cometune::core

@@ -1,15 +1,19 @@
 #pragma once
 
+#include "cometune/solver/core/responses.hpp"
 #include "cometune/solver/core/solution.hpp"
 #include "cometune/solver/core/tabulated_operator.hpp"
 
 namespace cometune::core {
 
-/// Turns a core's currents into what happens in its meshes.
+/// Turns a part's currents into what happens in its meshes, in the part's order. The balance and
+/// the scale are the whole core's.
 class RateMeter {
  public:
-  RateMeter(Vectors& vectors, const model::Problem& problem, const response::Library& library,
-            const kernels::Request& request, const kernels::Candidate& candidate);
+  RateMeter(Vectors& vectors, const Part& part, const Responses& responses,
+            const Blueprint& blueprint);
+
+  ranks::Team& team() const { return part_.team(); }
 
   /// The currents may have any scale and sign.
   Rates measure(Span currents, double k);
@@ -25,17 +29,17 @@ class RateMeter {
   std::vector<double> first_moments(Span currents);
 
   Vectors& vectors_;
-  const model::Problem& problem_;
+  const Part& part_;
   response::Basis basis_;
   TabulatedOperator reactions_;
   Vector rows_;
 };
 
 /// Picks the pins' rows out of those that `reaction_workload` gives.
-std::vector<double> fissions_in(const model::Problem& problem, const std::vector<double>& rows);
+std::vector<double> fissions_in(const Part& part, const std::vector<double>& rows);
 
 /// True if neutrons flow into every mesh, or so nearly that noise explains the rest. Any mode but
 /// the fundamental one is negative in a good part of the core.
-bool is_fundamental(const Rates& rates);
+bool is_fundamental(const Part& part, const Rates& rates);
 
 }  // namespace cometune::core

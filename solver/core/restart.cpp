@@ -101,7 +101,7 @@ std::vector<double> carried_over(const Restart& earlier, const model::Problem& p
   const int runs = basis.mesh_size() / functions;
 
   std::vector<double> currents(earlier.currents.size());
-  for (std::int64_t first = 0; first < std::ssize(problem.meshes) * runs; first += runs) {
+  for (std::int64_t first = 0; first < std::ssize(forward) / low_functions; first += runs) {
     double inflow = 0;
     double earlier_inflow = 0;
     for (std::int64_t run = first; run < first + runs; ++run) {

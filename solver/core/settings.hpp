@@ -51,8 +51,8 @@ struct SolveSettings {
   InnerLimits inner;
   bool adjoint = false;
   bool power_sigma = false;
-  std::optional<double> target_sigma;  ///< of k; histories are added until it is met
-  std::shared_ptr<const Restart> start;
+  std::optional<double> target_sigma;    ///< of k; histories are added until it is met
+  std::shared_ptr<const Restart> start;  ///< only the lead has it
   std::optional<Checkpoints> checkpoints;
   response::Reporter reporter;
 };

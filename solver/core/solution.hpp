@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cometune/ranks/team.hpp"
 #include "cometune/solver/core/iteration.hpp"
 #include "cometune/solver/core/restart.hpp"
 #include "cometune/solver/response/library_cache.hpp"
@@ -80,6 +81,26 @@ struct ResponseUsed {
   double highest_k = 0;
 };
 
+/// One rank's share of a solve.
+struct RankReport {
+  struct Load {
+    std::int64_t meshes = 0;
+    std::int64_t border_meshes = 0;
+    std::int64_t types = 0;
+    std::int64_t cut_faces = 0;
+    int units = 0;  ///< of its device
+    profiles::Match match = profiles::Match::cost_model;
+    std::int64_t peak_bytes = 0;  ///< of the host's memory, until the solve ended
+    double iteration_seconds = 0;
+    ranks::Clocks clocks;  ///< within those seconds
+  };
+
+  Load load;
+  std::string device;
+  std::string kernel;  ///< of its sweep, with the settings
+};
+
+/// With several ranks, only the lead has what goes by mesh or by pin.
 struct Solution {
   double k = 0;
   double k_sigma = 0;
@@ -102,6 +123,7 @@ struct Solution {
   StepSeconds steps;
   response::LibraryWork library;
   std::vector<ResponseUsed> responses;  ///< by mesh type
+  std::vector<RankReport> ranks;
 
   bool converged() const { return ending == Ending::converged; }
 };

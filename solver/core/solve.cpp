@@ -8,15 +8,12 @@
 #include "cometune/kernels/error.hpp"
 #include "cometune/solver/core/core_solver.hpp"
 #include "cometune/solver/core/memory.hpp"
+#include "cometune/solver/core/parts/shared_library.hpp"
 #include "cometune/solver/core/uncertainty.hpp"
 #include "cometune/solver/response/stopwatch.hpp"
-#include "cometune/solver/transport/pilot.hpp"
 
 namespace cometune::core {
 namespace {
-
-/// How far off a pilot run's k may be. Within it, a stored response is tried before a new one.
-constexpr double pilot_doubt = 0.02;
 
 constexpr int most_libraries = 6;
 
@@ -39,22 +36,24 @@ void resume(const model::Problem& problem, SolveSettings& settings) {
 }
 
 /// Solves, with new responses if k turns out to lie outside the span of the present ones.
-Solution solve_in_span(const model::Problem& problem, response::LibraryCache& cache,
-                       const SolveSettings& settings, double k, double& seconds) {
+Solution solve_in_span(const Part& part, SharedLibrary& library, const SolveSettings& settings,
+                       double k, double& seconds) {
   for (int attempt = 0; attempt < most_libraries; ++attempt) {
     Solution solution;
     {
       const response::Stopwatch stopwatch(seconds);
-      solution = solve_core(problem, cache.library(), settings, k);
+      solution = solve_core(part, library.responses(), settings, k);
     }
     k = solution.k;
-    const auto serves = [&](const response::Response& response) { return response.grid.covers(k); };
+    const auto serves = [&](const response::Response* response) {
+      return response->grid.covers(k);
+    };
     const bool k_is_known = solution.converged() || solution.ending == Ending::out_of_limits;
-    if (!k_is_known || std::ranges::all_of(cache.library(), serves)) {
+    if (!k_is_known || std::ranges::all_of(library.responses(), serves)) {
       return solution;
     }
     settings.reporter.say(fmt::format("k is near {:.3f}, outside the span of the responses", k));
-    cache.cover(k, 0);
+    library.cover(k, 0);
   }
   throw Failure(fmt::format(
       "k did not settle in the span of any of {} libraries; raise the histories or the orders",
@@ -63,45 +62,48 @@ Solution solve_in_span(const model::Problem& problem, response::LibraryCache& ca
 
 }  // namespace
 
-double prepare_library(const model::Problem& problem, response::LibraryCache& cache) {
-  if (problem.has_outside_responses()) {
-    return cache.load_outside();
+void require_memory(const Part& part, const SolveSettings& settings) {
+  const bool on_cpu = settings.device->info().kind == kernels::DeviceKind::cpu;
+  MemoryNeed need = estimate_memory(part, settings.scheme);
+  const std::vector<MemoryNeed> needs = part.team().each(need);
+  for (const int rank : part.team().machine()) {
+    if (rank != part.team().rank()) {
+      need.library += needs[rank].library;
+      need.operators += on_cpu ? needs[rank].operators : 0;
+      need.vectors += on_cpu ? needs[rank].vectors : 0;
+    }
   }
-  const double k = transport::pilot_core(problem).k;
-  cache.cover(k, pilot_doubt);
-  return k;
-}
-
-void require_memory(const model::Problem& problem, const SolveSettings& settings) {
-  require_room(estimate_memory(problem, settings.scheme), settings.device->info(),
-               static_cast<double>(settings.device->free_bytes()),
+  require_room(need, settings.device->info(), static_cast<double>(settings.device->free_bytes()),
                static_cast<double>(kernels::open_device("cpu")->free_bytes()));
 }
 
-Solution solve(const model::Problem& problem, SolveSettings settings) {
+Solution solve(const Part& part, SolveSettings settings) {
+  const model::Problem& problem = part.problem();
   if (settings.target_sigma || settings.power_sigma) {
     model::require_geometry(problem, "finding a σ");
   }
-  require_memory(problem, settings);
-  resume(problem, settings);
-  response::LibraryCache cache(problem, settings.cache, *settings.device, settings.reporter);
+  require_memory(part, settings);
+  if (part.team().leads()) {
+    resume(problem, settings);
+  }
+  SharedLibrary library(problem, part.holders(), settings.cache, *settings.device, part.team(),
+                        settings.reporter);
   double seconds = 0;
-  Solution solution =
-      solve_in_span(problem, cache, settings, prepare_library(problem, cache), seconds);
+  Solution solution = solve_in_span(part, library, settings, library.prepare(), seconds);
   while (settings.target_sigma && solution.converged() &&
          solution.k_sigma > *settings.target_sigma) {
     settings.reporter.say(fmt::format("k = {:.6f} ± {:.1f} pcm; adding histories", solution.k,
                                       1e5 * solution.k_sigma));
-    cache.raise_histories(histories_for(*settings.target_sigma, solution, cache.library()));
-    cache.cover(solution.k, 0);
+    library.raise_histories(histories_for(*settings.target_sigma, solution, library.responses()));
+    library.cover(solution.k, 0);
     settings.start = std::make_shared<const Restart>(std::move(solution.restart));
-    solution = solve_in_span(problem, cache, settings, solution.k, seconds);
+    solution = solve_in_span(part, library, settings, solution.k, seconds);
   }
   solution.solve_seconds = seconds;
-  solution.library = cache.work();
+  solution.library = library.work();
   for (std::size_t type = 0; type < problem.types.size(); ++type) {
-    const response::Response& response = cache.library()[type];
-    solution.responses.push_back({cache.files()[type].string(), response.histories,
+    const response::Response& response = *library.responses()[type];
+    solution.responses.push_back({library.files()[type].string(), response.histories,
                                   response.grid.lowest, response.grid.highest});
   }
   return solution;

@@ -1,16 +1,15 @@
 #include "cometune/solver/core/tabulated_operator.hpp"
 
 #include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
 
 namespace cometune::core {
 
-TabulatedOperator::TabulatedOperator(Vectors& vectors, const kernels::Request& request,
-                                     const kernels::Candidate& candidate)
+TabulatedOperator::TabulatedOperator(Vectors& vectors, const Blueprint& blueprint)
     : vectors_(vectors),
-      request_(request),
-      matrices_(vectors.zeros(request.workload().matrices_size)),
-      plan_(kernels::make_plan(request, candidate)) {}
+      x_size_(blueprint.x_size()),
+      y_size_(blueprint.y_size()),
+      matrices_(vectors.zeros(blueprint.matrices_size())),
+      plan_(blueprint.make_plan()) {}
 
 void TabulatedOperator::add(const Table& table) {
   const std::int64_t size = std::ssize(table.values) / table.grid.size();

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "cometune/kernels/variant.hpp"
+#include "cometune/solver/core/blueprint.hpp"
 #include "cometune/solver/core/vectors.hpp"
 #include "cometune/solver/response/k_grid.hpp"
 
@@ -19,8 +19,7 @@ struct Table {
 /// A workload whose matrices depend on k. Its tables live on the device and are interpolated there.
 class TabulatedOperator {
  public:
-  TabulatedOperator(Vectors& vectors, const kernels::Request& request,
-                    const kernels::Candidate& candidate);
+  TabulatedOperator(Vectors& vectors, const Blueprint& blueprint);
 
   /// Uploads the next table. They follow one another as the matrices do in the workload.
   void add(const Table& table);
@@ -34,9 +33,9 @@ class TabulatedOperator {
   void apply(Span x, Span y, kernels::Direction direction = kernels::Direction::forward,
              kernels::Scalars scalars = {});
 
-  const kernels::Request& request() const { return request_; }
   Span matrices() const { return matrices_; }
-  const kernels::Workload& workload() const { return request_.workload(); }
+  std::int64_t x_size() const { return x_size_; }
+  std::int64_t y_size() const { return y_size_; }
   std::int64_t applications() const { return applications_; }
 
  private:
@@ -49,7 +48,8 @@ class TabulatedOperator {
   void interpolate(const DeviceTable& table, const std::vector<double>& weights, double factor);
 
   Vectors& vectors_;
-  kernels::Request request_;
+  std::int64_t x_size_;
+  std::int64_t y_size_;
   Vector matrices_;
   std::vector<DeviceTable> tables_;
   std::int64_t tabulated_ = 0;  ///< numbers of the matrices that have a table

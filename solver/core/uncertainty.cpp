@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "cometune/kernels/error.hpp"
+#include "cometune/solver/core/parts/pieces.hpp"
 #include "cometune/solver/model/limits.hpp"
 #include "cometune/solver/response/pattern_algebra.hpp"
 
@@ -59,27 +60,35 @@ double effect(std::span<const double> sensitivity, const std::vector<double>& we
 
 }  // namespace
 
-std::vector<double> k_variances(const kernels::Workload& workload, const std::vector<Table>& tables,
-                                const response::Library& library,
-                                const std::vector<double>& forward,
-                                const std::vector<double>& adjoint, double k) {
-  const std::vector<double> all = sensitivities(workload, forward, adjoint);
+std::vector<double> k_variances(const Part& part, const kernels::Workload& workload,
+                                const std::vector<Table>& tables, const Responses& responses,
+                                const LowOrderState& modes, double k) {
+  using response::batch_count;
+  const std::vector<double> all =
+      sensitivities(own_products(workload, part), modes.forward, modes.adjoint);
   double slope = 0;
-  std::vector<double> variances(tables.size());
+  std::vector<double> deviations(responses.size() * batch_count);  // [type][batch]
   std::size_t offset = 0;
-  for (std::size_t type = 0; type < tables.size(); ++type) {
-    const Table& table = tables[type];
+  for (std::size_t index = 0; index < tables.size(); ++index) {
+    const Table& table = tables[index];
     const auto sensitivity =
         std::span(all).subspan(offset, table.values.size() / table.grid.size());
     offset += sensitivity.size();
     slope += effect(sensitivity, table.grid.slope_weights(k), table.values.data());
-    const int batches = library[type].batch_deviations.empty() ? 0 : response::batch_count;
-    for (int batch = 0; batch < batches; ++batch) {
-      const double deviation = effect(sensitivity, table.grid.weights(k),
-                                      &library[type].batch_deviations[batch * table.values.size()]);
-      variances[type] +=
-          deviation * deviation / (response::batch_count * (response::batch_count - 1));
+    const int type = part.types()[index];
+    const std::vector<float>& batches = responses[type]->batch_deviations;
+    for (int batch = 0; batch < batch_count && !batches.empty(); ++batch) {
+      deviations[type * batch_count + batch] =
+          effect(sensitivity, table.grid.weights(k), &batches[batch * table.values.size()]);
     }
+  }
+  slope = part.team().total(slope);
+  part.team().sum(deviations);
+
+  std::vector<double> variances(responses.size());
+  for (std::size_t index = 0; index < deviations.size(); ++index) {
+    variances[index / batch_count] +=
+        deviations[index] * deviations[index] / (batch_count * (batch_count - 1));
   }
   for (double& variance : variances) {
     variance /= slope * slope;
@@ -87,32 +96,32 @@ std::vector<double> k_variances(const kernels::Workload& workload, const std::ve
   return variances;
 }
 
-double interpolation_sigma(const response::Library& library, double k) {
+double interpolation_sigma(const Responses& responses, double k) {
   double largest = 0;
-  for (const response::Response& response : library) {
-    largest = std::max(largest, response.grid.interpolation_error(k));
+  for (const response::Response* response : responses) {
+    largest = std::max(largest, response->grid.interpolation_error(k));
   }
   return k * largest;
 }
 
 std::vector<std::int64_t> histories_for(double target, const Solution& solution,
-                                        const response::Library& library) {
+                                        const Responses& responses) {
   // σ is itself uncertain, so aiming a little low usually saves a round.
   constexpr double margin = 0.85;
   // Few distinct counts let similar cores share their files.
   constexpr double steps_per_doubling = 4;
-  const double floor = interpolation_sigma(library, solution.k);
+  const double floor = interpolation_sigma(responses, solution.k);
   const double allowed = margin * (target * target - floor * floor);
 
   // A variance is spread² / histories, and the sum is least with histories ∝ spread.
-  std::vector<double> spreads(library.size());
-  for (std::size_t type = 0; type < library.size(); ++type) {
-    spreads[type] = std::sqrt(solution.k_variances[type] * library[type].histories);
+  std::vector<double> spreads(responses.size());
+  for (std::size_t type = 0; type < responses.size(); ++type) {
+    spreads[type] = std::sqrt(solution.k_variances[type] * responses[type]->histories);
   }
   const double per_spread = std::reduce(spreads.begin(), spreads.end()) / allowed;
   std::vector<std::int64_t> histories;
-  for (std::size_t type = 0; type < library.size(); ++type) {
-    const auto present = static_cast<double>(library[type].histories);
+  for (std::size_t type = 0; type < responses.size(); ++type) {
+    const auto present = static_cast<double>(responses[type]->histories);
     const double doublings = std::log2(std::max(1.0, per_spread * spreads[type] / present));
     const double wanted =
         present * std::exp2(std::ceil(steps_per_doubling * doublings) / steps_per_doubling);

@@ -4,12 +4,15 @@
 #include <utility>
 
 #include "cometune/kernels/error.hpp"
+#include "cometune/ranks/team.hpp"
 
 namespace cometune::core {
 
-Vectors::Vectors(std::shared_ptr<kernels::Device> device, kernels::Precision precision)
+Vectors::Vectors(std::shared_ptr<kernels::Device> device, kernels::Precision precision,
+                 ranks::Team* team)
     : device_(std::move(device)),
       precision_(precision),
+      team_(team),
       arithmetic_(device_->info().kind == kernels::DeviceKind::cpu
                       ? make_cpu_arithmetic(precision)
                       : make_gpu_arithmetic(*device_, precision)) {}
@@ -68,7 +71,11 @@ Span Vectors::part(Span vector, std::int64_t offset, std::int64_t size) const {
 
 std::vector<double> Vectors::dots(const std::vector<Span>& many, Span one) {
   COMETUNE_ASSERT(!many.empty() && many.size() <= most_terms);
-  return arithmetic_->dots(many, one);
+  std::vector<double> sums = arithmetic_->dots(many, one);
+  if (team_ != nullptr) {
+    team_->sum(sums);
+  }
+  return sums;
 }
 
 double Vectors::norm(Span vector) {

@@ -8,6 +8,10 @@
 #include "cometune/kernels/accuracy.hpp"
 #include "cometune/kernels/device.hpp"
 
+namespace cometune::ranks {
+class Team;
+}
+
 namespace cometune::core {
 
 /// Numbers in a device's memory, owned by someone else.
@@ -68,7 +72,10 @@ std::unique_ptr<Arithmetic> make_gpu_arithmetic(kernels::Device& device,
 /// Vectors of one precision on one device. They stay there; only scalars come back.
 class Vectors {
  public:
-  Vectors(std::shared_ptr<kernels::Device> device, kernels::Precision precision);
+  /// With a team, each vector is this rank's part of a longer one, and dot products are of the
+  /// whole.
+  Vectors(std::shared_ptr<kernels::Device> device, kernels::Precision precision,
+          ranks::Team* team = nullptr);
 
   const std::shared_ptr<kernels::Device>& device() const { return device_; }
   kernels::Precision precision() const { return precision_; }
@@ -102,6 +109,7 @@ class Vectors {
 
   std::shared_ptr<kernels::Device> device_;
   kernels::Precision precision_;
+  ranks::Team* team_;
   std::unique_ptr<Arithmetic> arithmetic_;
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cometune/solver/core/front_end.hpp"
+#include "cometune/solver/core/parts/pieces.hpp"
 
 namespace cometune::core {
 namespace {
@@ -49,6 +50,19 @@ std::vector<Job> jobs_of(const model::Problem& problem, const Scheme& scheme) {
   if (scheme.method == Method::two_level &&
       scheme.precision.value_or(Precision::mixed) == Precision::mixed) {
     jobs.push_back(fast_job(jobs.front().workload));
+  }
+  return jobs;
+}
+
+std::vector<Job> jobs_of(const Part& part, const Scheme& scheme) {
+  std::vector<Job> jobs;
+  for (Job& whole : jobs_of(part.problem(), scheme)) {
+    Pieces pieces = pieces_of(std::move(whole.workload), part);
+    for (std::optional<kernels::Workload>* piece : {&pieces.border, &pieces.interior}) {
+      if (*piece) {
+        jobs.push_back({std::move(**piece), whole.accuracy});
+      }
+    }
   }
   return jobs;
 }

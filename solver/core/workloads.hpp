@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cometune/kernels/variant.hpp"
+#include "cometune/solver/core/parts/part.hpp"
 #include "cometune/solver/core/settings.hpp"
 
 namespace cometune::core {
@@ -30,5 +31,8 @@ Job fast_job(kernels::Workload sweep);
 
 /// All of those that the scheme may run, the sweep first.
 std::vector<Job> jobs_of(const model::Problem& problem, const Scheme& scheme);
+
+/// The pieces of them that one rank runs.
+std::vector<Job> jobs_of(const Part& part, const Scheme& scheme);
 
 }  // namespace cometune::core

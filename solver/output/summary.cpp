@@ -41,6 +41,24 @@ void add_kernel(Json& json, const core::KernelChoice& choice) {
   json["profile"] = choice.profile.empty() ? Json() : Json(choice.profile);
 }
 
+Json rank_json(const core::RankReport& report) {
+  const core::RankReport::Load& load = report.load;
+  const auto [communicating, waiting] = load.clocks;
+  return {{"meshes", load.meshes},
+          {"border_meshes", load.border_meshes},
+          {"types", load.types},
+          {"cut_faces", load.cut_faces},
+          {"device", report.device},
+          {"units", load.units},
+          {"kernel_description", report.kernel},
+          {"profile_match", profiles::name_of(load.match)},
+          {"peak_bytes", load.peak_bytes},
+          {"seconds",
+           {{"computing", load.iteration_seconds - communicating - waiting},
+            {"communicating", communicating},
+            {"waiting", waiting}}}};
+}
+
 void add_solve(Json& json, const Results& results) {
   const model::Problem& problem = results.problem;
   const core::Solution& solution = *results.solution;
@@ -70,6 +88,9 @@ void add_solve(Json& json, const Results& results) {
   add_kernel(json["reactions"], solution.kernels.reactions);
   if (solution.kernels.corrections) {
     add_kernel(json["corrections"], *solution.kernels.corrections);
+  }
+  for (const core::RankReport& report : solution.ranks) {
+    json["ranks"].push_back(rank_json(report));
   }
   json["expansion"] = {{"space", problem.orders.space}, {"angle", problem.orders.angle}};
   json["histories"] = problem.histories;

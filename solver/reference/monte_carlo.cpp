@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cometune/solver/reference/gpu_stages.hpp"
-#include "cometune/solver/reference/relaxation.hpp"
+#include "cometune/solver/reference/populations.hpp"
 #include "cometune/solver/reference/scores.hpp"
 #include "cometune/solver/response/stopwatch.hpp"
 #include "cometune/solver/transport/power_iteration.hpp"
@@ -53,16 +52,16 @@ class Run {
       : problem_(problem),
         settings_(settings),
         core_(problem.types, problem.meshes),
-        iteration_(core_, device,
-                   device.info().kind == kernels::DeviceKind::cuda ? gpu_stages()
-                                                                   : transport::cpu_stages(),
-                   populations, settings.seed) {}
+        iteration_(core_, device, populations, settings.seed, *settings.team) {}
 
   Estimate finish() {
     const CountingPlan plan = settle();
-    Scores scores(problem_, core_, populations);
+    const bool leads = settings_.team->leads();
+    Scores scores(problem_, core_, leads ? populations : 0);
     count(plan, scores);
-    scores.finish(estimate_);
+    if (leads) {
+      scores.finish(estimate_);
+    }
     return estimate_;
   }
 
@@ -90,7 +89,7 @@ class Run {
     for (int next_look = 1; generations() < shaping_time * relaxation;) {
       advance(shaping_size, false);
       if (!given && generations() == next_look) {
-        relaxation = relaxation_generations(problem_, iteration_.births(), iteration_.sites());
+        relaxation = iteration_.relaxation(problem_);
         next_look += 1 + next_look / 8;
       }
       progress(std::min(1.0, generations() / (shaping_time * relaxation)));
@@ -116,9 +115,7 @@ class Run {
       for (std::int64_t done = 1; done <= length; ++done) {
         advance(plan.size, true);
         if (done % take_every == 0 || done == length) {
-          for (int population = 0; population < populations; ++population) {
-            scores.add(population, half, iteration_.take_tallies(population));
-          }
+          iteration_.hand_in(half, scores);
         }
         progress((half + static_cast<double>(done) / static_cast<double>(length)) / 2);
       }
@@ -126,9 +123,6 @@ class Run {
   }
 
   void advance(int size, bool counted) {
-    if (iteration_.died_out()) {
-      transport::report_barren_core();
-    }
     estimate_.k_by_generation.push_back(iteration_.advance(size, counted));
     estimate_.histories_by_generation.push_back(populations * size);
     (counted ? estimate_.histories : estimate_.settling_histories) += populations * size;
@@ -139,7 +133,7 @@ class Run {
   const model::Problem& problem_;
   const Settings& settings_;
   transport::CoreTables core_;
-  transport::PowerIteration iteration_;
+  Populations iteration_;
   Estimate estimate_;
 };
 

@@ -154,8 +154,11 @@ class CpuSampler : public Sampler {
   void run_batch(const Source& source, int batch, Scorer& scorer,
                  const HistoryCounter& count) const {
     constexpr std::int64_t between_reports = 1 << 16;
-    const std::int64_t end = source.first_history(batch + 1);
-    for (std::int64_t first = source.first_history(batch); first < end; first += between_reports) {
+    const std::int64_t start = source.first_history(batch);
+    const std::int64_t size = source.first_history(batch + 1) - start;
+    const std::int64_t end = start + task_.share.end(size);
+    for (std::int64_t first = start + task_.share.first(size); first < end;
+         first += between_reports) {
       const std::int64_t last = std::min(first + between_reports, end);
       transport::Vector stray;
       const HistoryState state = run_histories(mesh_, source, first, last, scorer, stray);

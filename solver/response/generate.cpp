@@ -54,6 +54,11 @@ void blend(std::vector<Number>& values, const std::vector<Number>& others, doubl
 
 }  // namespace
 
+std::unique_ptr<Sampler> make_sampler(const SamplingTask& task, kernels::Device& device) {
+  return device.info().kind == kernels::DeviceKind::cpu ? make_cpu_sampler(task)
+                                                        : make_gpu_sampler(task, device);
+}
+
 Recipe make_recipe(const model::MeshType& type, double reference_k, std::int64_t histories,
                    std::uint64_t seed) {
   if (!type.fissions()) {
@@ -72,7 +77,7 @@ Recipe make_recipe(const model::MeshType& type, double reference_k, std::int64_t
 
 Response generate_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
                            kernels::Device& device, const Progress& progress,
-                           const SavedSums* saved) {
+                           const SavedSums* saved, const SamplerMaker& elsewhere) {
   const SamplingTask task{type, basis, recipe.grid};
   std::vector<Source> sources = plan_sources(type, recipe.spectrum, recipe.histories, recipe.seed);
   if (!recipe.earlier.empty()) {
@@ -92,9 +97,7 @@ Response generate_response(const model::MeshType& type, const Basis& basis, cons
   };
   Estimate estimate(type, basis, task.layout(), task.ratios());
   Batches batches(task);
-  std::unique_ptr<Sampler> sampler = device.info().kind == kernels::DeviceKind::cpu
-                                         ? make_cpu_sampler(task)
-                                         : make_gpu_sampler(task, device);
+  std::unique_ptr<Sampler> sampler = elsewhere ? elsewhere(task) : make_sampler(task, device);
   for (const Source& source : sources) {
     const SourceSums sums = saved != nullptr
                                 ? sample_and_save(*sampler, task, source, count, *saved)

@@ -26,7 +26,7 @@ Recipe make_recipe(const model::MeshType& type, double reference_k, std::int64_t
 /// Monte Carlo transport from each distinct face and group.
 Response generate_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
                            kernels::Device& device, const Progress& progress = {},
-                           const SavedSums* saved = nullptr);
+                           const SavedSums* saved = nullptr, const SamplerMaker& elsewhere = {});
 
 /// Makes `response` the mean over its own histories and those of `other`, which has the same grid.
 void add_histories(Response& response, const Response& other);

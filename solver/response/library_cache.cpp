@@ -61,19 +61,12 @@ LibraryCache::LibraryCache(const model::Problem& problem, const std::filesystem:
       wanted_(problem.types.size(), problem.histories),
       held_(problem.types.size()) {}
 
-double LibraryCache::load_outside() {
+void LibraryCache::load_outside() {
   const Stopwatch stopwatch(work_.load_seconds);
-  KGrid shared;
   for (std::size_t type = 0; type < library_.size(); ++type) {
     library_[type] = read_outside_response(problem_.types[type], basis_);
     files_[type] = problem_.types[type].outside->file;
-    shared.lowest = std::max(shared.lowest, library_[type].grid.lowest);
-    shared.highest = std::min(shared.highest, library_[type].grid.highest);
   }
-  if (shared.lowest >= shared.highest) {
-    throw InputError("the library's meshes have no span of k in common; tabulate them over one");
-  }
-  return std::sqrt(shared.lowest * shared.highest);
 }
 
 void LibraryCache::require_outside_span(double k) const {
@@ -231,8 +224,8 @@ void LibraryCache::generate(int type, const Recipe& recipe, const Progress& prog
   if (saved.any()) {
     reporter_.say(fmt::format("Resuming the response of mesh '{}'", name));
   }
-  Response fresh =
-      generate_response(problem_.types[type], basis_, recipe, device_, progress, &saved);
+  Response fresh = generate_response(problem_.types[type], basis_, recipe, device_, progress,
+                                     &saved, elsewhere_);
   work_.generated.push_back(name);
   work_.histories += fresh.histories;
   if (held_[type] > 0) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cometune/solver/response/generate.hpp"
@@ -29,9 +30,11 @@ class LibraryCache {
   /// if it misses k by less than the fraction `doubt`, the error that the caller's k may have.
   void cover(double k, double doubt);
 
-  /// For a problem with outside responses: loads them all, and returns a k in the middle of their
-  /// span.
-  double load_outside();
+  /// For a problem with outside responses: loads them all.
+  void load_outside();
+
+  /// From now on, histories go to these samplers and not to the device.
+  void sample_with(SamplerMaker maker) { elsewhere_ = std::move(maker); }
 
   /// Asks for more histories, by type. The next `cover` adds them to what is held or stored.
   void raise_histories(const std::vector<std::int64_t>& histories);
@@ -60,6 +63,7 @@ class LibraryCache {
   std::filesystem::path folder_;
   kernels::Device& device_;
   Reporter reporter_;
+  SamplerMaker elsewhere_;
   Library library_;
   std::vector<std::filesystem::path> files_;  ///< by type; empty where nothing is stored
   /// By type, histories as asked for; a response may have a few more. 0 if nothing is held.

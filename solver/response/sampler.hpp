@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cometune/kernels/device.hpp"
+#include "cometune/solver/response/share.hpp"
 #include "cometune/solver/response/source.hpp"
 #include "cometune/solver/response/tally_layout.hpp"
 
@@ -22,6 +23,8 @@ struct SamplingTask {
   const model::MeshType& type;
   const Basis& basis;
   const KGrid& grid;
+  /// Of each source's histories. The sums of all shares, on one kind of device, add to the whole.
+  Share share;
 
   TallyLayout layout() const {
     return {basis.mesh_size(), reaction_rows(type), basis.functions(), grid.size()};
@@ -55,5 +58,11 @@ class Sampler {
 
 std::unique_ptr<Sampler> make_cpu_sampler(const SamplingTask& task);
 std::unique_ptr<Sampler> make_gpu_sampler(const SamplingTask& task, kernels::Device& device);
+
+/// The one for that kind of device.
+std::unique_ptr<Sampler> make_sampler(const SamplingTask& task, kernels::Device& device);
+
+/// Takes the place of `make_sampler`, for histories that run elsewhere.
+using SamplerMaker = std::function<std::unique_ptr<Sampler>(const SamplingTask& task)>;
 
 }  // namespace cometune::response

@@ -53,8 +53,12 @@ std::vector<Item> PowerIteration::download(const Item* items, std::size_t count)
 }
 
 PowerIteration::PowerIteration(const CoreTables& core, kernels::Device& device, Stages stages,
-                               int populations, std::uint64_t seed)
-    : core_(core), device_(device), stages_(stages), seed_(seed) {
+                               int populations, std::uint64_t seed, int first_population)
+    : core_(core),
+      device_(device),
+      stages_(stages),
+      seed_(seed),
+      first_population_(first_population) {
   const auto upload = [this]<class Item>(const std::vector<Item>& items) -> const Item* {
     Item* copy = allocate<Item>(items.size());
     if (!items.empty()) {
@@ -63,7 +67,7 @@ PowerIteration::PowerIteration(const CoreTables& core, kernels::Device& device, 
     return copy;
   };
   generation_ = {.core = core.view(upload),
-                 .key = RandomStream::subkey(seed, number_),
+                 .key = key(),
                  .populations = populations,
                  .size = first_size,
                  .total_weights = allocate<std::int64_t>(populations),
@@ -88,7 +92,8 @@ bool PowerIteration::died_out() const {
 }
 
 double PowerIteration::advance(int size, bool counted) {
-  generation_.key = RandomStream::subkey(seed_, ++number_);
+  ++number_;
+  generation_.key = key();
   generation_.parents = generation_.size;
   generation_.size = size;
   generation_.tallies = counted ? tallies_ : nullptr;
@@ -125,6 +130,12 @@ std::vector<Birth> PowerIteration::births() const {
 
 std::vector<FissionSite> PowerIteration::sites() const {
   return download(generation_.sites, histories());
+}
+
+std::uint64_t PowerIteration::key() const {
+  // Generation::stream gives each population 2³² streams.
+  return RandomStream::skipping(RandomStream::subkey(seed_, number_),
+                                static_cast<std::uint64_t>(first_population_) << 32);
 }
 
 void PowerIteration::make_room_for_sites() {

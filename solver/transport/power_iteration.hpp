@@ -16,9 +16,10 @@ class PowerIteration {
   /// room in a tally for a mean score of 16000.
   static constexpr std::int64_t most_untaken_histories = 1 << 25;
 
-  /// Starts each population from a flat source. `stages` must be those for `device`.
+  /// Starts each population from a flat source. `stages` must be those for `device`. A run can
+  /// be divided: these are then its populations from `first_population` on.
   PowerIteration(const CoreTables& core, kernels::Device& device, Stages stages, int populations,
-                 std::uint64_t seed);
+                 std::uint64_t seed, int first_population = 0);
 
   /// True once a population has no sites left, after which it cannot advance.
   bool died_out() const;
@@ -43,6 +44,7 @@ class PowerIteration {
   template <class Item>
   std::vector<Item> download(const Item* items, std::size_t count) const;
 
+  std::uint64_t key() const;
   void make_room_for_sites();
   void walk();
   void cancel_negative_weights();
@@ -53,6 +55,7 @@ class PowerIteration {
   kernels::Device& device_;
   Stages stages_;
   std::uint64_t seed_;
+  int first_population_;
   int number_ = 0;  ///< of the last generation
   Generation generation_;
   std::int64_t* tallies_ = nullptr;

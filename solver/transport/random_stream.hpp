@@ -25,6 +25,11 @@ class RandomStream {
     return scramble(scramble(key + step) ^ scramble(set));
   }
 
+  /// The key whose history n is history n + `skipped` of this one.
+  static std::uint64_t skipping(std::uint64_t key, std::uint64_t skipped) {
+    return unscramble(scramble(key) + skipped * step);
+  }
+
   COMETUNE_HOST_DEVICE Pair pair() {
     counter_ += step;
     const std::uint64_t bits = scramble(counter_);
@@ -41,6 +46,13 @@ class RandomStream {
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
     return bits ^ (bits >> 31);
+  }
+
+  /// The factors are the inverses of those above, modulo 2⁶⁴.
+  static std::uint64_t unscramble(std::uint64_t bits) {
+    bits = (bits ^ (bits >> 31) ^ (bits >> 62)) * 0x319642b2d24d8ec3;
+    bits = (bits ^ (bits >> 27) ^ (bits >> 54)) * 0x96de1b173f119089;
+    return bits ^ (bits >> 30) ^ (bits >> 60);
   }
 
   COMETUNE_HOST_DEVICE static double to_unit(std::uint32_t bits) { return (bits + 0.5) * 0x1p-32; }

@@ -14,6 +14,7 @@ PROGRAM = Path(os.environ.get("COMETUNE_PROGRAM", ROOT / "build/bin/cometune")).
 class Program:
     def __init__(self, folder):
         self.path = PROGRAM
+        self.launcher = []
         self.folder = folder
         self.cache = folder / "cache"
         self.environment = {**os.environ, "COMETUNE_CACHE": str(self.cache)}
@@ -21,7 +22,7 @@ class Program:
     def __call__(self, *words, status=0, timeout=300):
         """Runs to the end, and checks the exit status unless that is None."""
         done = subprocess.run(
-            [self.path, *map(str, words)],
+            [*self.launcher, self.path, *map(str, words)],
             cwd=self.folder,
             env=self.environment,
             capture_output=True,
@@ -37,7 +38,10 @@ class Program:
 
     def start(self, *words, **options):
         return subprocess.Popen(
-            [self.path, *map(str, words)], cwd=self.folder, env=self.environment, **options
+            [*self.launcher, self.path, *map(str, words)],
+            cwd=self.folder,
+            env=self.environment,
+            **options,
         )
 
 

@@ -1,4 +1,4 @@
-"""`cometune study convergence|order PROBLEM`."""
+"""`cometune study convergence|order|scaling PROBLEM`."""
 
 import argparse
 import json
@@ -10,9 +10,28 @@ from typing import Any
 
 from cometune.errors import InputError
 from cometune.results import load_results
-from cometune.study import Case, Study, study_convergence, study_order, write_study
+from cometune.study import (
+    Case,
+    Scale,
+    Study,
+    study_convergence,
+    study_order,
+    study_scaling,
+    write_scaling,
+    write_study,
+)
 
 SOLVE_OPTIONS = ("histories", "seed", "device", "cache")
+SCALING_OPTIONS = (
+    "threads",
+    "ranks",
+    "launcher",
+    "generation",
+    "method",
+    "max_applications",
+    "space",
+    "angle",
+)
 
 
 def _listed(kind: Callable[[str], Any]) -> Callable[[str], list[Any]]:
@@ -25,7 +44,7 @@ def _listed(kind: Callable[[str], Any]) -> Callable[[str], list[Any]]:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="cometune study",
-        description="Solves one problem many ways, and writes a table and a picture of the errors.",
+        description="Solves one problem many ways, and writes a table and a picture.",
         epilog="Example: cometune study convergence datasets/c5g7-2d.yaml -o study",
     )
     shared = argparse.ArgumentParser(add_help=False)
@@ -54,6 +73,18 @@ def _parser() -> argparse.ArgumentParser:
     order.add_argument(
         "--against", metavar="DIR", help="results of `reference` (default: the highest orders)"
     )
+
+    scaling = kinds.add_parser("scaling", parents=[shared], help="speed on threads and on ranks")
+    scaling.add_argument(
+        "--threads", type=_listed(int), help="counts; default: 2,4,... if no --ranks"
+    )
+    scaling.add_argument("--ranks", type=_listed(int), help="counts; default: the same")
+    scaling.add_argument("--launcher", help="put before the count of ranks (default: 'mpirun -n')")
+    scaling.add_argument("--generation", action="store_true", help="also time making the library")
+    scaling.add_argument("--method", help="default: power")
+    scaling.add_argument("--max-applications", type=int, help="of one solve (default: 100)")
+    scaling.add_argument("--space", help="as for solve")
+    scaling.add_argument("--angle", help="as for solve")
     return parser
 
 
@@ -62,6 +93,21 @@ def _announce(case: Case) -> None:
         f"{case.series}, {case.setting:g}: Δk {case.k_error_pcm:+.3g} pcm, pins "
         f"{case.pin_mean_percent:.3g}% mean and {case.pin_largest_percent:.3g}% largest, "
         f"{case.applications} applications{'' if case.converged else ', not converged'}",
+        file=sys.stderr,
+    )
+
+
+def _announce_scale(case: Scale) -> None:
+    generation = ""
+    if case.generation_efficiency is not None:
+        generation = (
+            f"; {case.histories_per_second:.3g} histories/s, {case.generation_efficiency:.0%}"
+        )
+    print(
+        f"{case.series} {case.count}: {case.applications_per_second:.4g} applications/s, speed-up "
+        f"{case.speed_up:.2f}, efficiency {case.efficiency:.0%}; seconds computing "
+        f"{case.computing_seconds:.3g}, communicating {case.communicating_seconds:.3g}, waiting "
+        f"{case.waiting_seconds:.3g}{generation}",
         file=sys.stderr,
     )
 
@@ -90,7 +136,14 @@ def main(words: list[str]) -> None:
     options = _parser().parse_args(words)
     if options.output.is_file():
         raise InputError(f"{options.output} is a file; name a folder with -o")
-    study = _run(options)
-    table, picture = map(str, write_study(study, options.output))
-    report = asdict(study) | {"table": table, "picture": picture}
+    if options.kind == "scaling":
+        given = {name: getattr(options, name) for name in SOLVE_OPTIONS + SCALING_OPTIONS}
+        chosen = {name: value for name, value in given.items() if value is not None}
+        scaling = study_scaling(options.problem, listener=_announce_scale, **chosen)
+        report, files = asdict(scaling), write_scaling(scaling, options.output)
+    else:
+        study = _run(options)
+        report, files = asdict(study), write_study(study, options.output)
+    table, picture = map(str, files)
+    report |= {"table": table, "picture": picture}
     print(json.dumps(report) if options.json else f"{table}\n{picture}")

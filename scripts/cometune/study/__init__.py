@@ -1,6 +1,17 @@
-"""Solves one problem many ways, and measures each answer against the best of them."""
+"""Solves one problem many ways, and measures each answer or its speed against the others."""
 
 from cometune.study.cases import Case, Study, study_convergence, study_order
 from cometune.study.output import write_study
+from cometune.study.scaling import Scale, Scaling, study_scaling, write_scaling
 
-__all__ = ["Case", "Study", "study_convergence", "study_order", "write_study"]
+__all__ = [
+    "Case",
+    "Scale",
+    "Scaling",
+    "Study",
+    "study_convergence",
+    "study_order",
+    "study_scaling",
+    "write_scaling",
+    "write_study",
+]

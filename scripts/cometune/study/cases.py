@@ -49,7 +49,7 @@ class Study:
 Listener = Callable[[Case], None]
 
 
-def _solve_anyway(problem: Target, options: Mapping[str, Any]) -> Results:
+def solve_anyway(problem: Target, options: Mapping[str, Any]) -> Results:
     """A threshold that a method cannot reach is a finding, not an error."""
     with tempfile.TemporaryDirectory() as folder:
         with suppress(NotConvergedError):
@@ -98,7 +98,7 @@ def study_convergence(
                     "eigenvalue_epsilon": threshold,
                     "max_applications": most_applications,
                 }
-                results = _solve_anyway(problem, options | scheme)
+                results = solve_anyway(problem, options | scheme)
                 cases.append(_case(f"{method}, {precision}", threshold, results, gold))
                 listener(cases[-1])
     standard = f"the same library converged to {GOLD_TOLERANCE:g} in double precision"
@@ -120,7 +120,7 @@ def study_order(
     cases = []
     for angle in sorted(set(angles)):
         for space in sorted(set(spaces)):
-            results = _solve_anyway(problem, options | {"space": space, "angle": angle})
+            results = solve_anyway(problem, options | {"space": space, "angle": angle})
             cases.append(_case(f"angle {angle}", space, results, standard))
             listener(cases[-1])
     return Study("order", results.title, words, standard.k, cases)

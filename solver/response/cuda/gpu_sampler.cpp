@@ -17,7 +17,7 @@ constexpr unsigned first_chunk_histories = 1 << 16;
 class GpuSampler : public Sampler {
  public:
   GpuSampler(const SamplingTask& task, kernels::Device& device)
-      : name_(task.type.name), device_(device) {
+      : name_(task.type.name), share_(task.share), device_(device) {
     const auto upload = [this](const auto& items) { return copy_to_device(items); };
     const transport::Physics physics(task.type.materials, 1 / task.grid.reference);
     chunk_ = {.mesh = {task.type.shape, task.type.geometry.view(upload), physics.view(upload)},
@@ -51,8 +51,9 @@ class GpuSampler : public Sampler {
     // How much a history leaves behind depends on its group, so each source finds its own size.
     std::int64_t size = std::min(first_chunk_histories, chunk_.crossing_room / 2);
     chunk_.source = source;
-    for (chunk_.first_history = 0; chunk_.first_history < source.histories;) {
-      chunk_.histories = std::clamp<std::int64_t>(size, 1, source.histories - chunk_.first_history);
+    const std::int64_t end = share_.end(source.histories);
+    for (chunk_.first_history = share_.first(source.histories); chunk_.first_history < end;) {
+      chunk_.histories = std::clamp<std::int64_t>(size, 1, end - chunk_.first_history);
       const ChunkState state = record();
       if (state.overflowed == 0) {
         tally(state);
@@ -110,6 +111,7 @@ class GpuSampler : public Sampler {
   }
 
   std::string name_;
+  Share share_;
   kernels::Device& device_;
   std::vector<kernels::Buffer> buffers_;
   std::vector<unsigned> counters_;

@@ -27,7 +27,7 @@ TEST(Memory, TheEstimateOfALibraryIsNearItsSize) {
     bytes +=
         sizeof(double) * static_cast<double>(response.currents.size() + response.reactions.size());
   }
-  EXPECT_NEAR(estimate_memory(problem, {}).library / bytes, 1, 0.35);
+  EXPECT_NEAR(estimate_memory(Part(problem), {}).library / bytes, 1, 0.35);
 }
 
 }  // namespace

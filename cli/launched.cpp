@@ -1,0 +1,68 @@
+#include "launched.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "cometune/harness/build_stamp.hpp"
+#include "cometune/kernels/error.hpp"
+#include "cometune/ranks/launch.hpp"
+
+namespace cometune::cli {
+
+int run_on_ranks(const std::string& name, Command& command) {
+  if (ranks::launch().size == 1 || command.rank_use() == RankUse::child) {
+    return command.run();
+  }
+  if (command.rank_use() == RankUse::none) {
+    throw InputError(
+        fmt::format("{} runs on one rank, and {} were started; run it without mpirun or srun. Only "
+                    "solve, generate, reference and tune use several",
+                    name, ranks::launch().size));
+  }
+  ranks::join();
+  ranks::Team& team = ranks::world();
+  ranks::require_same(team, harness::build_stamp.commit, "their builds");
+  ranks::require_same(team, command_line(), "their command lines");
+  return command.run();
+}
+
+int report_failure(const std::string& message, int status) {
+  if (ranks::world().size() > 1) {
+    ranks::world().abandon(message, status);
+  }
+  // Ranks that have not joined all fail for the same reason.
+  if (ranks::launch().rank != 0) {
+    return 0;
+  }
+  std::fprintf(stderr, "cometune: %s\n", message.c_str());
+  return status;
+}
+
+std::string device_for_rank(const std::string& name) {
+  const ranks::Team& team = ranks::world();
+  if (team.size() == 1 || !(name.empty() || name == "cuda") || kernels::list_gpus().empty()) {
+    return name;
+  }
+  const std::vector<kernels::DeviceInfo> gpus = kernels::list_gpus();
+  const auto turn = std::ranges::find(team.machine(), team.rank()) - team.machine().begin();
+  return fmt::format("cuda:{}", gpus[turn % gpus.size()].index);
+}
+
+void require_own_device(const kernels::DeviceInfo& device) {
+  ranks::Team& team = ranks::world();
+  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  const std::string card = fmt::format("{} of {}", device.index, visible != nullptr ? visible : "");
+  const std::vector<std::string> cards = team.gather(card);
+  const auto users =
+      std::ranges::count_if(team.machine(), [&](int rank) { return cards[rank] == card; });
+  if (device.kind == kernels::DeviceKind::cpu ? !ranks::has_own_cores() : users > 1) {
+    throw InputError(
+        "to tune, each rank needs cores or a GPU of its own, and these share theirs; start fewer "
+        "ranks, lower OMP_NUM_THREADS, or let every rank see all of its machine's GPUs");
+  }
+}
+
+}  // namespace cometune::cli

@@ -1,0 +1,13 @@
+option(COMETUNE_MPI "Run on several ranks when an MPI library is found" ON)
+if(COMETUNE_MPI)
+  find_package(MPI 3.0 COMPONENTS C)
+endif()
+
+if(MPI_C_FOUND)
+  cometune_add_part(ranks SOURCES mpi/mpi_team.cpp)
+  target_link_libraries(cometune_ranks PRIVATE MPI::MPI_C)
+  target_compile_definitions(cometune_ranks PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+else()
+  cometune_add_part(ranks SOURCES mpi/absent.cpp)
+endif()
+target_link_libraries(cometune_ranks PUBLIC cometune::kernels PRIVATE OpenMP::OpenMP_CXX)

@@ -1,0 +1,93 @@
+#include "cometune/ranks/launch.hpp"
+
+#include <fmt/core.h>
+#include <omp.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "cometune/kernels/error.hpp"
+#include "cometune/ranks/mpi/mpi_team.hpp"
+
+namespace cometune::ranks {
+namespace {
+
+Team* joined = nullptr;
+bool own_cores = true;
+
+int number_in(const char* variable) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? 0 : static_cast<int>(std::strtol(text, nullptr, 10));
+}
+
+Launch read_launch() {
+  if (number_in("COMETUNE_ALONE") != 0) {
+    return {};
+  }
+  // An mpirun inside a Slurm job counts its ranks, while Slurm counts mpirun's daemons.
+  if (const int size = number_in("OMPI_COMM_WORLD_SIZE"); size > 0) {
+    return {number_in("OMPI_COMM_WORLD_RANK"), size};
+  }
+  if (const int size = number_in("PMI_SIZE"); size > 0) {
+    return {number_in("PMI_RANK"), size};
+  }
+  // What is typed into the shell of `srun --pty` runs in one of its tasks only.
+  if (const int size = number_in("SLURM_STEP_NUM_TASKS");
+      size > 0 && number_in("SLURM_PTY_PORT") == 0) {
+    return {number_in("SLURM_PROCID"), size};
+  }
+  return {};
+}
+
+/// Launchers often bind several ranks to one socket, and OpenMP would give all of it to each.
+void share_cores(Team& team) {
+  cpu_set_t mine;
+  sched_getaffinity(0, sizeof mine, &mine);
+  const std::vector<cpu_set_t> masks = team.each(mine);
+  const auto sharers = std::ranges::count_if(team.machine(), [&](int rank) {
+    cpu_set_t common;
+    CPU_AND(&common, &mine, &masks[rank]);
+    return CPU_COUNT(&common) > 0;
+  });
+  const int share = omp_get_num_procs() / static_cast<int>(sharers);
+  if (number_in("OMP_NUM_THREADS") == 0) {
+    omp_set_num_threads(std::max(share, 1));
+    // For the tuner's workers.
+    setenv("OMP_NUM_THREADS", std::to_string(omp_get_max_threads()).c_str(), 1);
+  }
+  own_cores = omp_get_max_threads() <= share;
+}
+
+}  // namespace
+
+const Launch& launch() {
+  static const Launch found = read_launch();
+  return found;
+}
+
+void join() {
+  if (launch().size == 1) {
+    return;
+  }
+  Team& team = start_mpi();
+  if (team.size() != launch().size) {
+    team.leave();
+    throw InputError(fmt::format(
+        "{} ranks were started, but MPI joins only {}; use the mpirun of the MPI that Cometune was "
+        "built with, or srun --mpi=pmix",
+        launch().size, team.size()));
+  }
+  joined = &team;
+  share_cores(team);
+}
+
+Team& world() {
+  return joined != nullptr ? *joined : alone();
+}
+
+bool has_own_cores() {
+  return own_cores;
+}
+
+}  // namespace cometune::ranks

@@ -1,0 +1,103 @@
+#include "cometune/solver/core/parts/part.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "cometune/solver/core/parts/partition.hpp"
+
+namespace cometune::core {
+namespace {
+
+/// With fewer vectors than this, a product takes as long as reading its matrix.
+constexpr int fewest_worth_a_second_reading = 16;
+
+}  // namespace
+
+Part::Part(const model::Problem& problem, ranks::Team& team)
+    : problem_(problem),
+      team_(team),
+      owners_(partition(problem, team.size())),
+      places_(owners_.size()),
+      meshes_(team.size()),
+      holders_(problem.types.size()) {
+  for (int mesh = 0; mesh < owners_.size(); ++mesh) {
+    meshes_[owners_[mesh]].push_back(mesh);
+  }
+  const std::vector<Ring> rings = find_rings();
+  // Meshes that are cut alike lie together, so that their faces can be copied in long runs.
+  const auto key_of = [&](int mesh) {
+    std::array<int, std::tuple_size_v<decltype(model::Mesh::links)>> peers{};
+    for (int face = 0; face < peers.size(); ++face) {
+      peers[face] = peer_at(mesh, face);
+    }
+    return std::tuple(rings[mesh], peers, mesh);
+  };
+
+  for (int rank = 0; rank < team.size(); ++rank) {
+    if (!is_whole()) {
+      std::ranges::sort(meshes_[rank], {}, key_of);
+    }
+    int place = 0;
+    for (const int mesh : meshes_[rank]) {
+      places_[mesh] = place++;
+      std::vector<int>& holders = holders_[problem.meshes[mesh].type];
+      if (holders.empty() || holders.back() != rank) {
+        holders.push_back(rank);
+      }
+    }
+  }
+  for (int type = 0; type < holders_.size(); ++type) {
+    if (std::ranges::binary_search(holders_[type], team.rank())) {
+      types_.push_back(type);
+    }
+  }
+  for (const int mesh : meshes()) {
+    border_ += int{rings[mesh] == Ring::border};
+    reach_ += int{rings[mesh] != Ring::far};
+  }
+}
+
+int Part::peer_at(int mesh, int face) const {
+  const model::Link& link = problem_.meshes[mesh].links[face];
+  const bool is_cut =
+      link.kind == model::Link::Kind::neighbour && owners_[link.mesh] != owners_[mesh];
+  return is_cut ? owners_[link.mesh] : -1;
+}
+
+std::vector<Part::Ring> Part::find_rings() const {
+  struct Tally {
+    int on_cuts = 0;
+    int inside = 0;
+  };
+  const int count = static_cast<int>(owners_.size());
+  const int faces = problem_.types.front().shape.faces();
+  std::vector<Ring> rings(count, Ring::far);
+  std::map<std::pair<int, int>, Tally> tallies;  // by rank and type
+  for (int mesh = 0; mesh < count; ++mesh) {
+    for (int face = 0; face < faces; ++face) {
+      rings[mesh] = peer_at(mesh, face) >= 0 ? Ring::border : rings[mesh];
+    }
+    Tally& tally = tallies[{owners_[mesh], problem_.meshes[mesh].type}];
+    ++(rings[mesh] == Ring::border ? tally.on_cuts : tally.inside);
+  }
+
+  for (int mesh = 0; mesh < count; ++mesh) {
+    const Tally& tally = tallies[{owners_[mesh], problem_.meshes[mesh].type}];
+    if (tally.on_cuts > 0 && tally.inside < fewest_worth_a_second_reading) {
+      rings[mesh] = Ring::border;
+    }
+  }
+  for (int mesh = 0; mesh < count; ++mesh) {
+    for (const model::Link& link : problem_.meshes[mesh].links) {
+      if (rings[mesh] == Ring::far && link.kind == model::Link::Kind::neighbour &&
+          rings[link.mesh] == Ring::border) {
+        rings[mesh] = Ring::next;
+      }
+    }
+  }
+  return rings;
+}
+
+}  // namespace cometune::core

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "cometune/ranks/team.hpp"
+#include "cometune/solver/model/problem.hpp"
+
+namespace cometune::core {
+
+/// The meshes of a core that fall to one rank, in the order of that rank's vectors:
+///
+///   | border | next to the border | the others |
+///   └─────── reach ───────────────┘
+///
+/// The border holds every mesh with a face on a cut. It is swept first, and the rest while its
+/// currents travel. A rank that works alone has all meshes, in the problem's order, and no border.
+class Part {
+ public:
+  explicit Part(const model::Problem& problem, ranks::Team& team = ranks::alone());
+
+  const model::Problem& problem() const { return problem_; }
+  ranks::Team& team() const { return team_; }
+  bool is_whole() const { return team_.size() == 1; }
+
+  const std::vector<int>& meshes() const { return meshes_of(team_.rank()); }
+  const std::vector<int>& meshes_of(int rank) const { return meshes_[rank]; }
+  int border() const { return border_; }
+  int reach() const { return reach_; }
+
+  /// The mesh types that this rank holds, in rising order.
+  const std::vector<int>& types() const { return types_; }
+  /// By type, the ranks that hold it, in rising order.
+  const std::vector<std::vector<int>>& holders() const { return holders_; }
+
+  const model::MeshType& type_of(int mesh) const {
+    return problem_.types[problem_.meshes[mesh].type];
+  }
+  bool owns(int mesh) const { return owners_[mesh] == team_.rank(); }
+  /// Among its owner's meshes.
+  int place_of(int mesh) const { return places_[mesh]; }
+
+  /// The rank beyond a face that is cut, and −1 for any other face.
+  int peer_at(int mesh, int face) const;
+
+ private:
+  enum class Ring { border, next, far };
+  std::vector<Ring> find_rings() const;
+
+  const model::Problem& problem_;
+  ranks::Team& team_;
+  std::vector<int> owners_;
+  std::vector<int> places_;
+  std::vector<std::vector<int>> meshes_;  ///< by rank
+  std::vector<int> types_;
+  std::vector<std::vector<int>> holders_;
+  int border_ = 0;
+  int reach_ = 0;
+};
+
+}  // namespace cometune::core

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "cometune/kernels/workload.hpp"
+#include "cometune/solver/core/parts/part.hpp"
+
+// Cuts a rank's share out of the workloads of front_end.hpp.
+
+namespace cometune::core {
+
+/// Leaves only the part's products and their matrices. The vectors are still the whole core's.
+kernels::Workload own_products(kernels::Workload whole, const Part& part);
+
+/// What a rank runs of a workload, on its own vectors. The two share one buffer of matrices, and
+/// either is absent if it has no meshes.
+struct Pieces {
+  /// From the border's currents to those of the reach, followed by the outgoing messages.
+  std::optional<kernels::Workload> border;
+  /// From the other meshes' currents to the whole part's. A workload that passes nothing between
+  /// meshes has only this piece.
+  std::optional<kernels::Workload> interior;
+};
+
+Pieces pieces_of(kernels::Workload whole, const Part& part);
+
+}  // namespace cometune::core

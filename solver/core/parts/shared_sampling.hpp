@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cometune/ranks/team.hpp"
+#include "cometune/solver/response/reporter.hpp"
+#include "cometune/solver/response/sampler.hpp"
+
+namespace cometune::core {
+
+/// Lets each rank make the responses that it keeps, while all ranks run every response's histories.
+/// The ranks meet once for each source: any of them may bring one, all run their share of each,
+/// and the sums go to the rank that brought it. Loading, estimating and storing stay side by side.
+class SharedSampling {
+ public:
+  SharedSampling(const model::Problem& problem, kernels::Device& device, ranks::Team& team,
+                 response::Reporter reporter);
+
+  /// Its sources go to the meetings.
+  std::unique_ptr<response::Sampler> make_sampler(const response::SamplingTask& task);
+
+  /// What this is told, the lead says at the next meeting.
+  response::Reporter reporter();
+
+  /// For a rank that has nothing more to bring: attends the meetings until none has.
+  void help_others();
+
+ private:
+  class Delegate;
+
+  /// One source of one response; or nothing, with a type of −1.
+  struct Order {
+    int type = -1;
+    response::Source source;
+    response::KGrid grid;
+  };
+
+  std::vector<Order> meet(const Order& own);
+  /// Returns the sums of this rank's own order.
+  response::SourceSums run(const std::vector<Order>& orders);
+
+  const model::Problem& problem_;
+  response::Basis basis_;
+  kernels::Device& device_;
+  ranks::Team& team_;
+  response::Reporter reporter_;
+  std::vector<std::string> lines_;
+  std::vector<std::string> warnings_;
+  Order sampled_;  ///< what `sampler_` was made for
+  std::unique_ptr<response::Sampler> sampler_;
+};
+
+}  // namespace cometune::core

@@ -1,0 +1,129 @@
+#include "cometune/solver/core/parts/split_plan.hpp"
+
+#include <utility>
+
+#include "cometune/solver/core/parts/exchange.hpp"
+
+namespace cometune::core {
+namespace {
+
+using kernels::Scalars;
+using kernels::Stream;
+
+class SplitPlan final : public kernels::Plan {
+ public:
+  SplitPlan(PiecePlans plans, const Part& part, int mesh_size,
+            const std::shared_ptr<kernels::Device>& device, kernels::Precision precision)
+      : plans_(std::move(plans)),
+        vectors_(device, precision),
+        cut_(part),
+        mesh_size_(mesh_size),
+        face_size_(mesh_size / part.problem().types.front().shape.faces()),
+        border_bytes_(bytes_per_number(precision) * part.border() * mesh_size),
+        arrived_(vectors_.zeros(cut_.faces() * face_size_)),
+        border_side_(vectors_.zeros(std::int64_t{part.reach()} * mesh_size + arrived_.size)),
+        reached_(vectors_.part(border_side_, 0, border_side_.size - arrived_.size)),
+        departing_(vectors_.part(border_side_, reached_.size, arrived_.size)),
+        exchange_(make_host_exchange(cut_, bytes_per_number(precision) * face_size_, *device,
+                                     part.team())) {}
+
+  void update_matrices(const void* matrices, Stream /*stream*/) override {
+    plans_.border->update_matrices(matrices);
+    if (plans_.interior) {
+      plans_.interior->update_matrices(matrices);
+    }
+  }
+
+  void apply(const void* x, void* y, Scalars scalars, Stream /*stream*/) override {
+    plans_.border->apply(x, border_side_.data, {.alpha = scalars.alpha});
+    exchange_->start(departing_.data);
+    if (plans_.interior) {
+      plans_.interior->apply(static_cast<const char*>(x) + border_bytes_, y, scalars);
+      scalars.beta = 1;
+    }
+    exchange_->finish(arrived_.data);
+    for_each_arrival([&](Span message, Span slots, std::int64_t faces) {
+      vectors_.copy_runs(message, slots, {faces, face_size_, face_size_, mesh_size_});
+    });
+
+    // Without an interior, the reach is the whole part.
+    const Span target{y, reached_.size};
+    if (scalars.beta == 0) {
+      vectors_.copy(reached_, target);
+    } else {
+      vectors_.combine(target, {{scalars.beta, target}, {1, reached_}});
+    }
+  }
+
+  void apply_transposed(const void* y, void* x, Scalars scalars, Stream /*stream*/) override {
+    vectors_.device()->copy(reached_.data, y, bytes_of(reached_));
+    for_each_arrival([&](Span message, Span slots, std::int64_t faces) {
+      vectors_.copy_runs(slots, message, {faces, face_size_, mesh_size_, face_size_});
+    });
+    exchange_->start(arrived_.data);
+    if (plans_.interior) {
+      plans_.interior->apply_transposed(y, static_cast<char*>(x) + border_bytes_, scalars);
+    }
+    exchange_->finish(departing_.data);
+    plans_.border->apply_transposed(border_side_.data, x, scalars);
+  }
+
+  std::size_t bytes() const override {
+    return plans_.border->bytes() + (plans_.interior ? plans_.interior->bytes() : 0) +
+           bytes_of(arrived_) + bytes_of(border_side_);
+  }
+
+ private:
+  std::size_t bytes_of(Span span) const {
+    return span.size * bytes_per_number(vectors_.precision());
+  }
+
+  /// Calls use(its place in `arrived_`, its first face in `reached_`, faces) for each run.
+  template <class Use>
+  void for_each_arrival(const Use& use) {
+    std::int64_t done = 0;
+    for (const Cut::Run& run : cut_.arrivals) {
+      use(vectors_.part(arrived_, done * face_size_, run.faces * face_size_),
+          vectors_.part(reached_, run.first_slot * face_size_, face_size_), run.faces);
+      done += run.faces;
+    }
+  }
+
+  PiecePlans plans_;
+  Vectors vectors_;
+  Cut cut_;
+  int mesh_size_;
+  int face_size_;
+  std::size_t border_bytes_;
+  Vector arrived_;
+  Vector border_side_;  ///< the y of the border's plan, which is these two
+  Span reached_;
+  Span departing_;
+  std::unique_ptr<Exchange> exchange_;
+};
+
+/// For a rank without meshes.
+class IdlePlan final : public kernels::Plan {
+ public:
+  void update_matrices(const void* /*matrices*/, Stream /*stream*/) override {}
+  void apply(const void* /*x*/, void* /*y*/, Scalars /*scalars*/, Stream /*stream*/) override {}
+  void apply_transposed(const void* /*y*/, void* /*x*/, Scalars /*scalars*/,
+                        Stream /*stream*/) override {}
+  std::size_t bytes() const override { return 0; }
+};
+
+}  // namespace
+
+std::unique_ptr<kernels::Plan> make_split_plan(PiecePlans plans, const Part& part, int mesh_size,
+                                               const std::shared_ptr<kernels::Device>& device,
+                                               kernels::Precision precision) {
+  if (plans.border) {
+    return std::make_unique<SplitPlan>(std::move(plans), part, mesh_size, device, precision);
+  }
+  if (plans.interior) {
+    return std::move(plans.interior);
+  }
+  return std::make_unique<IdlePlan>();
+}
+
+}  // namespace cometune::core
