@@ -37,7 +37,7 @@ class Bisection {
     }
   }
 
-  void divide(std::vector<int> meshes, int first_rank, int ranks) {
+  void divide(const std::vector<int>& meshes, int first_rank, int ranks) {
     if (ranks == 1) {
       for (const int mesh : meshes) {
         owners_[mesh] = first_rank;
@@ -51,8 +51,8 @@ class Bisection {
         best = std::move(halves);
       }
     }
-    divide(std::move(best.lower), first_rank, ranks / 2);
-    divide(std::move(best.upper), first_rank + ranks / 2, ranks - ranks / 2);
+    divide(best.lower, first_rank, ranks / 2);
+    divide(best.upper, first_rank + ranks / 2, ranks - ranks / 2);
   }
 
   const std::vector<int>& owners() const { return owners_; }
@@ -76,7 +76,7 @@ class Bisection {
 
   /// Entry n is the cost of the first n meshes, with their types.
   template <class Iterator>
-  std::vector<double> running_costs(Iterator first, Iterator end) const {
+  std::vector<double> running_costs(Iterator first, const Iterator& end) const {
     std::vector<bool> held(problem_.types.size());
     std::vector<double> costs{0};
     for (; first != end; ++first) {
