@@ -51,7 +51,7 @@ def test_a_failure_of_one_rank_ends_those_that_wait_for_it(cometune):
         (["solve", "core.yaml"], "", "--output"),
         (["solve", "core.yaml", "-o", "out"], 'set -- "$@" --seed $RANK', "their command lines"),
         (["bench", "tiny"], "", "bench runs on one rank, and 3 were started"),
-        (["tune", "tiny", "--device", "cpu"], "export OMP_NUM_THREADS=$(nproc)", "share theirs"),
+        (["tune", "tiny", "--device", "cpu"], "export OMP_NUM_THREADS=4096", "share theirs"),
     ],
 )
 def test_what_all_ranks_find_wrong_is_said_once(cometune, words, before, cause):
