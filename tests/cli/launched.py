@@ -32,6 +32,7 @@ def on_ranks(cometune, count, before=""):
         pytest.skip("needs Open MPI, and a build with it")
     launched = copy.copy(cometune)
     launched.environment = cometune.environment | OPEN_MPI
+    launched.environment.pop("OMP_NUM_THREADS", None)  # the ranks divide the cores themselves
     launched.launcher = ["mpirun", "-n", str(count)]
     if before:
         launched.launcher += ["sh", "-c", f'RANK=$OMPI_COMM_WORLD_RANK; {before}; exec "$@"', "sh"]

@@ -14,6 +14,7 @@ from one_group import small_core
 def test_a_killed_rank_ends_the_job_and_leaves_its_checkpoint(cometune):
     path = small_core(cometune.folder, [" ".join("F" * 20 + "P" * 20)] * 2)
     words = ["solve", path, "--device", "cpu", "--method", "power", "--max-inner", "20"]
+    cometune.environment["OMP_NUM_THREADS"] = "1"
     whole = cometune.json(*words, "-o", "whole")
     endless = ["--tolerance", "1e-30", "--max-applications", "1e9", "--checkpoint-every", "0"]
     job = on_ranks(cometune, 3, "echo $$ > pid$RANK").start(

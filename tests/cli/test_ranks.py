@@ -50,6 +50,13 @@ CORES = {
 TIGHT = ["--device", "cpu", "--tolerance", "1e-9"]
 
 
+@pytest.fixture(autouse=True)
+def one_thread(cometune, module_cometune):
+    """On cores this small, more threads only spin."""
+    for program in (cometune, module_cometune):
+        program.environment["OMP_NUM_THREADS"] = "1"
+
+
 def core(cometune, name):
     path = cometune.folder / f"{name}.yaml"
     path.write_text(HEAD + CORES[name])
