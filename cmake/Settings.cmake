@@ -5,6 +5,9 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   # -O2 builds much faster than -O3; the few files with hot loops ask for -O3 themselves.
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  # Many small files that share their headers compile several times faster in batches.
+  set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile source files in batches")
+  set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()

@@ -27,4 +27,5 @@ add_custom_target(cometune_build_stamp
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_stamp}
           -DVERSION=${PROJECT_VERSION} "-DFLAGS=${flags}" -P ${CMAKE_CURRENT_SOURCE_DIR}/Stamp.cmake
   BYPRODUCTS ${build_stamp} VERBATIM)
+set_property(SOURCE ${build_stamp} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(cometune_harness cometune_build_stamp)

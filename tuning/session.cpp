@@ -28,7 +28,7 @@ constexpr double drop_factor_for_energy = 2;
 
 constexpr double finalist_factor = 1.1;
 constexpr std::size_t most_finalists = 4;
-constexpr int most_rounds = 9;
+constexpr int most_final_rounds = 9;
 
 /// Times from other software or another cache state are not comparable, so they are kept apart.
 Journal open_journal(const kernels::Request& request, const SessionOptions& options,
@@ -223,7 +223,7 @@ std::vector<Evaluation> Session::race(std::vector<Evaluation> ranking, double se
   std::vector<std::vector<double>> times(count);
   std::vector<std::vector<double>> energies(count);
   const Stopwatch stopwatch;
-  for (int round = 0; round < most_rounds && (round < 3 || stopwatch.seconds() < seconds);
+  for (int round = 0; round < most_final_rounds && (round < 3 || stopwatch.seconds() < seconds);
        ++round) {
     for (std::size_t turn = 0; turn < count; ++turn) {
       const std::size_t index = (turn + round) % count;

@@ -6,5 +6,3 @@ else()
 endif()
 cometune_add_part(reference SOURCES ${back_end})
 target_link_libraries(cometune_reference PUBLIC cometune::core)
-# Most of the time to compile these small files goes to the headers that they share.
-set_target_properties(cometune_reference PROPERTIES UNITY_BUILD ON)

@@ -10,8 +10,8 @@
 namespace cometune::response {
 namespace {
 
-constexpr std::string_view format_name = "cometune-sums";
-constexpr int format_version = 1;
+constexpr std::string_view sums_format = "cometune-sums";
+constexpr int sums_version = 1;
 
 void write_sums(const storage::Hdf5Group& file, const SourceSums& sums) {
   file.write("whole", sums.whole);
@@ -29,7 +29,7 @@ SavedSums::SavedSums(std::filesystem::path folder, double least_seconds)
 std::optional<SourceSums> SavedSums::find(const SamplingTask& task, const Source& source) const {
   try {
     const auto file =
-        storage::Hdf5Group::open_format(path_of(task, source), format_name, format_version);
+        storage::Hdf5Group::open_format(path_of(task, source), sums_format, sums_version);
     SourceSums sums{.whole = file.read<double>("whole")};
     for (int batch = 0; batch < batch_count; ++batch) {
       sums.batches.push_back(file.read<double>(std::to_string(batch)));
@@ -47,7 +47,7 @@ void SavedSums::keep(const SamplingTask& task, const Source& source, const Sourc
   }
   try {
     profiles::StagedFile staged(path_of(task, source));
-    write_sums(storage::Hdf5Group::create_format(staged.path(), format_name, format_version), sums);
+    write_sums(storage::Hdf5Group::create_format(staged.path(), sums_format, sums_version), sums);
     staged.commit();
   } catch (const Failure&) {
     // The user hears of a bad cache when the response itself cannot be stored.

@@ -12,7 +12,7 @@ namespace {
 
 using Column = std::vector<double>;
 
-constexpr int intervals = 128;  ///< of the scattering angle
+constexpr int angle_steps = 128;  ///< of the scattering angle
 constexpr int further_moments = 6;
 /// In the fit, a given moment counts this much, and the further ones 1/4, 1/16, ….
 constexpr double given_emphasis = 1e3;
@@ -115,7 +115,7 @@ class PositiveFit {
 };
 
 double cosine_at(int index) {
-  return std::cos(std::numbers::pi * index / intervals);
+  return std::cos(std::numbers::pi * index / angle_steps);
 }
 
 }  // namespace
@@ -125,8 +125,8 @@ std::vector<DiscreteAngle> discrete_angles(const std::vector<double>& moments) {
     return {};
   }
   const int order = static_cast<int>(moments.size()) - 1;
-  std::vector<Column> columns(intervals + 1);
-  for (int index = 0; index <= intervals; ++index) {
+  std::vector<Column> columns(angle_steps + 1);
+  for (int index = 0; index <= angle_steps; ++index) {
     double emphasis = 1;
     for_each_legendre(order + further_moments, cosine_at(index), [&](int degree, double value) {
       emphasis /= degree > order ? 4 : 1;

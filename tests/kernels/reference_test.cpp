@@ -19,13 +19,14 @@ Workload by_hand() {
   return workload;
 }
 
-const Numbers matrices{NAN, 1, 3, NAN, -2, 4};
-const Numbers x{1, 2, 3, -4};
-const Numbers y{10, 10, -10, 10};
-const Operands operands{Precision::float64, matrices.data(), x.data(), y.data()};
+const Numbers hand_matrices{NAN, 1, 3, NAN, -2, 4};
+const Numbers hand_x{1, 2, 3, -4};
+const Numbers hand_y{10, 10, -10, 10};
+const Operands hand_operands{Precision::float64, hand_matrices.data(), hand_x.data(),
+                             hand_y.data()};
 
 Reference whole(Direction direction, Scalars scalars) {
-  return compute_reference(by_hand(), direction, operands, scalars,
+  return compute_reference(by_hand(), direction, hand_operands, scalars,
                            output_vectors(by_hand(), direction));
 }
 
@@ -39,8 +40,9 @@ TEST(Reference, AgreesWithAHandCalculation) {
 }
 
 TEST(Reference, ComputesOnlyTheChosenVectors) {
-  EXPECT_EQ(compute_reference(by_hand(), Direction::forward, operands, {}, {{3, 1}, {1, 1}}).values,
-            (Numbers{22, -7}));
+  EXPECT_EQ(
+      compute_reference(by_hand(), Direction::forward, hand_operands, {}, {{3, 1}, {1, 1}}).values,
+      (Numbers{22, -7}));
 }
 
 TEST(Reference, MeasuresErrorAndBias) {

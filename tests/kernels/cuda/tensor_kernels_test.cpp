@@ -118,15 +118,16 @@ const auto split_kernels = ::testing::Values(
     Kernel{"tensor-wgmma", Accuracy::fp32}, Kernel{"tensor-wgmma", Accuracy::fast},
     Kernel{"tensor-mma", Accuracy::fp32}, Kernel{"tensor-mma", Accuracy::fast});
 
-std::string test_name(const ::testing::TestParamInfo<Kernel>& info) {
+std::string kernel_test_name(const ::testing::TestParamInfo<Kernel>& info) {
   return std::string(info.param.variant).substr(std::size("tensor")) + "_" +
          std::string(name_of(info.param.accuracy));
 }
 
-INSTANTIATE_TEST_SUITE_P(split, GpuTensorKernels, split_kernels, test_name);
+INSTANTIATE_TEST_SUITE_P(split, GpuTensorKernels, split_kernels, kernel_test_name);
 INSTANTIATE_TEST_SUITE_P(whole, GpuTensorKernels,
-                         ::testing::Values(Kernel{"tensor-fp64", Accuracy::fp64}), test_name);
-INSTANTIATE_TEST_SUITE_P(split, GpuSplitOperands, split_kernels, test_name);
+                         ::testing::Values(Kernel{"tensor-fp64", Accuracy::fp64}),
+                         kernel_test_name);
+INSTANTIATE_TEST_SUITE_P(split, GpuSplitOperands, split_kernels, kernel_test_name);
 
 }  // namespace
 }  // namespace cometune::testing
