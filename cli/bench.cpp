@@ -164,10 +164,11 @@ class Bench final : public Command {
   CommonOptions common_;
 };
 
-const Registration registration("bench", "Time the tuned kernel beside the baselines",
-                                "cometune bench vhtr depleted -o bench.json\n"
-                                "  cometune bench vhtr --kernel chunked-l1 --knob threads=128,256",
-                                std::make_unique<Bench>());
+const Registration bench_registration(
+    "bench", "Time the tuned kernel beside the baselines",
+    "cometune bench vhtr depleted -o bench.json\n"
+    "  cometune bench vhtr --kernel chunked-l1 --knob threads=128,256",
+    std::make_unique<Bench>());
 
 }  // namespace
 }  // namespace cometune::cli

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cometune/solver/model/limits.hpp"
+#include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
 #include "problem_options.hpp"
@@ -11,7 +12,7 @@
 namespace cometune::cli {
 namespace {
 
-using Json = nlohmann::json;
+using profiles::Json;
 
 Json describe_types(const model::Problem& problem) {
   std::vector<int> counts(problem.types.size());
@@ -156,9 +157,9 @@ class Check : public Command {
   CommonOptions common_;
 };
 
-const Registration registration("check", "Validate a problem file, and say how large it is",
-                                "cometune check datasets/c5g7-2d.yaml --plot c5g7.png",
-                                std::make_unique<Check>());
+const Registration check_registration("check", "Validate a problem file, and say how large it is",
+                                      "cometune check datasets/c5g7-2d.yaml --plot c5g7.png",
+                                      std::make_unique<Check>());
 
 }  // namespace
 }  // namespace cometune::cli

@@ -123,9 +123,10 @@ class Compare final : public Command {
   std::string text_;
 };
 
-const Registration registration("compare", "Say whether a run of bench is slower than another",
-                                "cometune compare before.json after.json",
-                                std::make_unique<Compare>());
+const Registration compare_registration("compare",
+                                        "Say whether a run of bench is slower than another",
+                                        "cometune compare before.json after.json",
+                                        std::make_unique<Compare>());
 
 }  // namespace
 }  // namespace cometune::cli

@@ -144,8 +144,8 @@ class Example final : public Command {
   std::string text_;
 };
 
-const Registration registration("example", "Copy out a problem or a workload to start from",
-                                "cometune example c5g7-2d", std::make_unique<Example>());
+const Registration example_registration("example", "Copy out a problem or a workload to start from",
+                                        "cometune example c5g7-2d", std::make_unique<Example>());
 
 }  // namespace
 }  // namespace cometune::cli

@@ -82,9 +82,10 @@ class Generate : public Command {
   CommonOptions common_;
 };
 
-const Registration registration("generate", "Make a problem's response library, without solving",
-                                "cometune generate datasets/c5g7-2d.yaml --histories 1e8",
-                                std::make_unique<Generate>());
+const Registration generate_registration("generate",
+                                         "Make a problem's response library, without solving",
+                                         "cometune generate datasets/c5g7-2d.yaml --histories 1e8",
+                                         std::make_unique<Generate>());
 
 }  // namespace
 }  // namespace cometune::cli

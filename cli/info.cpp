@@ -156,8 +156,8 @@ class Info final : public Command {
   CommonOptions common_;
 };
 
-const Registration registration("info", "Describe this machine, its kernels and their knobs",
-                                "cometune info --ceilings", std::make_unique<Info>());
+const Registration info_registration("info", "Describe this machine, its kernels and their knobs",
+                                     "cometune info --ceilings", std::make_unique<Info>());
 
 }  // namespace
 }  // namespace cometune::cli

@@ -92,9 +92,9 @@ class JournalCommand final : public Command {
   CommonOptions common_;
 };
 
-const Registration registration("journal", "Export a tune's journal as T4, or replay it",
-                                "cometune journal export vhtr.jsonl -o vhtr-t4.json",
-                                std::make_unique<JournalCommand>());
+const Registration journal_registration("journal", "Export a tune's journal as T4, or replay it",
+                                        "cometune journal export vhtr.jsonl -o vhtr-t4.json",
+                                        std::make_unique<JournalCommand>());
 
 }  // namespace
 }  // namespace cometune::cli

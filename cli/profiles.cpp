@@ -124,8 +124,9 @@ class Profiles final : public Command {
   std::string text_;
 };
 
-const Registration registration("profiles", "List, explain and import profiles",
-                                "cometune profiles explain vhtr", std::make_unique<Profiles>());
+const Registration profiles_registration("profiles", "List, explain and import profiles",
+                                         "cometune profiles explain vhtr",
+                                         std::make_unique<Profiles>());
 
 }  // namespace
 }  // namespace cometune::cli

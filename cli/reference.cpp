@@ -39,8 +39,8 @@ class Reference : public Command {
     arguments.option("--settle", "N", settling_generations_,
                      "Generations before counting starts (default: chosen from the core)");
     rating_.declare(arguments);
-    common_.declare_json(arguments);
-    common_.declare_device(arguments);
+    // It stores nothing in the cache, but takes --cache so that a solve's options serve it too.
+    common_.declare(arguments);
   }
 
   RankUse rank_use() const override { return RankUse::team; }
@@ -95,9 +95,9 @@ class Reference : public Command {
   std::optional<int> settling_generations_;
 };
 
-const Registration registration("reference", "Find k and pin powers by whole-core Monte Carlo",
-                                "cometune reference datasets/c5g7-2d.yaml -o c5g7-reference",
-                                std::make_unique<Reference>());
+const Registration reference_registration(
+    "reference", "Find k and pin powers by whole-core Monte Carlo",
+    "cometune reference datasets/c5g7-2d.yaml -o c5g7-reference", std::make_unique<Reference>());
 
 }  // namespace
 }  // namespace cometune::cli

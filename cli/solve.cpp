@@ -163,9 +163,9 @@ class Solve : public Command {
   double budget_ = 30;
 };
 
-const Registration registration("solve", "Find a core's k and pin powers",
-                                "cometune solve datasets/c5g7-2d.yaml -o c5g7",
-                                std::make_unique<Solve>());
+const Registration solve_registration("solve", "Find a core's k and pin powers",
+                                      "cometune solve datasets/c5g7-2d.yaml -o c5g7",
+                                      std::make_unique<Solve>());
 
 }  // namespace
 }  // namespace cometune::cli

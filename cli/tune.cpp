@@ -143,8 +143,8 @@ class Tune final : public Command {
   CommonOptions common_;
 };
 
-const Registration registration("tune", "Find the fastest kernel for a workload, and store it",
-                                "cometune tune vhtr --budget 30", std::make_unique<Tune>());
+const Registration tune_registration("tune", "Find the fastest kernel for a workload, and store it",
+                                     "cometune tune vhtr --budget 30", std::make_unique<Tune>());
 
 }  // namespace
 }  // namespace cometune::cli

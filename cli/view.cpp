@@ -3,9 +3,9 @@
 namespace cometune::cli {
 namespace {
 
-const Registration registration("view", "Write a web page that shows a solved core",
-                                "cometune view c5g7 --png",
-                                std::make_unique<PythonCommand>("view"));
+const Registration view_registration("view", "Write a web page that shows a solved core",
+                                     "cometune view c5g7 --png",
+                                     std::make_unique<PythonCommand>("view"));
 
 }  // namespace
 }  // namespace cometune::cli

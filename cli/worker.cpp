@@ -13,7 +13,8 @@ class Worker final : public Command {
   RankUse rank_use() const override { return RankUse::child; }
 };
 
-const Registration registration("worker", "", "cometune tune tiny", std::make_unique<Worker>());
+const Registration worker_registration("worker", "", "cometune tune tiny",
+                                       std::make_unique<Worker>());
 
 }  // namespace
 }  // namespace cometune::cli
