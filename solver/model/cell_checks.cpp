@@ -10,12 +10,6 @@ namespace {
 /// A target of the search that is no fill's.
 constexpr int in_no_cell = std::numeric_limits<int>::min();
 
-std::vector<double> sections_through(const std::vector<Surface>& surfaces, const Region& region,
-                                     Heights heights) {
-  region.spend(4 * surfaces.size() * surfaces.size());
-  return telling_heights(surfaces, heights);
-}
-
 /// The edges of the cells' sections at one height.
 Curves walls_at(const std::vector<PlacedCell>& cells, const Region& whole, double z) {
   Curves walls;
@@ -54,7 +48,7 @@ std::optional<Triple> point_in_both(const Region& whole, const PlacedCell& first
   std::vector<Surface> varying;
   list_varying(within_heights(first.region, shared), varying);
   list_varying(within_heights(second.region, shared), varying);
-  for (const double z : sections_through(varying, whole, shared)) {
+  for (const double z : telling_heights(varying, shared, whole)) {
     const Region in_first = part_in(whole, first, {z, z});
     if (const std::optional<Point> point = part_in(in_first, second, {z, z}).sample()) {
       return Triple{*point, z};
@@ -82,7 +76,7 @@ std::optional<Triple> Remainder::sample() const {
   for (const PlacedCell& cell : cells_) {
     list_varying(cell.region, varying);
   }
-  for (const double z : sections_through(varying, whole_, whole_.heights)) {
+  for (const double z : telling_heights(varying, whole_.heights, whole_)) {
     if (const std::optional<Point> point = at(z).sample()) {
       return Triple{*point, z};
     }

@@ -126,7 +126,9 @@ void list_varying(const Expression& region, std::vector<Surface>& surfaces) {
   }
 }
 
-std::vector<double> telling_heights(const std::vector<Surface>& surfaces, Heights within) {
+std::vector<double> telling_heights(const std::vector<Surface>& surfaces, Heights within,
+                                    const Region& region) {
+  region.spend(4 * surfaces.size() * surfaces.size());
   if (surfaces.empty()) {
     return {within.middle()};
   }

@@ -25,7 +25,9 @@ void list_varying(const Expression& region, std::vector<Surface>& surfaces);
 /// Heights at which sections show how the surfaces lie: just below and above each pole, equator and
 /// level plane and each place where a sphere dips deepest into another or into a plane, and
 /// between.
-std::vector<double> telling_heights(const std::vector<Surface>& surfaces, Heights within);
+/// The work counts against the limit of `region`.
+std::vector<double> telling_heights(const std::vector<Surface>& surfaces, Heights within,
+                                    const Region& region);
 
 /// Appends the region's other surfaces, as curves that span `box`.
 void list_curves(const Expression& region, const Box& box, Curves& curves);

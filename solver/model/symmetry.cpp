@@ -42,8 +42,7 @@ std::optional<Symmetry> prove(const Layout& layout, const MeshShape& shape, cons
   const GeometryView geometry = layout.geometry.view();
   std::vector<int> images(layout.pins.size(), -1);
   bool broken = false;
-  whole.spend(4 * varying.size() * varying.size());
-  for (const double z : telling_heights(varying, whole.heights)) {
+  for (const double z : telling_heights(varying, whole.heights, whole)) {
     Curves curves = upright;
     for (const Surface& surface : varying) {
       list_curves(shadow({Expression::Kind::negative_side, surface}, {z, z}), whole.box, curves);
