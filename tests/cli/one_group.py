@@ -2,17 +2,20 @@
 
 import json
 
+# One group. Without leakage, `fuel` has k = 1.5 and `weak` has 1.0.
+MATERIALS = """\
+materials:
+  fuel: {total: [0.5], absorption: [0.1], nu_fission: [0.15], chi: [1], scatter: [[0.4]]}
+  weak: {total: [0.5], absorption: [0.1], nu_fission: [0.1], chi: [1], scatter: [[0.4]]}
+  water: {total: [0.5], absorption: [0.01], scatter: [[0.49]]}"""
+
 
 def small_core(folder, rows, pitch=8, boundary="{sides: reflective}"):
-    """One group. Without leakage, fuel has k = 1.5 and `weak` has 1.0."""
     path = folder / "core.yaml"
     path.write_text(f"""
 version: 1
 title: small
-materials:
-  fuel: {{total: [0.5], absorption: [0.1], nu_fission: [0.15], chi: [1], scatter: [[0.4]]}}
-  weak: {{total: [0.5], absorption: [0.1], nu_fission: [0.1], chi: [1], scatter: [[0.4]]}}
-  water: {{total: [0.5], absorption: [0.01], scatter: [[0.49]]}}
+{MATERIALS}
 core:
   shape: square
   pitch: {pitch}

@@ -5,20 +5,17 @@ import json
 import h5py
 import numpy as np
 import pytest
+from one_group import MATERIALS
 
 CPU = ["--device", "cpu"]
 
 
 def one_group_core(folder, core):
-    """Without leakage, `fuel` has k = 1.5 and `weak` has 1.0."""
     path = folder / "core.yaml"
     path.write_text(f"""
 version: 1
 title: small
-materials:
-  fuel: {{total: [0.5], absorption: [0.1], nu_fission: [0.15], chi: [1], scatter: [[0.4]]}}
-  weak: {{total: [0.5], absorption: [0.1], nu_fission: [0.1], chi: [1], scatter: [[0.4]]}}
-  water: {{total: [0.5], absorption: [0.01], scatter: [[0.49]]}}
+{MATERIALS}
 core: {{legend: {{F: fuel, P: weak, W: water}}, {core}}}
 expansion: {{space: 3, angle: 3}}
 histories: 200000
