@@ -16,13 +16,24 @@ Surface plane_surface(Triple normal, double offset) {
           .normal_z = normal.z / length};
 }
 
+Point read_level_axis(const Entry& entry) {
+  const Point axis = entry.point();
+  const double length = std::hypot(axis.x, axis.y);
+  if (length < sliver) {
+    entry.fail("the axis has no length; give a direction such as [1, 1]");
+  }
+  return 1 / length * axis;
+}
+
 Surface read_round_surface(const Entry& shape, const std::string& kind) {
-  shape.allow({"radius", "centre"});
+  const bool is_level = kind == "level_cylinder";
+  shape.allow(is_level ? Names{"radius", "centre", "axis"} : Names{"radius", "centre"});
   const Entry* centre = shape.find("centre");
   const double radius = shape.at("radius").length();
-  if (kind == "sphere") {
+  if (kind == "sphere" || is_level) {
     const auto [point, z] = centre != nullptr ? read_triple(*centre) : Triple{};
-    return {.point = point, .radius = radius, .z = z, .curved_in_z = true};
+    const Point axis = is_level ? read_level_axis(shape.at("axis")) : Point{};
+    return {.point = point, .radius = radius, .z = z, .curved_in_z = true, .axis = axis};
   }
   // A cylinder's centre is the two coordinates across its axis.
   const auto [first, second] = centre != nullptr ? centre->point() : Point{};
@@ -38,8 +49,8 @@ Surface read_round_surface(const Entry& shape, const std::string& kind) {
 }
 
 Surface read_surface(const Entry& entry) {
-  const Entry& shape = entry.one_of(
-      {"x_plane", "y_plane", "z_plane", "plane", "cylinder", "x_cylinder", "y_cylinder", "sphere"});
+  const Entry& shape = entry.one_of({"x_plane", "y_plane", "z_plane", "plane", "cylinder",
+                                     "x_cylinder", "y_cylinder", "level_cylinder", "sphere"});
   const std::string kind = as_keyword(shape.key());
   if (!kind.ends_with("plane")) {
     return read_round_surface(shape, kind);

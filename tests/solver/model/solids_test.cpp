@@ -59,6 +59,18 @@ TEST(Solids, EachSurfaceLiesWhereItWasPut) {
   EXPECT_EQ(problem.types[1].name, "mesh at z = 1");
 }
 
+TEST(Solids, ALevelCylinderLiesAlongItsAxis) {
+  const auto pipe_along = [](const std::string& axis) {
+    return cube_of(
+        solids("pipe: {level_cylinder: {radius: 0.6, centre: [1, 0, -0.5], axis: " + axis + "}}",
+               "{region: -pipe, fill: fuel}"));
+  };
+  expect_solid(read_text(pipe_along("[3, 4]")), [](double x, double y, double z) {
+    return std::hypot(0.8 * (x - 1) - 0.6 * y, z + 0.5) < 0.6 ? "fuel" : "water";
+  });
+  EXPECT_THAT(refusal(pipe_along("[0, 0]")), HasSubstr("the axis has no length"));
+}
+
 TEST(Solids, ManySpheresAreFoundInFewStepsAndStackIntoPins) {
   std::string surfaces;
   std::string cells;
