@@ -16,6 +16,7 @@ from cometune import InputError, load_results
 from cometune.openmc import convert
 
 MODELS = Path(__file__).parent / "openmc_models"
+SOLID = ["pebbles", "dome", "globe"]  # their meshes vary along z
 
 
 def measured(name):
@@ -87,11 +88,15 @@ def edited(folder, old, new, name="square"):
         ("quarter", "east v, north v, west r, south r"),
         ("bundle", "sides p"),
         ("oddments", "east p, north v, west p, south r"),
+        ("pebbles", "east r, north v, west r, south r, bottom r, top v"),
+        ("dome", "sides v, bottom r, top v"),
+        ("globe", "sides v, bottom r, top v"),
     ],
 )
 def test_every_point_holds_the_material_that_openmc_finds(cometune, name, boundary):
     expected = measured(name)
-    done = converted(cometune, name)
+    # A drawing shows the middle of each mesh, so that must be where OpenMC looked.
+    done = converted(cometune, name, *(["--mesh-height", 2.5] if name in SOLID else []))
     faces = yaml.safe_load((cometune.folder / "p.yaml").read_text())["core"]["boundary"]
     assert ", ".join(f"{face} {kind[0]}" for face, kind in faces.items()) == boundary
 
@@ -122,6 +127,16 @@ def test_the_solution_has_openmcs_k_and_pin_powers(cometune, name):
     assert distances.min(axis=0).max() < 0.3
     errors = results.pins.power[distances.argmin(axis=1)] / (rates / rates.mean()) - 1
     assert np.abs(errors).mean() < 0.06
+
+
+@pytest.mark.parametrize("name", SOLID)
+def test_monte_carlo_in_solids_has_openmcs_k(cometune, name):
+    expected = measured(name)
+    converted(cometune, name)
+    ours = cometune.json("reference", "p.yaml", "--device", "cpu", "--histories", 1e5)
+    sigma = math.hypot(ours["k_sigma"], expected["k_sigma"])
+    assert sigma < 0.005
+    assert ours["k"] == pytest.approx(expected["k"], abs=4 * sigma)
 
 
 def test_densities_and_temperatures_give_openmcs_cross_sections(cometune):
@@ -173,7 +188,7 @@ def test_separate_files_with_a_moved_library_give_the_same_problem(cometune):
 def test_all_faults_are_named_and_the_old_file_is_kept(cometune):
     (cometune.folder / "p.yaml").write_text("mine")
     done = cometune("convert", MODELS / "unconvertible.xml", "-o", "p.yaml", status=2)
-    for name in ["pebble", "on its side", "burnt", "inner wall"]:
+    for name in ["doughnut", "leaning", "on its side", "burnt", "inner wall"]:
         assert done.stderr.count(f"('{name}')") == 1
     assert (cometune.folder / "p.yaml").read_text() == "mine"
 

@@ -1,8 +1,8 @@
 """Turns an OpenMC multigroup model into a problem file. docs/openmc.md is the manual.
 
-`inputs` and `geometry` read the XML. `grids` proposes coarse meshes, `sections` finds what one mesh
-holds at one height, and `core` stacks those into layers. `materials` picks the data, and `writer`
-prints it all.
+`inputs`, `quadrics` and `geometry` read the XML. `grids` proposes coarse meshes, `sections` finds
+what one mesh holds within one slab, and `core` stacks those into layers. `materials` picks the
+data, and `writer` prints it all.
 """
 
 from cometune.openmc.conversion import Conversion, convert

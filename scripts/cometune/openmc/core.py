@@ -8,13 +8,15 @@ from itertools import groupby, pairwise
 from cometune.errors import InputError
 from cometune.openmc.faces import Faces, boundary_faults
 from cometune.openmc.geometry import Universe
-from cometune.openmc.grids import Grid, axial_cuts, boundaries, outline, propose_grids
-from cometune.openmc.parts import Cells, Medium, Placed
+from cometune.openmc.grids import Grid, axial_cuts, axial_ends, boundaries, outline, propose_grids
+from cometune.openmc.parts import Cells, Medium, Placed, any_varies
 from cometune.openmc.plane import TOLERANCE, Frame, Site, Tile, lay_out, tidy
-from cometune.openmc.regions import Level, Surface
+from cometune.openmc.regions import Slab, Surface
 from cometune.openmc.sections import Sections
+from cometune.openmc.shapes import Solid
 
 Map = dict[Site, Placed]
+FAR = 1e5  # cm, the longest length of a problem file
 MOST_FAULTS = 20  # listed in one message
 
 
@@ -58,34 +60,35 @@ class _Meshes:
         self._entries: dict[Placed, Placed] = {}
         self.cut_by: dict[str, None] = {}  # the labels of vacuum surfaces that cut meshes
 
-    def layer(self, sites: list[Site], z: float) -> tuple[Map, dict[Site, Surface]]:
-        """The map at a height, and a vacuum surface for each mesh that one cuts."""
+    def layer(self, sites: list[Site], slab: Slab) -> tuple[Map, dict[Site, Surface]]:
+        """The map of a slab, and a vacuum surface for each mesh that one cuts."""
         entries, cuts = {}, {}
         for site in sites:
             model = self._grid.frame.then(Frame(self._grid.tile.centre(site))).inverse()
-            content, surfaces = self._sections.mesh(model, z, self._grid.tile)
+            content, surfaces = self._sections.mesh(model, slab, self._grid.tile)
             for surface in surfaces:
                 if surface.boundary != "vacuum":
                     raise MisfitError(
                         f"{surface.source.label} is {surface.boundary} and cuts through "
                         f"{self._grid.description}"
                     )
-                cuts[site] = surface
+                if site not in cuts or isinstance(surface.shape, Solid):
+                    cuts[site] = surface
                 self.cut_by[surface.source.label] = None
             if content is not None:
                 if content not in self._entries:
-                    self._entries[content] = self._entry(content, model, z)
+                    self._entries[content] = self._entry(content, model, slab)
                 entries[site] = self._entries[content]
         return entries, cuts
 
-    def _entry(self, content: Placed, model: Frame, z: float) -> Placed:
+    def _entry(self, content: Placed, model: Frame, slab: Slab) -> Placed:
         part, frame = content
         if isinstance(part, Medium):
             return content
         step = 360 / self._grid.tile.sides
         for turns in range(1, self._grid.tile.sides):
             turned, _ = self._sections.mesh(
-                Frame(0j, -turns * step).then(model), z, self._grid.tile
+                Frame(0j, -turns * step).then(model), slab, self._grid.tile
             )
             if turned is not None and turned in self._entries:
                 twin = self._entries[turned]
@@ -100,9 +103,9 @@ class _Meshes:
 
 
 def _slabs(root: Universe) -> list[tuple[float, float, float]]:
-    """The bottom, a height inside and the top of each stretch in which nothing changes."""
+    """The bottom, a height inside and the top of each stretch between level planes."""
     cuts = axial_cuts(root, -math.inf, math.inf)
-    ends = [each.shape.z for each in boundaries(root) if isinstance(each.shape, Level)]
+    ends = axial_ends(root)
     if len(ends) > 1:
         low, high = min(ends), max(ends)
         cuts = [low, *axial_cuts(root, low, high), high]
@@ -113,14 +116,31 @@ def _slabs(root: Universe) -> list[tuple[float, float, float]]:
     return [(-math.inf, cuts[0] - margin, cuts[0]), *inner, (cuts[-1], cuts[-1] + margin, math.inf)]
 
 
+def _slab(low: float, high: float) -> Slab:
+    """An endless stretch is cut short, so that it still has a middle."""
+    if math.isinf(low) and math.isinf(high):
+        return Slab(0, FAR)
+    if math.isinf(low):
+        return Slab(high - FAR, FAR)
+    if math.isinf(high):
+        return Slab(low + FAR, FAR)
+    return Slab((low + high) / 2, (high - low) / 2)
+
+
 def _stack(slabs: list[tuple[float, Map]], mesh_height: float) -> list[Layer]:
     """Joins neighbours that are alike. If they are equally tall, their planes stay mesh faces."""
+
+    def meshes_in(height: float) -> int:
+        return max(1, math.ceil(height / mesh_height - 1e-9))
+
     layers = []
     for entries, run in groupby(slabs, key=lambda slab: slab[1]):
         heights = [height for height, _ in run]
+        if any_varies(entries.values()):  # then z counts from the middle of each
+            layers += [Layer(tidy(each), meshes_in(each), entries) for each in heights]
+            continue
         pieces = len(heights) if max(heights) - min(heights) < TOLERANCE else 1
-        each = max(1, math.ceil(sum(heights) / pieces / mesh_height - 1e-9))
-        layers.append(Layer(tidy(sum(heights)), pieces * each, entries))
+        layers.append(Layer(tidy(sum(heights)), pieces * meshes_in(sum(heights) / pieces), entries))
     return layers
 
 
@@ -128,17 +148,17 @@ def _lay(root: Universe, grid: Grid, mesh_height: float | None) -> Core:
     sections = Sections(root)
     meshes = _Meshes(sections, grid)
     sites = grid.tile.sites_around(map(grid.frame.inverse().place, outline(root)))
-    slabs = [(low, z, high, *meshes.layer(sites, z)) for low, z, high in _slabs(root)]
+    slabs = [
+        (low, z, high, *meshes.layer(sites, _slab(low, high))) for low, z, high in _slabs(root)
+    ]
     refuse(sections.faults)
 
     faces = Faces(grid, boundaries(root))
     for _, z, _, entries, cuts in slabs:
         faces.add_sides(entries, cuts, z)
-    for (_, _, z, below, _), (_, _, _, above, _) in pairwise(slabs):
-        if below.keys() - above.keys():
-            faces.add_end("top", z)
-        if above.keys() - below.keys():
-            faces.add_end("bottom", z)
+    for (_, _, z, below, cuts_below), (_, _, _, above, cuts_above) in pairwise(slabs):
+        faces.add_end("top", below.keys() - above.keys(), cuts_below, z)
+        faces.add_end("bottom", above.keys() - below.keys(), cuts_above, z)
     filled = [index for index, slab in enumerate(slabs) if slab[3]]
     if not filled:
         raise InputError("the root universe has no cell inside the boundary; correct its regions")
@@ -150,6 +170,7 @@ def _lay(root: Universe, grid: Grid, mesh_height: float | None) -> Core:
     boundary = faces.conditions()
     warnings = []
     uniform = all(entries == stack[0][1] for _, entries in stack)
+    uniform = uniform and not any_varies(stack[0][1].values())
     if uniform and "vacuum" not in (boundary.get("bottom"), boundary.get("top")):
         layers, middle = [Layer(math.inf, 1, stack[0][1])], 0.0
         boundary = {name: kind for name, kind in boundary.items() if name not in ("bottom", "top")}

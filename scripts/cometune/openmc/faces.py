@@ -6,7 +6,8 @@ from cometune.errors import InputError
 from cometune.openmc.geometry import Cell, Universe
 from cometune.openmc.grids import Grid, boundaries
 from cometune.openmc.plane import TOLERANCE, Site, dot
-from cometune.openmc.regions import Level, Line, Region, Side, Surface, substitute, surfaces_of
+from cometune.openmc.regions import UNKNOWN_SHAPE, Region, Side, Surface, substitute, surfaces_of
+from cometune.openmc.shapes import Level, Line, Solid
 
 LATERAL = {
     4: ["east", "north", "west", "south"],
@@ -38,10 +39,7 @@ def boundary_faults(root: Universe) -> Iterator[str]:
         elif surface.boundary != "vacuum" and source.number("albedo", 1) != 1:
             yield f"{source.label} has an albedo; only full reflection can be converted"
         elif shape is None:
-            yield (
-                f"{source.label}, a {source.text('type')} on the boundary, is not a plane along "
-                "or across z or a z-cylinder"
-            )
+            yield f"{source.label}, a {source.text('type')} on the boundary, {UNKNOWN_SHAPE}"
         elif (below := _cell_beside(root, Side(surface, False))) and (
             above := _cell_beside(root, Side(surface, True))
         ):
@@ -83,13 +81,19 @@ class Faces:
                 place = f"({middle.real:.6g}, {middle.imag:.6g}, {z:.6g})"
                 self._add(name, next(on_it, cuts.get(site)), place)
 
-    def add_end(self, name: str, z: float) -> None:
-        on_it = (
+    def add_end(
+        self, name: str, sites: Iterable[Site], cuts: Mapping[Site, Surface], z: float
+    ) -> None:
+        """`sites` are the meshes that have no neighbour beyond the height z."""
+        on_it = [
             surface
             for surface in self._surfaces
             if isinstance(surface.shape, Level) and abs(surface.shape.z - z) <= TOLERANCE
-        )
-        self._add(name, next(on_it, None), f"z = {z:.6g}")
+        ]
+        for site in sites:
+            cut = cuts.get(site)
+            closes = cut is not None and isinstance(cut.shape, Solid)
+            self._add(name, on_it[0] if on_it else cut if closes else None, f"z = {z:.6g}")
 
     def _add(self, name: str, surface: Surface | None, place: str) -> None:
         if surface is None:

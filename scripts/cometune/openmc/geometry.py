@@ -1,12 +1,17 @@
 """OpenMC's universes and lattices, as the XML gives them."""
 
+import functools
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+
+import numpy as np
 
 from cometune.errors import InputError
 from cometune.openmc.inputs import Element, by_id
-from cometune.openmc.plane import Frame, Site, Tile, tidy
-from cometune.openmc.regions import Region, read_region, read_surface
+from cometune.openmc.plane import Frame, Site, Tile
+from cometune.openmc.quadrics import ROUNDING, UPRIGHT, Pose, read_pose, read_shape
+from cometune.openmc.regions import Region, Side, Surface, read_region
 
 DEEPEST = 32  # levels of universes, as in a problem file
 
@@ -16,7 +21,7 @@ class Cell:
     source: Element
     region: Region
     fill: "Fill | None"  # None: a material, or void
-    frame: Frame | None  # of the fill. None: it is tilted or mirrored
+    frame: Frame | None  # of the fill. None: it is stretched, or a tilted lattice
     lift: float  # the fill's translation along z
 
 
@@ -51,28 +56,37 @@ class Lattice:
 Fill = Universe | Lattice
 
 
-def _turn_about_z(cell: Element) -> float | None:
-    values = cell.numbers("rotation", 0, 3, 9) or [0.0, 0.0, 0.0]
-    if len(values) == 3:
-        return None if any(tidy(angle) % 360 for angle in values[:2]) else values[2]
-    # The matrix takes a point into the fill, so it is the inverse of the fill's turn.
-    cosine, sine = values[:2]
-    upright = [cosine, sine, 0, -sine, cosine, 0, 0, 0, 1]
-    if math.dist(values, upright) > 1e-9 or abs(math.hypot(cosine, sine) - 1) > 1e-6:
+def _frame_of(pose: Pose) -> Frame | None:
+    """None unless it only turns about z."""
+    (cosine, _, _), (sine, _, _), _ = pose.turn
+    upright = [[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]]
+    if not np.allclose(pose.turn, upright, rtol=0, atol=ROUNDING):
         return None
-    return math.degrees(math.atan2(sine, cosine))
+    return Frame(complex(*pose.shift[:2]), round(math.degrees(math.atan2(sine, cosine)), 11))
 
 
 class _Reader:
     def __init__(self, geometry: Element) -> None:
-        surfaces = by_id(geometry.children("surface"))
-        self.sides = {number: read_surface(element) for number, element in surfaces.items()}
+        self.surfaces = by_id(geometry.children("surface"))
+        self.upright_sides = self.sides(UPRIGHT)
         self.lattices = by_id(geometry.children("lattice", "hex_lattice"))
         self.universes: dict[int, list[Element]] = {}
         for cell in by_id(geometry.children("cell")).values():
             self.universes.setdefault((cell.integers("universe", 0, 1) or [0])[0], []).append(cell)
         self.fills: dict[int, Fill] = {}
         self.path: list[int] = []
+
+    def sides(self, pose: Pose) -> Callable[[int], Side | None]:
+        """Gives the positive side of a surface by its id."""
+
+        @functools.cache
+        def positive_side(number: int) -> Side | None:
+            if number not in self.surfaces:
+                return None
+            shape, positive = read_shape(self.surfaces[number], pose)
+            return Side(Surface(shape, self.surfaces[number]), positive)
+
+        return positive_side
 
     def root(self) -> Universe:
         used = {
@@ -108,17 +122,30 @@ class _Reader:
             self.path.pop()
         return self.fills[number]
 
-    def universe(self, number: int) -> Universe:
-        return Universe(number, [self.cell(element) for element in self.universes[number]])
+    def universe(self, number: int, tilt: Pose | None = None) -> Universe:
+        """A problem file cannot tilt or mirror a fill, so `tilt` is worked into the surfaces."""
+        sides = self.sides(tilt) if tilt else self.upright_sides
+        cells = [
+            Cell(element, read_region(element, sides), *self.filling(element, tilt))
+            for element in self.universes[number]
+        ]
+        return Universe(number, cells)
 
-    def cell(self, element: Element) -> Cell:
-        if bool(element.text("fill")) == bool(element.text("material")):
-            raise InputError(f"{element.label} needs one of 'material' and 'fill'; give one")
-        fill = self.fill(element.integer("fill"), element) if element.text("fill") else None
-        x, y, z = element.numbers("translation", 0, 3) or [0.0, 0.0, 0.0]
-        degrees = _turn_about_z(element)
-        frame = None if degrees is None else Frame(complex(x, y), degrees)
-        return Cell(element, read_region(element, self.sides), fill, frame, z)
+    def filling(self, cell: Element, tilt: Pose | None) -> tuple[Fill | None, Frame | None, float]:
+        """The fill, its frame and its lift."""
+        if bool(cell.text("fill")) == bool(cell.text("material")):
+            raise InputError(f"{cell.label} needs one of 'material' and 'fill'; give one")
+        if not cell.text("fill"):
+            return None, Frame(), 0
+        fill = self.fill(cell.integer("fill"), cell)
+        pose = read_pose(cell)
+        if pose is None:
+            return fill, None, 0
+        pose = tilt.then(pose) if tilt else pose
+        frame = _frame_of(pose)
+        if frame is None and isinstance(fill, Universe):
+            return self.universe(fill.id, pose), Frame(), 0
+        return fill, frame, float(pose.shift[2])
 
     def lattice(self, element: Element) -> Lattice:
         if element.xml.tag == "lattice":

@@ -4,13 +4,14 @@ import cmath
 import functools
 import math
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from cometune.errors import InputError
 from cometune.openmc.geometry import Fill, Lattice, Universe
 from cometune.openmc.plane import MOST_SITES, TOLERANCE, Frame, Tile, dot, tidy
-from cometune.openmc.regions import Circle, Level, Line, Surface, surfaces_of
+from cometune.openmc.regions import Surface, surfaces_of
+from cometune.openmc.shapes import Ball, Circle, Level, Line, Solid, Tube
 
 
 class Grid(NamedTuple):
@@ -30,10 +31,17 @@ def outline(root: Universe) -> list[complex]:
     points = [
         shape.centre + shape.radius * corner
         for shape in shapes
-        if isinstance(shape, Circle)
+        if isinstance(shape, Circle | Ball)
         for corner in (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
     ]
-    for first, second in combinations([shape for shape in shapes if isinstance(shape, Line)], 2):
+    lines = [shape for shape in shapes if isinstance(shape, Line)]
+    lines += [
+        Line(shape.plane.normal, shape.plane.offset + sign * shape.radius)
+        for shape in shapes
+        if isinstance(shape, Tube)
+        for sign in (-1, 1)
+    ]
+    for first, second in combinations(lines, 2):
         sine = dot(1j * first.normal, second.normal)
         if abs(sine) > 1e-3:
             points.append(1j * (second.offset * first.normal - first.offset * second.normal) / sine)
@@ -97,6 +105,26 @@ def _boundary_grid(root: Universe, pitch: float | None) -> Grid | None:
     return _squares(corner, pitch, "squares that tile the boundary") if pitch else None
 
 
+def _covering_grid(root: Universe, pitch: float | None) -> Grid:
+    """Squares over a round boundary. They start at its planes, which may be mirrors."""
+    lines = [each.shape for each in boundaries(root) if isinstance(each.shape, Line)]
+    points = outline(root)
+    corner, widths = [], []
+    for axis in (1 + 0j, 1j):
+        reaches = [dot(point, axis) for point in points]
+        planes = [
+            line.offset * dot(line.normal, axis)
+            for line in lines
+            if abs(dot(line.normal, 1j * axis)) < 1e-12
+        ]
+        corner.append(min(planes or reaches))
+        widths.append(max(reaches) - min(reaches))
+    # One mesh over the whole core would be as critical as the core, and have no response.
+    width = max(*widths, 1e-3)
+    pitch = pitch or width / max(4, math.ceil(width / 20))
+    return _squares(Frame(complex(*corner)), pitch, "squares that cover the boundary")
+
+
 def propose_grids(root: Universe, pitch: float | None) -> Iterator[Grid]:
     """Best first. `pitch` asks for squares of that size."""
     for lattice, frame in _outermost_lattices(root)[:1]:
@@ -113,10 +141,34 @@ def propose_grids(root: Universe, pitch: float | None) -> Iterator[Grid]:
             yield _squares(corner, common / 2, f"the quartered cells of {label}")
     if grid := _boundary_grid(root, pitch):
         yield grid
+    if any(isinstance(each.shape, Circle | Ball | Tube) for each in boundaries(root)):
+        yield _covering_grid(root, pitch)
+
+
+def axial_ends(root: Universe) -> list[float]:
+    """The heights at which boundary surfaces may end the model."""
+    ends = []
+    for shape in (surface.shape for surface in boundaries(root)):
+        if isinstance(shape, Level):
+            ends.append(shape.z)
+        elif isinstance(shape, Ball | Tube):
+            ends += [shape.z - shape.radius, shape.z + shape.radius]
+    return ends
+
+
+@functools.cache
+def _has_solids(fill: Fill | None) -> bool:
+    if isinstance(fill, Lattice):
+        return any(map(_has_solids, [fill.outer, *chain(*map(dict.values, fill.levels))]))
+    return fill is not None and any(
+        _has_solids(cell.fill)
+        or any(isinstance(each.shape, Solid) for each in surfaces_of(cell.region))
+        for cell in fill.cells
+    )
 
 
 def axial_cuts(root: Universe, low: float, high: float) -> list[float]:
-    """The heights between `low` and `high` at which anything may change, in order."""
+    """The heights between `low` and `high` of level planes and of lattices' levels, in order."""
 
     @functools.cache
     def cuts(fill: Fill, low: float, high: float) -> frozenset[float]:
@@ -141,7 +193,7 @@ def axial_cuts(root: Universe, low: float, high: float) -> list[float]:
             if (
                 fill.outer
                 and math.isfinite(high - low)
-                and cuts(fill.outer, -height / 2, height / 2)
+                and (_has_solids(fill.outer) or cuts(fill.outer, -height / 2, height / 2))
             ):
                 if high - low > MOST_SITES * height:
                     raise InputError(f"{fill.source.label} makes too many layers; use fewer")

@@ -3,11 +3,14 @@
 Equal universes are made one object, so they are compared and hashed by identity.
 """
 
+import functools
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from cometune.openmc.plane import Frame, Tile
-from cometune.openmc.regions import Region
+from cometune.openmc.regions import Region, surfaces_of
+from cometune.openmc.shapes import Solid
 
 
 class Medium(NamedTuple):
@@ -47,3 +50,22 @@ class Named:
     body: Rings | Array | Cells
     name: str  # wanted, and not yet unique
     origin: str  # such as "universe 3"
+
+    def fills(self) -> list[Placed]:
+        body = self.body
+        if isinstance(body, Rings):
+            return list(body.fills)
+        if isinstance(body, Array):
+            return [fill for row in [*body.rows, [body.outer]] for fill in row if fill]
+        return [fill for _, fill in body.cells] + ([body.outer] if body.outer else [])
+
+    @functools.cached_property
+    def varies_along_z(self) -> bool:
+        cells = self.body.cells if isinstance(self.body, Cells) else ()
+        shapes = (surface.shape for region, _ in cells for surface in surfaces_of(region))
+        return any(isinstance(shape, Solid) for shape in shapes) or any_varies(self.fills())
+
+
+def any_varies(fills: Iterable[Placed]) -> bool:
+    """Whether any of them varies along z."""
+    return any(isinstance(part, Named) and part.varies_along_z for part, _ in fills)

@@ -1,60 +1,30 @@
 """Surfaces, and the regions that their sides make."""
 
-import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cometune.errors import InputError
 from cometune.openmc.inputs import Element
-from cometune.openmc.plane import TOLERANCE, Frame, Tile, direction, dot, tidy, tidy_point
+from cometune.openmc.plane import Frame, Tile
+from cometune.openmc.shapes import Level, Shape
+
+UNKNOWN_SHAPE = "is not a plane, a sphere, or a cylinder that is upright or level"
 
 
-@dataclass(frozen=True)
-class Line:
-    """A plane along z. It is negative where normal · point < offset."""
-
-    normal: complex
-    offset: float
-
-    def placed(self, frame: Frame) -> "Line":
-        normal = self.normal * direction(frame.degrees)
-        return Line(tidy_point(normal, 14), tidy(self.offset + dot(normal, frame.origin)))
-
-    def side_of(self, tile: Tile) -> bool | None:
-        """Whether a tile is on its positive side; None if it cuts the tile."""
-        return None if abs(self.offset) < tile.reach(self.normal) - TOLERANCE else self.offset < 0
-
-
-@dataclass(frozen=True)
-class Circle:
-    """A cylinder along z. It is negative inside."""
-
-    centre: complex
-    radius: float
-
-    def placed(self, frame: Frame) -> "Circle":
-        return Circle(tidy_point(frame.place(self.centre)), tidy(self.radius))
-
-    def side_of(self, tile: Tile) -> bool | None:
-        if all(abs(corner - self.centre) <= self.radius for corner in tile.corners()):
-            return False
-        return True if tile.distance(self.centre) >= self.radius else None
-
-
-@dataclass(frozen=True)
-class Level:
-    """A plane across z. It is negative below."""
+class Slab(NamedTuple):
+    """The heights within `reach` of z. No level plane lies among them."""
 
     z: float
+    reach: float
 
 
 @dataclass(frozen=True)
 class Surface:
     """Two of the same shape are equal, whatever their ids."""
 
-    shape: Line | Circle | Level | None  # None: it varies along z
+    shape: Shape | None  # None: a problem file has no such shape
     source: Element = field(compare=False)
 
     @property
@@ -106,17 +76,17 @@ def surfaces_of(region: Region) -> Iterator[Surface]:
             yield from surfaces_of(term)
 
 
-def clip(region: Region, frame: Frame, z: float, tile: Tile) -> Region:
-    """A region at height z in the tile's coordinates, with only the surfaces that cut the tile."""
+def clip(region: Region, frame: Frame, slab: Slab, tile: Tile) -> Region:
+    """A region from the middle of a tile and a slab, with only the surfaces that cut them."""
 
     def replace(side: Side) -> Region:
         shape = side.surface.shape
         if shape is None:
             return side
         if isinstance(shape, Level):
-            return (z > shape.z) == side.positive
-        shape = shape.placed(frame)
-        positive = shape.side_of(tile)
+            return (slab.z > shape.z) == side.positive
+        shape = shape.placed(frame, slab.z)
+        positive = shape.side_of(tile, slab.reach)
         if positive is None:
             return Side(Surface(shape, side.surface.source), side.positive)
         return positive == side.positive
@@ -124,30 +94,7 @@ def clip(region: Region, frame: Frame, z: float, tile: Tile) -> Region:
     return substitute(region, replace)
 
 
-def read_surface(element: Element) -> Side:
-    """The surface's positive side in OpenMC, which may be the negative side of its shape."""
-    kind = element.text("type").lower()
-    axes = {"x-plane": [1.0, 0.0, 0.0], "y-plane": [0.0, 1.0, 0.0], "z-plane": [0.0, 0.0, 1.0]}
-    if kind in axes or kind == "plane":
-        a, b, c, d = axes.get(kind, []) + element.numbers("coeffs", 1 if kind in axes else 4)
-        length = math.hypot(a, b, c)
-        if abs(c) < 1e-12 * length:
-            return Side(Surface(Line(complex(a, b) / length, d / length), element), True)
-        if math.hypot(a, b) < 1e-12 * length:
-            return Side(Surface(Level(d / c), element), c > 0)
-    elif kind == "z-cylinder":
-        x, y, radius = element.numbers("coeffs", 3)
-        return Side(Surface(Circle(complex(x, y), abs(radius)), element), True)
-    elif kind == "quadric":  # as openmc.Cylinder is written
-        xx, yy, zz, xy, yz, xz, x, y, z, constant = element.numbers("coeffs", 10)
-        if max(map(abs, (xx - yy, zz, xy, yz, xz, z))) < 1e-12 * abs(xx):
-            centre = complex(x, y) / (-2 * xx)
-            radius = math.sqrt(max(dot(centre, centre) - constant / xx, 0))
-            return Side(Surface(Circle(centre, radius), element), xx > 0)
-    return Side(Surface(None, element), True)
-
-
-def read_region(cell: Element, sides: Mapping[int, Side]) -> Region:
+def read_region(cell: Element, positive_side: Callable[[int], Side | None]) -> Region:
     """Complements are worked in as the text is read: under one, sides and operators swap."""
     words = re.findall(r"[+-]?[0-9]+|\S", cell.text("region"))[::-1]
     malformed = InputError(f"the region of {cell.label} is malformed; write it like '1 -2 | ~(3)'")
@@ -176,10 +123,10 @@ def read_region(cell: Element, sides: Mapping[int, Side]) -> Region:
             raise malformed
         word = words.pop()
         number = abs(int(word))
-        if number not in sides:
+        side = positive_side(number)
+        if side is None:
             raise InputError(f"{cell.label} uses surface {number}, which is not defined; add it")
-        surface, positive = sides[number]
-        return Side(surface, positive ^ word.startswith("-") ^ complement)
+        return Side(side.surface, side.positive ^ word.startswith("-") ^ complement)
 
     region = read_union(False) if words else True
     if words:

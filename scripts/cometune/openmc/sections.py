@@ -1,7 +1,7 @@
-"""What one tile of the model holds at one height, as a universe of the problem.
+"""What one tile of the model holds within one slab, as a universe of the problem.
 
-A section is in the tile's coordinates and keeps only what reaches into the tile. So the planes that
-box a pin in, and the cells of other heights, fall away, and meshes that look alike are alike.
+A section is measured from the middle of both, and keeps only what reaches into them. So the planes
+that box a pin in, and the cells of other heights, fall away, and meshes that look alike are alike.
 """
 
 from itertools import pairwise
@@ -10,16 +10,17 @@ from cometune.openmc.geometry import Cell, Fill, Lattice, Universe
 from cometune.openmc.parts import BEYOND_VACUUM, VOID, Array, Cells, Medium, Named, Placed, Rings
 from cometune.openmc.plane import TOLERANCE, Frame, Site, Tile, direction, dot, lay_out, tidy
 from cometune.openmc.regions import (
-    Circle,
-    Line,
+    UNKNOWN_SHAPE,
     Region,
     Side,
+    Slab,
     Surface,
     clip,
     join,
     substitute,
     surfaces_of,
 )
+from cometune.openmc.shapes import Circle, Line
 
 
 def _rings(cells: list[tuple[Region, Placed]]) -> Rings | None:
@@ -66,20 +67,20 @@ class Sections:
     def __init__(self, root: Universe) -> None:
         self.root = root
         self.faults: dict[str, None] = {}  # an ordered set
-        self._known: dict[tuple[Fill, Frame, float, Tile], Placed] = {}
+        self._known: dict[tuple[Fill, Frame, Slab, Tile], Placed] = {}
         self._parts: dict[tuple[type, Rings | Array | Cells], Named] = {}
         self._outermost = {
             surface.source for cell in root.cells for surface in surfaces_of(cell.region)
         }
 
-    def mesh(self, frame: Frame, z: float, tile: Tile) -> tuple[Placed | None, list[Surface]]:
+    def mesh(self, frame: Frame, slab: Slab, tile: Tile) -> tuple[Placed | None, list[Surface]]:
         """A mesh's content, or None outside the model, and the boundary surfaces that cut it."""
-        cells = self._cells_in(self.root, frame, z, tile)
+        cells = self._cells_in(self.root, frame, slab, tile)
         if not cells:
             return None, []
         cuts = [each for region, _ in cells for each in surfaces_of(region) if each.boundary]
         outer = Placed(BEYOND_VACUUM) if cuts else None
-        return self._combine(self.root, cells, frame, z, tile, outer), cuts
+        return self._combine(self.root, cells, frame, slab, tile, outer), cuts
 
     def named(self, body: Rings | Array | Cells, name: str, origin: str) -> Named:
         return self._parts.setdefault((type(body), body), Named(body, name, origin))
@@ -89,21 +90,21 @@ class Sections:
         self.faults[message] = None
         return Placed(VOID)
 
-    def _section(self, fill: Fill, frame: Frame, z: float, tile: Tile) -> Placed:
-        key = (fill, frame.tidy(), tidy(z), tile)
+    def _section(self, fill: Fill, frame: Frame, slab: Slab, tile: Tile) -> Placed:
+        key = (fill, frame.tidy(), Slab(tidy(slab.z), tidy(slab.reach)), tile)
         if key not in self._known:
             if isinstance(fill, Lattice):
-                self._known[key] = self._lattice(fill, frame, z, tile)
-            elif cells := self._cells_in(fill, frame, z, tile):
-                self._known[key] = self._combine(fill, cells, frame, z, tile, None)
+                self._known[key] = self._lattice(fill, frame, slab, tile)
+            elif cells := self._cells_in(fill, frame, slab, tile):
+                self._known[key] = self._combine(fill, cells, frame, slab, tile, None)
             else:
                 return self._fault(f"universe {fill.id} has no cell in part of what it fills")
         return self._known[key]
 
     def _cells_in(
-        self, universe: Universe, frame: Frame, z: float, tile: Tile
+        self, universe: Universe, frame: Frame, slab: Slab, tile: Tile
     ) -> list[tuple[Region, Cell]]:
-        clipped = [(clip(cell.region, frame, z, tile), cell) for cell in universe.cells]
+        clipped = [(clip(cell.region, frame, slab, tile), cell) for cell in universe.cells]
         return [(region, cell) for region, cell in clipped if region is not False]
 
     def _combine(
@@ -111,7 +112,7 @@ class Sections:
         universe: Universe,
         cells: list[tuple[Region, Cell]],
         frame: Frame,
-        z: float,
+        slab: Slab,
         tile: Tile,
         outer: Placed | None,
     ) -> Placed:
@@ -126,9 +127,9 @@ class Sections:
                 if surface.shape is None:
                     self._fault(
                         f"{surface.source.label}, a {surface.source.text('type')} in universe "
-                        f"{universe.id}, is not a plane along or across z or a z-cylinder"
+                        f"{universe.id}, {UNKNOWN_SHAPE}"
                     )
-        filled = [(region, self._content(cell, frame, z, tile)) for region, cell in cells]
+        filled = [(region, self._content(cell, frame, slab, tile)) for region, cell in cells]
         if len(filled) == 1 and filled[0][0] is True:
             return filled[0][1]
         rings = _rings(filled)
@@ -138,12 +139,16 @@ class Sections:
         body = rings or Cells(tuple(filled), outer)
         return Placed(self.named(body, name, f"universe {universe.id}"))
 
-    def _content(self, cell: Cell, frame: Frame, z: float, tile: Tile) -> Placed:
+    def _content(self, cell: Cell, frame: Frame, slab: Slab, tile: Tile) -> Placed:
         source = cell.source
         if cell.fill is not None:
             if cell.frame is None:
-                return self._fault(f"{source.label} has a rotation that is not a turn about z")
-            return self._section(cell.fill, frame.then(cell.frame), z - cell.lift, tile)
+                return self._fault(
+                    f"the fill of {source.label} is stretched, or is a lattice that is tilted or "
+                    "mirrored; turn a lattice only about z"
+                )
+            inner = Slab(slab.z - cell.lift, slab.reach)
+            return self._section(cell.fill, frame.then(cell.frame), inner, tile)
         materials = set(source.text("material").split())
         temperatures = set(source.numbers("temperature"))
         if len(materials) > 1 or len(temperatures) > 1:
@@ -157,8 +162,9 @@ class Sections:
             return self._fault(f"{source.label} has its own density; set it on a material")
         return Placed(Medium(source.integers("material")[0], min(temperatures, default=None)))
 
-    def _lattice(self, lattice: Lattice, frame: Frame, z: float, tile: Tile) -> Placed:
-        level, z = lattice.level_at(z)
+    def _lattice(self, lattice: Lattice, frame: Frame, slab: Slab, tile: Tile) -> Placed:
+        level, z = lattice.level_at(slab.z)
+        slab = Slab(z, slab.reach)
         source = lattice.source
         grid = frame.then(lattice.frame)
         sites = _sites_under(lattice, grid, tile)
@@ -167,11 +173,11 @@ class Sections:
             return self._fault(f"{source.label} does not fill its cell, and has no outer universe")
         if len(sites) == 1:
             inner = frame.then(lattice.content_frame(sites[0]))
-            return self._section(fills[sites[0]], inner, z, tile)
+            return self._section(fills[sites[0]], inner, slab, tile)
 
         upright = Frame(0j, -lattice.frame.degrees)
         contents = {
-            site: self._section(fill, upright, z, lattice.tile) for site, fill in fills.items()
+            site: self._section(fill, upright, slab, lattice.tile) for site, fill in fills.items()
         }
         # OpenMC repeats its outer universe in every tile; ours is laid once, as a material can be.
         beyond = [site for site in contents if site not in level]

@@ -10,8 +10,9 @@ from cometune.errors import InputError
 from cometune.openmc.core import Core, refuse
 from cometune.openmc.materials import Materials
 from cometune.openmc.parts import Array, Cells, Medium, Named, Placed, Rings
-from cometune.openmc.plane import Frame, Tile
-from cometune.openmc.regions import Circle, Join, Line, Region, Side, Surface, surfaces_of
+from cometune.openmc.plane import Frame, Tile, tidy_point
+from cometune.openmc.regions import Join, Region, Side, Surface, surfaces_of
+from cometune.openmc.shapes import Ball, Circle, Line, Slope, Tube
 from cometune.openmc.spelling import Names, flow, printable
 
 Rows = Sequence[Sequence[Placed | None]]
@@ -21,12 +22,14 @@ def _indent(lines: Iterable[str]) -> list[str]:
     return ["  " + line for line in lines]
 
 
-def _fills(body: Rings | Array | Cells) -> list[Placed]:
-    if isinstance(body, Rings):
-        return list(body.fills)
-    if isinstance(body, Array):
-        return [fill for row in [*body.rows, [body.outer]] for fill in row if fill]
-    return [fill for _, fill in body.cells] + ([body.outer] if body.outer else [])
+def _tube(tube: Tube) -> dict[str, Any]:
+    normal, offset = tube.plane.normal, tube.plane.offset
+    if normal in (1, 1j):
+        kind = "y_cylinder" if normal == 1 else "x_cylinder"
+        return {kind: {"radius": tube.radius, "centre": [offset, tube.z]}}
+    point = tidy_point(offset * normal)
+    centre = [point.real, point.imag, tube.z]
+    return {"level_cylinder": {"radius": tube.radius, "centre": centre, "axis": 1j * normal}}
 
 
 def _surface(surface: Surface) -> dict[str, Any]:
@@ -34,6 +37,14 @@ def _surface(surface: Surface) -> dict[str, Any]:
     if isinstance(shape, Circle):
         centre = {"centre": shape.centre} if shape.centre else {}
         return {"cylinder": {"radius": shape.radius, **centre}}
+    if isinstance(shape, Ball):
+        middle = [shape.centre.real, shape.centre.imag, shape.z]
+        return {"sphere": {"radius": shape.radius, **({"centre": middle} if any(middle) else {})}}
+    if isinstance(shape, Tube):
+        return _tube(shape)
+    if isinstance(shape, Slope):
+        normal = [shape.normal.real, shape.normal.imag, shape.normal_z]
+        return {"plane": {"normal": normal, "offset": shape.offset}}
     assert isinstance(shape, Line)
     if shape.normal in (1, 1j):
         return {"x_plane" if shape.normal == 1 else "y_plane": shape.offset}
@@ -101,7 +112,7 @@ class Writer:
 
     def _collect(self, part: Medium | Named) -> None:
         if part not in self._parts:
-            for fill in _fills(part.body) if isinstance(part, Named) else []:
+            for fill in part.fills() if isinstance(part, Named) else []:
                 self._collect(fill.part)
             self._parts[part] = None
 

@@ -20,7 +20,7 @@ from library import GROUPS, write_library
 from shapes import Kit
 
 HERE = Path(__file__).resolve().parent
-SLAB = 2.5  # cm. Nothing in the models changes within such a slab
+SLAB = 2.5  # cm. Each is pictured at its middle, and level planes lie only between them
 MARGIN = 0.03  # cm. Points this near another material are left out
 
 

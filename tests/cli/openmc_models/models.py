@@ -92,6 +92,49 @@ def oddments(kit):
     return [cell(kit.square((6, 6), "123 45w"), box(-9, 9, -6, 6, "pprv"))]
 
 
+def _embedded(kit, **regions):
+    """Materials by name, in water."""
+    rest = ~openmc.Union(regions.values())
+    cells = [cell(kit[name], region) for name, region in regions.items()]
+    return universe(*cells, cell(kit["water"], rest))
+
+
+def pebbles(kit):
+    """Spheres, level cylinders and slopes, in fills that are tilted, mirrored and repeated."""
+    ball = openmc.Sphere(0.7, -0.4, 0.5, 1.9)
+    slope = openmc.Plane(1, 2, -3, 0.5)
+    kit["1"] = _embedded(kit, rich=-ball & -slope, fuel=-ball & +slope)
+    kit["2"] = filled(kit["1"], rotation=(30, 40, 50), translation=(0.2, 0.3, -0.4))
+    kit["3"] = filled(kit["2"], rotation=np.diag([1.0, -1, 1]))
+    rod = -openmc.ZCylinder(0.5, 0.9, 1.3)
+    tip = openmc.ZPlane(1)
+    kit["4"] = filled(_embedded(kit, rich=rod & -tip, steel=rod & +tip), rotation=(90, 0, 25))
+    kit["5"] = _embedded(
+        kit, fuel=-openmc.XCylinder(1, 1.1, 1), steel=-openmc.YCylinder(-1.5, -1.4, 0.8)
+    )
+    kit["6"] = _embedded(kit, rich=-openmc.Cylinder(1, 0, -0.7, 1.5, 1, 2, 0))
+    core = kit.square((6, 6, 5), "12R 345", "611 R2w", corner=(0, 0, 1), outer="1")
+    return [cell(core, box(0, 18, 0, 12, "rrrv") & between(openmc.ZPlane, 1, 16, "rv"))]
+
+
+def dome(kit):
+    """Hexagons under a vacuum sphere, with a beam tube that is skew to them."""
+    kit["1"] = kit.hexagonal("x", (1.8,), "RRFBRw R")
+    core = kit.hexagonal("y", (6,), "1r1f1s r")
+    inside = -openmc.Sphere(0.3, -0.2, 2, 7.5, boundary_type="vacuum")
+    inside &= +openmc.ZPlane(2, boundary_type="reflective")
+    tube = openmc.XCylinder(1, 4, 1.2)
+    return [cell(core, inside & +tube), cell(kit["water"], inside & -tube)]
+
+
+def globe(kit):
+    """No lattice: half of a reflected sphere, whose fuel is off centre."""
+    fuel = openmc.Sphere(4, 1, 0, 6)
+    inside = -openmc.Sphere(2, 0, 0, 10, boundary_type="vacuum")
+    inside &= +openmc.ZPlane(0, boundary_type="reflective")
+    return [cell(kit["rich"], inside & -fuel), cell(kit["water"], inside & +fuel)]
+
+
 def mixtures(kit):
     """Each way to give a density or a temperature, in solid cells."""
     hot = macroscopic("hot", "warm")
@@ -112,14 +155,17 @@ def mixtures(kit):
 
 
 def unconvertible(kit):
-    """Four faults, which one message must name."""
-    ball = openmc.Sphere(r=0.5, name="pebble")
-    kit["1"] = universe(cell(kit["fuel"], -ball), cell(kit["water"], +ball))
-    kit["2"] = filled(kit["F"], rotation=(90, 0, 0), name="on its side")
+    """Five faults, which one message must name."""
+    ring = openmc.ZTorus(a=0.5, b=0.2, c=0.2, name="doughnut")
+    kit["1"] = universe(cell(kit["fuel"], -ring), cell(kit["water"], +ring))
+    kit["2"] = filled(kit.square((1, 1), "fw wf"), rotation=(90, 0, 0), name="on its side")
     kit["3"] = filled([kit["fuel"], kit["rich"]], name="burnt")
     wall = openmc.XPlane(0, boundary_type="reflective", name="inner wall")
     kit["4"] = universe(cell(kit["fuel"], -wall), cell(kit["water"], +wall))
-    return [cell(kit.square((2, 2), "123 34w"), box(-3, 3, -2, 2, "rrrr"))]
+    kit["5"] = filled(
+        _embedded(kit, fuel=-openmc.ZCylinder(r=0.5, name="leaning")), rotation=(20, 0, 0)
+    )
+    return [cell(kit.square((2, 2), "123 345"), box(-3, 3, -2, 2, "rrrr"))]
 
 
 ALL = [
@@ -130,6 +176,9 @@ ALL = [
     quarter,
     bundle,
     oddments,
+    pebbles,
+    dome,
+    globe,
     mixtures,
     unconvertible,
 ]

@@ -1,0 +1,118 @@
+"""The shapes of surfaces, and how each lies to a prism: a tile within `reach` of z = 0."""
+
+import math
+from dataclasses import dataclass
+
+from cometune.openmc.plane import TOLERANCE, Frame, Tile, direction, dot, tidy, tidy_point
+
+# Each shape's `placed(frame, z)` is the shape in a frame, with heights measured from z. Its
+# `side_of(tile, reach)` tells whether a prism is on its positive side, or is None if it cuts it.
+
+
+def _side_of_plane(offset: float, spread: float) -> bool | None:
+    return None if abs(offset) < spread - TOLERANCE else offset < 0
+
+
+def _side_of_round(radius: float, nearest: float, farthest: float) -> bool | None:
+    if farthest <= radius + TOLERANCE:
+        return False
+    return True if nearest >= radius - TOLERANCE else None
+
+
+def _distances(offset: float, spread: float) -> tuple[float, float]:
+    """The least and the greatest, from `offset` to the stretch within `spread` of 0."""
+    return max(abs(offset) - spread, 0), abs(offset) + spread
+
+
+def _distances_to(tile: Tile, point: complex) -> tuple[float, float]:
+    return tile.distance(point), max(abs(corner - point) for corner in tile.corners())
+
+
+@dataclass(frozen=True)
+class Line:
+    """A plane along z. It is negative where normal · point < offset."""
+
+    normal: complex
+    offset: float
+
+    def placed(self, frame: Frame, _z: float = 0) -> "Line":
+        normal = self.normal * direction(frame.degrees)
+        return Line(tidy_point(normal, 14), tidy(self.offset + dot(normal, frame.origin)))
+
+    def side_of(self, tile: Tile, _reach: float) -> bool | None:
+        return _side_of_plane(self.offset, tile.reach(self.normal))
+
+
+@dataclass(frozen=True)
+class Circle:
+    """A cylinder along z. Like all round shapes, it is negative inside."""
+
+    centre: complex
+    radius: float
+
+    def placed(self, frame: Frame, _z: float) -> "Circle":
+        return Circle(tidy_point(frame.place(self.centre)), tidy(self.radius))
+
+    def side_of(self, tile: Tile, _reach: float) -> bool | None:
+        return _side_of_round(self.radius, *_distances_to(tile, self.centre))
+
+
+@dataclass(frozen=True)
+class Level:
+    """A plane across z. It is negative below. Layers end on it, so it cuts no prism."""
+
+    z: float
+
+
+@dataclass(frozen=True)
+class Slope:
+    """Any other plane. It is negative where normal · point + normal_z z < offset."""
+
+    normal: complex
+    normal_z: float
+    offset: float
+
+    def placed(self, frame: Frame, z: float) -> "Slope":
+        line = Line(self.normal, self.offset - self.normal_z * z).placed(frame)
+        return Slope(line.normal, tidy(self.normal_z, 14), line.offset)
+
+    def side_of(self, tile: Tile, reach: float) -> bool | None:
+        return _side_of_plane(self.offset, tile.reach(self.normal) + abs(self.normal_z) * reach)
+
+
+@dataclass(frozen=True)
+class Ball:
+    centre: complex
+    z: float
+    radius: float
+
+    def placed(self, frame: Frame, z: float) -> "Ball":
+        return Ball(tidy_point(frame.place(self.centre)), tidy(self.z - z), tidy(self.radius))
+
+    def side_of(self, tile: Tile, reach: float) -> bool | None:
+        across, up = _distances_to(tile, self.centre), _distances(self.z, reach)
+        return _side_of_round(self.radius, *map(math.hypot, across, up))
+
+
+@dataclass(frozen=True)
+class Tube:
+    """A cylinder on its side, whose axis lies in `plane` at the height z."""
+
+    plane: Line
+    z: float
+    radius: float
+
+    def placed(self, frame: Frame, z: float) -> "Tube":
+        plane = self.plane.placed(frame)
+        # One tube has one description, whichever way round it was laid.
+        if (plane.normal.real, plane.normal.imag) < (0, 0):
+            plane = Line(-plane.normal, -plane.offset).placed(Frame())
+        return Tube(plane, tidy(self.z - z), tidy(self.radius))
+
+    def side_of(self, tile: Tile, reach: float) -> bool | None:
+        across = _distances(self.plane.offset, tile.reach(self.plane.normal))
+        return _side_of_round(self.radius, *map(math.hypot, across, _distances(self.z, reach)))
+
+
+Solid = Slope | Ball | Tube  # its section changes with height
+Shape = Line | Circle | Level | Solid
