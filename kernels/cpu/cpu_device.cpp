@@ -13,14 +13,15 @@
 #include <fstream>
 #include <sstream>
 
+#include "cometune/kernels/cpu/free_memory.hpp"
 #include "cometune/kernels/error.hpp"
 
 namespace cometune::kernels::cpu {
 namespace {
 
-/// What follows "key:" in a file of /proc; empty if there is no such line.
-std::string proc_field(const char* file, std::string_view key) {
-  std::ifstream stream(file);
+/// What follows "key:" in /proc/cpuinfo; empty if there is no such line.
+std::string processor_field(std::string_view key) {
+  std::ifstream stream("/proc/cpuinfo");
   for (std::string line; std::getline(stream, line);) {
     if (line.starts_with(key)) {
       const std::size_t start = line.find_first_not_of(": \t", line.find(':'));
@@ -28,10 +29,6 @@ std::string proc_field(const char* file, std::string_view key) {
     }
   }
   return "";
-}
-
-double proc_number(const char* file, std::string_view key) {
-  return std::strtod(proc_field(file, key).c_str(), nullptr);
 }
 
 std::string openblas_description() {
@@ -47,7 +44,7 @@ class Cpu final : public Device {
  public:
   Cpu() {
     constexpr std::array instruction_sets{"portable", "avx2", "avx512"};
-    info_.name = proc_field("/proc/cpuinfo", "model name");
+    info_.name = processor_field("model name");
     if (info_.name.empty()) {
       info_.name = "CPU";
     }
@@ -55,16 +52,14 @@ class Cpu final : public Device {
     info_.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     info_.cache_bytes =
         std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
-    info_.clock_hertz = 1e6 * proc_number("/proc/cpuinfo", "cpu MHz");
+    info_.clock_hertz = 1e6 * std::strtod(processor_field("cpu MHz").c_str(), nullptr);
     info_.instruction_set = instruction_sets.at(static_cast<int>(widest_instruction_set()));
     info_.blas_version = openblas_description();
   }
 
   const DeviceInfo& info() const override { return info_; }
 
-  std::size_t free_bytes() const override {
-    return static_cast<std::size_t>(1024 * proc_number("/proc/meminfo", "MemAvailable"));
-  }
+  std::size_t free_bytes() const override { return free_memory(); }
 
   Buffer allocate(std::size_t bytes, Memory memory) override {
     if (memory != Memory::explicit_copies) {
