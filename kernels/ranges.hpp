@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "cometune/kernels/schedule.hpp"
@@ -16,5 +18,9 @@ std::vector<Range> united(std::vector<Range> ranges);
 
 /// The parts of [0, size) that no range covers, sorted.
 std::vector<Range> gaps_between(std::vector<Range> ranges, std::int64_t size);
+
+/// The indices, lower first, of two ranges that overlap without being the same, if there are any.
+std::optional<std::pair<std::size_t, std::size_t>> find_partial_overlap(
+    const std::vector<Range>& ranges);
 
 }  // namespace cometune::kernels

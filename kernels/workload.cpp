@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "cometune/kernels/error.hpp"
+#include "cometune/kernels/ranges.hpp"
 
 namespace cometune::kernels {
 namespace {
@@ -94,7 +94,7 @@ void check_map(const SparseMap& map, const std::string& name, const std::string&
     check_pattern({patterns, index}, map.patterns[index]);
   }
   const std::string transfers = name + ".transfers";
-  std::vector<std::tuple<std::int64_t, std::int64_t, std::size_t>> outputs;
+  std::vector<Range> outputs;
   for (std::size_t index = 0; index < map.transfers.size(); ++index) {
     const Item item{transfers, index};
     const Transfer& transfer = map.transfers[index];
@@ -102,19 +102,12 @@ void check_map(const SparseMap& map, const std::string& name, const std::string&
     const Pattern& pattern = map.patterns[transfer.pattern];
     item.check_range("reads", transfer.from, pattern.columns, input_name, map.input_size);
     item.check_range("writes", transfer.to, pattern.rows, output_name, map.output_size);
-    if (pattern.rows > 0) {
-      outputs.emplace_back(transfer.to, transfer.to + pattern.rows, index);
-    }
+    outputs.push_back({transfer.to, pattern.rows});
   }
-  std::sort(outputs.begin(), outputs.end());
-  for (std::size_t place = 1; place < outputs.size(); ++place) {
-    const auto [earlier_start, earlier_end, earlier] = outputs[place - 1];
-    const auto [start, end, index] = outputs[place];
-    if (start < earlier_end && (start != earlier_start || end != earlier_end)) {
-      Item{transfers, index}.refuse(
-          fmt::format("writes part of what {}[{}] writes; make their outputs the same or disjoint",
-                      transfers, earlier));
-    }
+  if (const auto overlap = find_partial_overlap(outputs)) {
+    Item{transfers, overlap->second}.refuse(
+        fmt::format("writes part of what {}[{}] writes; make their outputs the same or disjoint",
+                    transfers, overlap->first));
   }
 }
 

@@ -6,8 +6,8 @@
 #include <tuple>
 #include <utility>
 
-#include "cometune/kernels/error.hpp"
 #include "cometune/kernels/json_field.hpp"
+#include "cometune/kernels/ranges.hpp"
 #include "cometune/kernels/workload_file.hpp"
 
 namespace cometune::kernels {
@@ -177,6 +177,38 @@ Pattern read_pattern(const JsonField& field) {
   return pattern;
 }
 
+/// The index of the entry that a transfer comes from: an entry with a count stands for many.
+std::size_t entry_of(std::size_t transfer, const std::vector<JsonField>& entries) {
+  std::size_t index = 0;
+  for (std::size_t covered = 0; covered <= transfer; ++index) {
+    covered += size_or(entries[index], "count", 1);
+  }
+  return index - 1;
+}
+
+void check_outputs(const SparseMap& map, const std::vector<JsonField>& entries) {
+  std::vector<Range> outputs;
+  outputs.reserve(map.transfers.size());
+  for (const Transfer& transfer : map.transfers) {
+    outputs.push_back({transfer.to, map.patterns[transfer.pattern].rows});
+  }
+  const auto overlap = find_partial_overlap(outputs);
+  if (!overlap) {
+    return;
+  }
+  const std::size_t earlier = entry_of(overlap->first, entries);
+  const std::size_t later = entry_of(overlap->second, entries);
+  const Range output = outputs[overlap->second];
+  if (earlier == later) {
+    entries[later].refuse(fmt::format(
+        "has outputs that overlap in part; make to_step 0, or at least {}", output.size));
+  }
+  entries[later].refuse(
+      fmt::format("writes {} numbers at offset {}, which overlap in part with what transfers[{}] "
+                  "writes; make their outputs the same or disjoint",
+                  output.size, output.start, earlier));
+}
+
 /// A map counts its own offsets from 0, and may widen the vector that it shares with the products.
 SparseMap read_map(const JsonField& field, Extent input, Extent output) {
   SparseMap map;
@@ -185,7 +217,9 @@ SparseMap read_map(const JsonField& field, Extent input, Extent output) {
   }
   const std::int64_t least_input = std::exchange(input.reach, 0);
   const std::int64_t least_output = std::exchange(output.reach, 0);
-  read_links(field.at("transfers").items(), "pattern", map.patterns, input, output, map.transfers);
+  const std::vector<JsonField> transfers = field.at("transfers").items();
+  read_links(transfers, "pattern", map.patterns, input, output, map.transfers);
+  check_outputs(map, transfers);
   map.input_size = std::max(input.size(), least_input);
   map.output_size = std::max(output.size(), least_output);
   return map;
@@ -241,13 +275,7 @@ Workload read_document(const JsonField& top, const std::string& default_name) {
 }  // namespace
 
 Workload read_workload(const std::filesystem::path& path) {
-  Workload workload = read_document(JsonField::read(path), path.stem().string());
-  try {
-    validate(workload);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
-  return workload;
+  return read_document(JsonField::read(path), path.stem().string());
 }
 
 }  // namespace cometune::kernels

@@ -100,6 +100,11 @@ TEST(WorkloadFile, ReadsTheExample) {
 TEST(WorkloadFile, NamesThePlaceAndTheRemedy) {
   const auto matrix = [](const std::string& keys) { return R"({"matrices": [{)" + keys + "}]}"; };
   const std::string one = R"("matrices": [{"rows": 2, "columns": 2}])";
+  const auto transfers = [](const std::string& list) {
+    return R"({"matrices": [{"rows": 2, "columns": 2, "vectors": 1}],
+               "after": {"patterns": [{"diagonal": [1, 1]}], "transfers": [)" +
+           list + "]}}";
+  };
   const std::vector<std::pair<std::string, std::string>> cases{
       {matrix(R"("rows": 2, "cols": 2)"),
        R"(typed.json:1: matrices[0] has the unknown key "cols"; did you mean "columns"?)"},
@@ -129,6 +134,14 @@ TEST(WorkloadFile, NamesThePlaceAndTheRemedy) {
       {matrix("\"rows\": 2,\n\"columns\": -2\n"), ":2: matrices[0].columns is -2"},
       {matrix("\"rows\": 2,\n\n\"cols\": 2\n"), ":3: matrices[0] has the unknown key"},
       {matrix("\"rows\": 2,\n\"rows\": 2\n"), ":2: an object has the key"},
+      {transfers(R"({"pattern": 0, "count": 3},
+                    {"pattern": 0, "count": 0}, {"pattern": 0, "to": 2},
+                    {"pattern": 0, "to": 5})"),
+       ":4: after.transfers[3] writes 2 numbers at offset 5, which overlap in part with what "
+       "transfers[0]"},
+      {transfers(R"({"pattern": 0},
+                    {"pattern": 0, "count": 2, "to_step": 1})"),
+       ":3: after.transfers[1] has outputs that overlap in part; make to_step 0, or at least 2"},
       {std::string(33, '['), "past the limit of 32 levels"},
       {"[]", "the file is a list; it must be an object"},
       {"", ":1: this is not valid JSON"},
