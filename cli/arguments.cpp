@@ -6,6 +6,7 @@
 
 #include "cometune/kernels/error.hpp"
 #include "cometune/ranks/launch.hpp"
+#include "cometune/solver/model/spelling.hpp"
 #include "command.hpp"
 #include "launched.hpp"
 
@@ -34,6 +35,38 @@ std::string quoted_for_shell(const std::string& word) {
     quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
   }
   return quoted + "'";
+}
+
+/// Names the nearest command or option, if that is what a word which nothing took was meant for.
+void refuse_misspelling(const CLI::App& program) {
+  model::Names known;
+  if (program.get_subcommands().empty()) {
+    for (const auto& [name, entry] : commands()) {
+      if (!entry.summary.empty()) {
+        known.push_back(name);
+      }
+    }
+    for (const std::string& word : program.remaining()) {
+      if (!word.starts_with('-')) {
+        throw InputError("there is no command " + model::quote(word) + "; " +
+                         model::suggest(word, known));
+      }
+    }
+    return;
+  }
+  const CLI::App& command = *program.get_subcommands().front();
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) {
+      known.push_back("--" + name);
+    }
+  }
+  for (const std::string& word : command.remaining()) {
+    const std::string name = word.substr(0, word.find('='));
+    if (name.starts_with("--") && name != "--") {
+      throw InputError(command.get_name() + " has no option " + model::quote(name) + "; " +
+                       model::suggest(name, known));
+    }
+  }
 }
 
 }  // namespace
@@ -106,6 +139,7 @@ int run_command(int argc, char** argv) {
   } catch (const CLI::Success& request) {
     return ranks::launch().rank == 0 ? program.exit(request) : 0;
   } catch (const CLI::ParseError& error) {
+    refuse_misspelling(program);
     throw InputError(std::string(error.what()) + "\nRun with --help for the usage.");
   }
   if (program.get_subcommands().empty()) {
