@@ -8,6 +8,7 @@
 #include "cometune/tuning/profiles/staged_file.hpp"
 #include "cometune/tuning/profiles/stored_json.hpp"
 #include "cometune/tuning/search/replay.hpp"
+#include "cometune/tuning/t4.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
 

@@ -66,7 +66,4 @@ class Journal {
   std::map<profiles::Configuration, std::size_t> latest_;
 };
 
-/// The journal in the T4 format of autotuning results, with times in milliseconds.
-std::string to_t4(const Journal& journal);
-
 }  // namespace cometune::tuning

@@ -10,8 +10,8 @@
 #include "cometune/kernels/error.hpp"
 #include "cometune/kernels/workload_file.hpp"
 #include "cometune/solver/model/read_problem.hpp"
-#include "cometune/tuning/journal.hpp"
 #include "cometune/tuning/profiles/profile.hpp"
+#include "cometune/tuning/t4.hpp"
 #include "scratch_folder.hpp"
 
 namespace cometune::testing {

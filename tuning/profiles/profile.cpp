@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "cometune/kernels/error.hpp"
@@ -18,56 +15,6 @@ constexpr std::string_view profile_format = "cometune-profile";
 constexpr int profile_version = 1;
 
 }  // namespace
-
-Json start_document(std::string_view format, int version) {
-  return {{"format", format}, {"format_version", version}};
-}
-
-void require_format(const Json& document, std::string_view format, int version) {
-  if (!document.contains("format") || document["format"] != format ||
-      !document.contains("format_version") || !document["format_version"].is_number_integer()) {
-    throw InputError(fmt::format("it is not a {} file", format));
-  }
-  if (document["format_version"] > version) {
-    throw InputError(fmt::format("it has format version {}, and this Cometune reads up to {}",
-                                 document["format_version"].dump(), version));
-  }
-}
-
-Json read_document(const std::filesystem::path& path, std::string_view format, int version) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file || std::filesystem::is_directory(path)) {
-    throw InputError(file ? "it is a folder" : std::strerror(errno));
-  }
-  Json document = Json::parse(file, nullptr, false);
-  if (document.is_discarded()) {
-    throw InputError("it is cut short, or is not JSON");
-  }
-  require_format(document, format, version);
-  return document;
-}
-
-std::string to_text(const Json& document, int indent) {
-  return document.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-void add_configuration(Json& object, const Configuration& configuration) {
-  object["kernel"] = configuration.kernel;
-  object["kernel_version"] = configuration.version;
-  Json& settings = object["settings"] = Json::object();
-  for (const auto& [name, value] : configuration.settings) {
-    settings[name] = std::visit([](const auto& held) { return Json(held); }, value);
-  }
-}
-
-Configuration read_configuration(const Json& object) {
-  Configuration configuration{object.at("kernel"), object.at("kernel_version")};
-  for (const auto& [name, value] : object.at("settings").items()) {
-    configuration.settings[name] = value.is_number_integer() ? KnobValue(value.get<std::int64_t>())
-                                                             : KnobValue(value.get<std::string>());
-  }
-  return configuration;
-}
 
 std::string Key::digest() const {
   Digest all;
