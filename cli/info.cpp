@@ -7,6 +7,7 @@
 #include "cometune/harness/provenance.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
 #include "cometune/kernels/registry.hpp"
+#include "cometune/tuning/bench/results_json.hpp"
 #include "cometune/tuning/profiles/store.hpp"
 #include "cometune/tuning/profiles/stored_json.hpp"
 #include "cometune/tuning/worker/worker.hpp"
@@ -114,12 +115,8 @@ class Info final : public Command {
       document["gpus"].push_back(describe_device(gpu));
     }
     if (ceilings_) {
-      const harness::Ceilings ceilings = tuning::Worker().measure_ceilings(device->info());
-      document["ceilings"] = {{"copy_gbps", 1e-9 * ceilings.copy_bytes_per_second},
-                              {"read_gbps", 1e-9 * ceilings.read_bytes_per_second},
-                              {"fp32_gflops", 1e-9 * ceilings.fp32_flops_per_second},
-                              {"fp64_gflops", 1e-9 * ceilings.fp64_flops_per_second},
-                              {"fp16_gflops", 1e-9 * ceilings.fp16_flops_per_second}};
+      document["ceilings"] =
+          tuning::describe_ceilings(tuning::Worker().measure_ceilings(device->info()));
     }
     document["environment"] = harness::relevant_environment();
     document["folders"] = {{"cache", common_.cache().string()},

@@ -42,15 +42,14 @@ tuning::WorkerOptions SearchOptions::worker() const {
 }
 
 tuning::SessionOptions SearchOptions::session(const CommonOptions& common, ProgressBar& bar) const {
+  const auto show = [&bar](const std::string& step, double fraction) {
+    bar.update(step, fraction);
+  };
   return {.cache = common.cache(),
           .cold = cold,
           .fresh = fresh,
           .command = command_line(),
-          .listener = listener_for(bar)};
-}
-
-tuning::Listener listener_for(ProgressBar& bar) {
-  return {[&bar](const std::string& step, double fraction) { bar.update(step, fraction); }, warn};
+          .listener = {show, warn}};
 }
 
 void require_seconds(const char* option, double seconds) {

@@ -28,9 +28,6 @@ struct SearchOptions {
   tuning::SessionOptions session(const CommonOptions& common, ProgressBar& bar) const;
 };
 
-/// Shows a tuner's progress on the bar, and its warnings on standard error.
-tuning::Listener listener_for(ProgressBar& bar);
-
 /// Throws InputError if an option's number of seconds is negative.
 void require_seconds(const char* option, double seconds);
 

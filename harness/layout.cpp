@@ -13,7 +13,7 @@ using kernels::Range;
 using kernels::Workload;
 
 std::int64_t end_of(const Matrix& matrix) {
-  return matrix.offset + (matrix.columns - 1) * matrix.leading_dimension + matrix.rows;
+  return matrix.offset + span_of(matrix);
 }
 
 void sort_and_drop_repeats(std::vector<Range>& ranges) {

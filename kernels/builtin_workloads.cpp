@@ -1,12 +1,13 @@
 #include "cometune/kernels/builtin_workloads.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "cometune/kernels/error.hpp"
+#include "cometune/kernels/workload_builder.hpp"
 
 namespace cometune::kernels {
 namespace {
@@ -36,14 +37,13 @@ std::vector<Builtin> builtins() {
 }
 
 Builtin find_builtin(std::string_view name) {
-  std::string names;
   for (const Builtin& builtin : builtins()) {
     if (builtin.name == name) {
       return builtin;
     }
-    names += (names.empty() ? "" : ", ") + builtin.name;
   }
-  throw InputError(fmt::format("'{}' is not a built-in workload; they are {}", name, names));
+  throw InputError(fmt::format("'{}' is not a built-in workload; they are {}", name,
+                               fmt::join(builtin_workload_names(), ", ")));
 }
 
 /// Each mesh's type, with every type spread evenly through the core.
@@ -91,20 +91,13 @@ SparseMap neighbour_map(const CoreShape& shape, std::int64_t meshes) {
 
 Workload ragged_workload() {
   constexpr std::array vectors{1, 1, 2, 3, 5, 8, 17, 40, 130, 500};
-  Workload workload{"ragged"};
-  workload.applications_per_update = applications_per_update;
+  WorkloadBuilder builder{{"ragged"}};
+  builder.workload.applications_per_update = applications_per_update;
   for (std::int32_t index = 0; index < 600; ++index) {
-    const std::int32_t rows = 7 + index * 389 % 1494;
-    const std::int32_t columns = 7 + index * 811 % 1494;
-    workload.matrices.push_back({rows, columns, rows, workload.matrices_size});
-    workload.matrices_size += rows * columns;
-    for (int vector = 0; vector < vectors[index % vectors.size()]; ++vector) {
-      workload.products.push_back({index, workload.x_size, workload.y_size});
-      workload.x_size += columns;
-      workload.y_size += rows;
-    }
+    builder.add_matrix(7 + index * 389 % 1494, 7 + index * 811 % 1494);
+    builder.add_vectors(index, vectors[index % vectors.size()]);
   }
-  return workload;
+  return builder.workload;
 }
 
 }  // namespace

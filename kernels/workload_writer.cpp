@@ -1,6 +1,6 @@
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
-#include "cometune/kernels/json_field.hpp"
+#include "cometune/kernels/json_text.hpp"
 #include "cometune/kernels/workload_file.hpp"
 
 namespace cometune::kernels {
@@ -8,21 +8,14 @@ namespace {
 
 using Items = std::vector<std::string>;
 
-std::string joined(const Items& items, const std::string& separator) {
-  std::string text;
-  for (const std::string& item : items) {
-    text += text.empty() ? item : separator + item;
-  }
-  return text;
-}
-
 /// One item a line, between the two brackets, which are `depth` levels deep.
 std::string listed(const Items& items, std::size_t depth, std::string_view brackets = "[]") {
   const std::string line = "\n" + std::string(2 * depth, ' ');
   if (items.empty()) {
     return std::string(brackets);
   }
-  return brackets[0] + line + "  " + joined(items, "," + line + "  ") + line + brackets[1];
+  return fmt::format("{}{}  {}{}{}", brackets[0], line, fmt::join(items, "," + line + "  "), line,
+                     brackets[1]);
 }
 
 /// Products or transfers; each run with even steps becomes one entry with a count.
@@ -65,10 +58,10 @@ std::string pattern_item(const Pattern& pattern) {
     }
   }
   if (diagonal) {
-    return fmt::format(R"({{"diagonal": [{}]}})", joined(entries, ", "));
+    return fmt::format(R"({{"diagonal": [{}]}})", fmt::join(entries, ", "));
   }
   return fmt::format(R"({{"rows": {}, "columns": {}, "entries": [{}]}})", pattern.rows,
-                     pattern.columns, joined(entries, ", "));
+                     pattern.columns, fmt::join(entries, ", "));
 }
 
 std::string map_object(const SparseMap& map, std::string_view size_key, std::int64_t size) {

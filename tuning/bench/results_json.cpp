@@ -8,7 +8,6 @@
 #include "cometune/harness/statistics.hpp"
 #include "cometune/kernels/error.hpp"
 #include "cometune/tuning/bench/standings.hpp"
-#include "cometune/tuning/profiles/stored_json.hpp"
 
 namespace cometune::tuning {
 namespace {
@@ -118,6 +117,14 @@ Json describe_workload(const WorkloadResults& workload, const harness::Ceilings&
 
 }  // namespace
 
+Json describe_ceilings(const harness::Ceilings& ceilings) {
+  return {{"copy_gbps", 1e-9 * ceilings.copy_bytes_per_second},
+          {"read_gbps", 1e-9 * ceilings.read_bytes_per_second},
+          {"fp32_gflops", 1e-9 * ceilings.fp32_flops_per_second},
+          {"fp64_gflops", 1e-9 * ceilings.fp64_flops_per_second},
+          {"fp16_gflops", 1e-9 * ceilings.fp16_flops_per_second}};
+}
+
 std::string to_json_text(const BenchResults& results) {
   const harness::Ceilings& ceilings = results.ceilings;
   Json rows = Json::array();
@@ -138,12 +145,7 @@ std::string to_json_text(const BenchResults& results) {
   Json document = profiles::start_document(bench_format, bench_version);
   document.update({{"provenance", results.provenance},
                    {"cache_state", results.cold ? "cold" : "warm"},
-                   {"ceilings",
-                    {{"copy_gbps", 1e-9 * ceilings.copy_bytes_per_second},
-                     {"read_gbps", 1e-9 * ceilings.read_bytes_per_second},
-                     {"fp32_gflops", 1e-9 * ceilings.fp32_flops_per_second},
-                     {"fp64_gflops", 1e-9 * ceilings.fp64_flops_per_second},
-                     {"fp16_gflops", 1e-9 * ceilings.fp16_flops_per_second}}},
+                   {"ceilings", describe_ceilings(ceilings)},
                    {"results", rows},
                    {"failures", failures},
                    {"workloads", workloads}});

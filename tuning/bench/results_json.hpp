@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cometune/tuning/bench/bench.hpp"
+#include "cometune/tuning/profiles/stored_json.hpp"
 
 namespace cometune::tuning {
 
@@ -16,6 +17,9 @@ struct BenchResults {
   bool cold = false;
   std::vector<WorkloadResults> workloads;
 };
+
+/// In GB/s and GFLOP/s.
+profiles::Json describe_ceilings(const harness::Ceilings& ceilings);
 
 std::string to_json_text(const BenchResults& results);
 

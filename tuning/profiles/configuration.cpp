@@ -1,6 +1,6 @@
 #include "cometune/tuning/profiles/configuration.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -27,11 +27,8 @@ std::int64_t read_setting(const kernels::Knob& knob, const std::string& text) {
   }
   const auto label = std::ranges::find(knob.labels, text);
   if (label == knob.labels.end()) {
-    std::string labels;
-    for (const std::string& each : knob.labels) {
-      labels += (labels.empty() ? "" : " or ") + each;
-    }
-    throw InputError(fmt::format("the knob {} takes {}, not '{}'", knob.name, labels, text));
+    throw InputError(fmt::format("the knob {} takes {}, not '{}'", knob.name,
+                                 fmt::join(knob.labels, " or "), text));
   }
   return label - knob.labels.begin();
 }
