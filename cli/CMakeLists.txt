@@ -6,10 +6,8 @@ add_executable(cometune ${sources})
 target_compile_options(cometune PRIVATE ${COMETUNE_WARNINGS} -O0 -ffunction-sections)
 target_link_options(cometune PRIVATE LINKER:--gc-sections)
 set_property(SOURCE arguments.cpp PROPERTY COMPILE_DEFINITIONS COMETUNE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cometune PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json yaml-cpp)
-target_link_libraries(cometune PRIVATE cometune::tuning)
-target_link_libraries(cometune PRIVATE cometune::output)
-target_link_libraries(cometune PRIVATE cometune::model)
+target_link_libraries(cometune PRIVATE cometune::tuning cometune::output cometune::model
+                      CLI11::CLI11 nlohmann_json::nlohmann_json yaml-cpp)
 
 cometune_link_data(datasets datasets)
 cometune_link_data(scripts/cometune python/cometune)

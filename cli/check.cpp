@@ -6,8 +6,8 @@
 #include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
+#include "drawing.hpp"
 #include "problem_options.hpp"
-#include "python.hpp"
 
 namespace cometune::cli {
 namespace {
@@ -84,45 +84,6 @@ void print(const Json& size) {
   }
 }
 
-/// What transport finds on a grid of points, row by row from the north: pairs of a material (−1
-/// outside the mesh) and how often it repeats.
-std::vector<int> scan(const model::MeshType& type, double width, int pixels) {
-  const model::GeometryView geometry = type.geometry.view();
-  std::vector<int> runs;
-  for (int row = 0; row < pixels; ++row) {
-    for (int column = 0; column < pixels; ++column) {
-      const model::Point point{((column + 0.5) / pixels - 0.5) * width,
-                               (0.5 - (row + 0.5) / pixels) * width};
-      const int material = type.shape.contains(point) ? geometry.locate(point).material : -1;
-      if (runs.empty() || runs[runs.size() - 2] != material) {
-        runs.insert(runs.end(), {material, 0});
-      }
-      ++runs.back();
-    }
-  }
-  return runs;
-}
-
-/// Adds what scripts/cometune/commands/draw.py needs to a problem's description.
-Json with_drawing(const model::Problem& problem, Json drawing) {
-  constexpr std::size_t most_scans = 48;
-  constexpr int pixels = 500;
-  const model::MeshShape& shape = problem.types[0].shape;
-  const double width = shape.sides == 4 ? shape.pitch : 2 * shape.side_length();
-  drawing["scan_width"] = width;
-  for (std::size_t type = 0; type < std::min(problem.types.size(), most_scans); ++type) {
-    drawing["scans"].push_back(scan(problem.types[type], width, pixels));
-  }
-  for (const model::Mesh& mesh : problem.meshes) {
-    drawing["places"].push_back({mesh.layer, mesh.type, mesh.turns, mesh.centre.x, mesh.centre.y});
-  }
-  return drawing;
-}
-
-std::string as_text(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
 class Check : public Command {
  public:
   void declare(Arguments& arguments) override {
@@ -137,14 +98,13 @@ class Check : public Command {
     const model::Problem problem = problem_.read();
     const Json size = describe(problem);
     if (plot_) {
-      model::require_geometry(problem, "--plot");
-      const int status = run_python("draw", {*plot_}, as_text(with_drawing(problem, size), -1));
+      const int status = draw(problem, size, *plot_);
       if (status != 0) {
         return status;
       }
     }
     if (common_.json) {
-      fmt::print("{}\n", as_text(size, 2));
+      fmt::print("{}", profiles::to_text(size, 2));
     } else {
       print(size);
     }
@@ -158,7 +118,7 @@ class Check : public Command {
 };
 
 const Registration check_registration("check", "Validate a problem file, and say how large it is",
-                                      "cometune check datasets/c5g7-2d.yaml --plot c5g7.png",
+                                      "cometune check c5g7-2d.yaml --plot c5g7.png",
                                       std::make_unique<Check>());
 
 }  // namespace

@@ -84,7 +84,7 @@ class Generate : public Command {
 
 const Registration generate_registration("generate",
                                          "Make a problem's response library, without solving",
-                                         "cometune generate datasets/c5g7-2d.yaml --histories 1e8",
+                                         "cometune generate c5g7-2d.yaml --histories 1e8",
                                          std::make_unique<Generate>());
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <memory>
 
 #include "cometune/kernels/error.hpp"
 #include "cometune/tuning/profiles/installation.hpp"

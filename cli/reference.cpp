@@ -95,9 +95,10 @@ class Reference : public Command {
   std::optional<int> settling_generations_;
 };
 
-const Registration reference_registration(
-    "reference", "Find k and pin powers by whole-core Monte Carlo",
-    "cometune reference datasets/c5g7-2d.yaml -o c5g7-reference", std::make_unique<Reference>());
+const Registration reference_registration("reference",
+                                          "Find k and pin powers by whole-core Monte Carlo",
+                                          "cometune reference c5g7-2d.yaml -o c5g7-reference",
+                                          std::make_unique<Reference>());
 
 }  // namespace
 }  // namespace cometune::cli

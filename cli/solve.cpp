@@ -164,7 +164,7 @@ class Solve : public Command {
 };
 
 const Registration solve_registration("solve", "Find a core's k and pin powers",
-                                      "cometune solve datasets/c5g7-2d.yaml -o c5g7",
+                                      "cometune solve c5g7-2d.yaml -o c5g7",
                                       std::make_unique<Solve>());
 
 }  // namespace
