@@ -20,7 +20,8 @@ def label_map(axes: Axes, title: str) -> None:
 
 
 def save(figure: Figure, file: PathLike) -> None:
-    if Path(file).suffix.lower() not in (".png", ".svg", ".pdf"):
+    kind = Path(file).suffix.lower().removeprefix(".")
+    if kind not in ("png", "svg", "pdf"):
         raise InputError(f"cannot draw to {file}; name a .png, .svg or .pdf file")
     with staged(file) as stage:
-        figure.savefig(stage, dpi=130)
+        figure.savefig(stage, format=kind, dpi=130)

@@ -1,11 +1,12 @@
 """Writes files whole or not at all."""
 
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cometune.errors import InputError
+from cometune.errors import CometuneError, InputError
 
 PathLike = str | os.PathLike[str]
 
@@ -17,7 +18,8 @@ def staged(file: PathLike) -> Iterator[Path]:
     if target.exists() and not target.is_file():
         kind = "a folder" if target.is_dir() else "no plain file"
         raise InputError(f"{file} is {kind}; name a file to write")
-    stage = target.with_name(f".{target.stem}.{os.getpid()}{Path(file).suffix}")
+    # Named as the program's own are, so that it removes one that a killed job has left.
+    stage = target.with_name(f".{target.name}.{secrets.token_hex(8)}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         stage.touch()
@@ -28,5 +30,7 @@ def staged(file: PathLike) -> Iterator[Path]:
     try:
         yield stage
         stage.replace(target)
+    except OSError as error:
+        raise CometuneError(f"cannot write {file}: {error.strerror or error}") from error
     finally:
         stage.unlink(missing_ok=True)

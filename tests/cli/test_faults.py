@@ -139,6 +139,16 @@ def test_a_full_disk_is_named_and_spares_earlier_results(cometune, core, size):
     assert set(cometune.cache.rglob("*.*")) == library
 
 
+def test_a_full_disk_spares_an_earlier_page(cometune, core):
+    cometune("solve", *core, "-o", "out")
+    (cometune.folder / "out/view.html").write_text("earlier")
+    results = contents(cometune.folder / "out")
+    status, errors = with_room(cometune, 1_000_000, "view", "out")
+    assert status == 1
+    assert errors.endswith("cometune: cannot write out/view.html: File too large\n")
+    assert contents(cometune.folder / "out") == results
+
+
 def test_a_tune_goes_on_after_a_full_disk(cometune, core):
     words = ["tune", "tiny", "--device", "cpu", "--budget", "0.3"]
     status, errors = with_room(cometune, 100, *words)
