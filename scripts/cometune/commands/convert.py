@@ -1,20 +1,18 @@
 """`cometune convert MODEL -o PROBLEM`."""
 
-import argparse
 import json
 import sys
 from dataclasses import asdict
 
+from cometune.arguments import command_parser
 from cometune.openmc import convert
 
 
 def main(words: list[str]) -> None:
-    parser = argparse.ArgumentParser(
-        prog="cometune convert",
-        description="Turn an OpenMC multigroup model into a problem file.",
-        epilog="Example:\n  cometune convert model.xml -o problem.yaml",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
+    parser = command_parser(
+        "convert",
+        "Turn an OpenMC multigroup model into a problem file.",
+        "cometune convert model.xml -o problem.yaml",
     )
     add = parser.add_argument
     add("model", metavar="MODEL", help="model.xml, geometry.xml, or the folder that holds one")

@@ -12,7 +12,7 @@ def main(words: list[str]) -> None:
     parser = make_parser(
         "diff",
         "Compare two cores, and write a web page of their differences.",
-        "cometune diff c5g7 datasets/c5g7-2d-pin-powers.csv -o errors.html",
+        "cometune diff c5g7 c5g7-2d-pin-powers.csv -o errors.html",
         "diff.html",
     )
     parser.add_argument("a", metavar="A", help="a folder of results")

@@ -1,17 +1,17 @@
 """`cometune report`: draws the results of `cometune bench`."""
 
-import argparse
 import json
 from pathlib import Path
 
+from cometune.arguments import command_parser
 from cometune.report import write_report
 
 
 def main(words: list[str]) -> None:
-    parser = argparse.ArgumentParser(
-        prog="cometune report",
-        description="Draws the results of bench as one page, with its pictures and a table.",
-        epilog="Example: cometune report bench.json sweep.json -o report",
+    parser = command_parser(
+        "report",
+        "Draw the results of bench as one page, with its pictures and a table.",
+        "cometune report bench.json sweep.json -o report",
     )
     parser.add_argument("results", nargs="+", type=Path, metavar="RESULTS", help="from bench -o")
     parser.add_argument("-o", "--output", type=Path, default=Path("report"), metavar="DIR")

@@ -8,6 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from cometune.arguments import command_parser
 from cometune.errors import InputError
 from cometune.results import load_results
 from cometune.study import (
@@ -42,10 +43,10 @@ def _listed(kind: Callable[[str], Any]) -> Callable[[str], list[Any]]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="cometune study",
-        description="Solves one problem many ways, and writes a table and a picture.",
-        epilog="Example: cometune study convergence datasets/c5g7-2d.yaml -o study",
+    parser = command_parser(
+        "study",
+        "Solve one problem many ways, and write a table and a picture.",
+        "cometune study convergence c5g7-2d.yaml -o study",
     )
     shared = argparse.ArgumentParser(add_help=False)
     shared.add_argument("problem", metavar="PROBLEM")

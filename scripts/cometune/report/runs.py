@@ -1,14 +1,10 @@
 """Reads the JSON that `cometune bench` writes."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cometune.errors import InputError
-
-FORMAT = "cometune-bench"
-FORMAT_VERSION = 1
+from cometune.stored import open_json
 
 Entry = dict[str, Any]
 
@@ -52,28 +48,14 @@ def describe(row: Entry) -> str:
 
 
 def read_run(file: Path) -> Run:
-    try:
-        document = json.loads(file.read_bytes())
-    except OSError as error:
-        raise InputError(f"cannot read {file}: {error.strerror}") from error
-    except ValueError as error:
-        raise InputError(f"cannot read {file}: it is cut short, or is not JSON") from error
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise InputError(f"{file} does not hold the results of `cometune bench -o FILE`")
+    with open_json(file, "cometune-bench", 1) as document:
 
-    def rows_of(facts: Entry, kind: str) -> list[Entry]:
-        return [row for row in document[kind] if row["name"].rpartition("/")[0] == facts["name"]]
+        def rows_of(facts: Entry, kind: str) -> list[Entry]:
+            name = facts["name"]
+            return [row for row in document[kind] if row["name"].rpartition("/")[0] == name]
 
-    try:
-        if document["format_version"] > FORMAT_VERSION:
-            raise InputError(
-                f"{file} has format version {document['format_version']}, "
-                f"and this Cometune reads up to {FORMAT_VERSION}"
-            )
         workloads = [
             Workload(facts, rows_of(facts, "results"), rows_of(facts, "failures"))
             for facts in document["workloads"]
         ]
         return Run(document["provenance"], document["ceilings"], workloads)
-    except (KeyError, TypeError) as error:
-        raise InputError(f"{file} is damaged at {error}") from error

@@ -1,10 +1,9 @@
 """Every row of the runs, for a spreadsheet."""
 
-import csv
 from pathlib import Path
 
-from cometune.files import staged
-from cometune.report.runs import Run, describe
+from cometune.report.runs import Entry, Run, describe
+from cometune.tables import as_text, write_rows
 
 FIELDS = (
     *("workload", "accuracy", "role", "kernel", "median_ms", "update_ms", "error", "bias"),
@@ -13,17 +12,15 @@ FIELDS = (
 )
 
 
-def as_cell(value: object) -> object:
-    """Keeps a spreadsheet from running a name as a formula."""
-    risky = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if risky else value
+def cells_of(run: Run, row: Entry) -> list[object]:
+    figures = [row[field] for field in FIELDS]
+    cells = [run.device, row["name"], *figures, *row["interval_ms"], describe(row)]
+    return [as_text(cell) if isinstance(cell, str) else cell for cell in cells]
 
 
 def write_table(runs: list[Run], file: Path) -> None:
-    with staged(file) as stage, stage.open("w", newline="", encoding="utf-8") as stream:
-        writer = csv.writer(stream)
-        writer.writerow(["device", "name", *FIELDS, "low_ms", "high_ms", "settings"])
-        for run in runs:
-            for row in (row for workload in run.workloads for row in workload.rows):
-                cells = [run.device, row["name"], *(row[field] for field in FIELDS)]
-                writer.writerow(map(as_cell, [*cells, *row["interval_ms"], describe(row)]))
+    write_rows(
+        file,
+        ["device", "name", *FIELDS, "low_ms", "high_ms", "settings"],
+        (cells_of(run, row) for run in runs for workload in run.workloads for row in workload.rows),
+    )

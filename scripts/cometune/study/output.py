@@ -1,6 +1,5 @@
 """A study's table and picture."""
 
-import csv
 from dataclasses import astuple, fields
 from pathlib import Path
 
@@ -9,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cometune.figures import literal, save
-from cometune.files import PathLike, staged
+from cometune.files import PathLike
 from cometune.study.cases import Case, Study
+from cometune.tables import write_rows
 
 PANELS = {
     "k_error_pcm": "|Δk| (pcm)",
@@ -45,10 +45,7 @@ def _draw_panel(axes: Axes, study: Study, column: str) -> None:
 def write_study(study: Study, folder: PathLike) -> tuple[Path, Path]:
     """Returns the paths of the table and the picture."""
     table = Path(folder, f"{study.kind}.csv")
-    with staged(table) as stage, stage.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        writer.writerow(column.name for column in fields(Case))
-        writer.writerows(astuple(case) for case in study.cases)
+    write_rows(table, (column.name for column in fields(Case)), map(astuple, study.cases))
 
     figure = Figure(figsize=(13, 7.5), layout="constrained")
     for axes, column in zip(figure.subplots(2, 3).flat, PANELS, strict=True):

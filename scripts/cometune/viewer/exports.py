@@ -1,7 +1,6 @@
 """Tables for spreadsheets, and VTK grids for ParaView."""
 
 import base64
-import csv
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from cometune.files import PathLike, staged
 from cometune.results import Meshes, Pins
 from cometune.shapes import Floats, corners
+from cometune.tables import as_text, write_rows
 from cometune.viewer.scene import Scene
 
 Columns = dict[str, NDArray[Any]]
@@ -47,11 +47,6 @@ def _pin_columns(scene: Scene) -> Columns:
     return columns | _rate_columns(scene, pins)
 
 
-def _as_text(name: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from taking a name for a formula."""
-    return "'" + name if name.lstrip().startswith(("=", "+", "-", "@")) else name
-
-
 def _write_table(file: Path, columns: Columns) -> Path:
     cells = [
         np.where(np.isnan(values), "", values.astype(object))
@@ -59,10 +54,7 @@ def _write_table(file: Path, columns: Columns) -> Path:
         else values
         for values in columns.values()
     ]
-    with staged(file) as stage, stage.open("w", encoding="utf-8", newline="") as stream:
-        writer = csv.writer(stream, lineterminator="\n")
-        writer.writerow(columns)
-        writer.writerows(zip(*(column.tolist() for column in cells), strict=True))
+    write_rows(file, columns, zip(*(column.tolist() for column in cells), strict=True))
     return file
 
 
@@ -72,7 +64,7 @@ def csv_files(stem: PathLike) -> tuple[Path, Path]:
 
 def write_csv(scene: Scene, stem: PathLike) -> list[Path]:
     """Writes STEM-meshes.csv and STEM-pins.csv."""
-    names = np.array([_as_text(name) for name in scene.core.type_names])
+    names = np.array([as_text(name) for name in scene.core.type_names])
     meshes = _mesh_columns(scene) | {"name": names[scene.core.meshes.type]}
     mesh_file, pin_file = csv_files(stem)
     return [_write_table(mesh_file, meshes), _write_table(pin_file, _pin_columns(scene))]

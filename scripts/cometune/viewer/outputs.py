@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from cometune.arguments import command_parser
 from cometune.errors import InputError
 from cometune.viewer.exports import csv_files, write_csv, write_vtk
 from cometune.viewer.page import write_page
@@ -13,13 +14,7 @@ from cometune.viewer.scene import Scene
 
 
 def make_parser(command: str, summary: str, example: str, page: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog=f"cometune {command}",
-        description=summary,
-        epilog=f"Example:\n  {example}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    parser = command_parser(command, summary, example)
     parser.add_argument(
         "-o", "--output", metavar="FILE", type=Path, help=f"the page (default {page})"
     )
