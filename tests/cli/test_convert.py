@@ -91,6 +91,8 @@ def edited(folder, old, new, name="square"):
         ("pebbles", "east r, north v, west r, south r, bottom r, top v"),
         ("dome", "sides v, bottom r, top v"),
         ("globe", "sides v, bottom r, top v"),
+        ("brick", "east r, north v, west v, south v"),
+        ("slug", "sides v"),
     ],
 )
 def test_every_point_holds_the_material_that_openmc_finds(cometune, name, boundary):
@@ -134,6 +136,16 @@ def test_monte_carlo_in_solids_has_openmcs_k(cometune, name):
     expected = measured(name)
     converted(cometune, name)
     ours = cometune.json("reference", "p.yaml", "--device", "cpu", "--histories", 1e5)
+    sigma = math.hypot(ours["k_sigma"], expected["k_sigma"])
+    assert sigma < 0.005
+    assert ours["k"] == pytest.approx(expected["k"], abs=4 * sigma)
+
+
+@pytest.mark.parametrize("name", ["block", "brick", "slug"])
+def test_a_core_without_a_lattice_gets_meshes_that_can_be_solved(cometune, name):
+    expected = measured(name)
+    converted(cometune, name)
+    ours = cometune.json("solve", "p.yaml", "-o", "out", "--histories", 1e5)
     sigma = math.hypot(ours["k_sigma"], expected["k_sigma"])
     assert sigma < 0.005
     assert ours["k"] == pytest.approx(expected["k"], abs=4 * sigma)

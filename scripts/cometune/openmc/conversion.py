@@ -59,7 +59,9 @@ def _find_library(inputs: Inputs, chosen: PathLike | None) -> Path:
 def _path_from(problem: Path, library: Path) -> str:
     """Relative if the two are near each other, and so likely to be moved together."""
     relative = os.path.relpath(library, problem.parent.resolve())
-    return str(library) if relative.startswith("../../../") or problem.is_symlink() else relative
+    shared = Path(os.path.commonpath([library, problem.parent.resolve()]))
+    far = relative.startswith("../../../") or shared == shared.parent
+    return str(library) if far or problem.is_symlink() else relative
 
 
 def _write_checked(text: str, output: Path) -> dict[str, Any]:

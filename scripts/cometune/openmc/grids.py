@@ -85,6 +85,16 @@ def _common_pitch(width: float, depth: float) -> float | None:
     return next((each for each in pitches if abs(math.remainder(long, each)) < TOLERANCE), None)
 
 
+def _side_conditions(root: Universe) -> set[str]:
+    return {each.boundary for each in boundaries(root) if not isinstance(each.shape, Level)}
+
+
+def _widest_mesh(root: Universe, width: float) -> float:
+    """Where no lattice sets the pitch. A mesh as critical as its core has no response."""
+    fewest = 4 if "vacuum" in _side_conditions(root) else 1
+    return width / max(fewest, math.ceil(width / 20))
+
+
 def _boundary_grid(root: Universe, pitch: float | None) -> Grid | None:
     """Squares from the corner of a rectangular boundary, or the one hexagon of a hexagonal one."""
     lines = [each.shape for each in boundaries(root) if isinstance(each.shape, Line)]
@@ -98,16 +108,22 @@ def _boundary_grid(root: Universe, pitch: float | None) -> Grid | None:
         centre = frame.place(sum(points) / len(points))
         width = 2 * abs(lines[0].offset - dot(lines[0].normal, centre))
         hexagon = _grid(6, width, Frame(centre, frame.degrees), "hexagons as large as the boundary")
-        return hexagon if pitch is None and width > TOLERANCE else None
+        is_whole_core = _side_conditions(root) == {"vacuum"}
+        return hexagon if pitch is None and width > TOLERANCE and not is_whole_core else None
     xs, ys = [point.real for point in points], [point.imag for point in points]
-    pitch = pitch or _common_pitch(max(xs) - min(xs), max(ys) - min(ys))
+    widths = max(xs) - min(xs), max(ys) - min(ys)
+    if pitch is None:
+        pitch = _common_pitch(*widths)
+        if pitch and not _outermost_lattices(root):
+            pitch /= math.ceil(pitch / _widest_mesh(root, max(widths)) - 1e-9)
     corner = frame.then(Frame(complex(min(xs), min(ys))))
     return _squares(corner, pitch, "squares that tile the boundary") if pitch else None
 
 
 def _covering_grid(root: Universe, pitch: float | None) -> Grid:
-    """Squares over a round boundary. They start at its planes, which may be mirrors."""
-    lines = [each.shape for each in boundaries(root) if isinstance(each.shape, Line)]
+    """Squares over a boundary that may cut them. They start at its mirrors, if it has any."""
+    mirrors = [each.shape for each in boundaries(root) if each.boundary != "vacuum"]
+    lines = [shape for shape in mirrors if isinstance(shape, Line)]
     points = outline(root)
     corner, widths = [], []
     for axis in (1 + 0j, 1j):
@@ -119,15 +135,14 @@ def _covering_grid(root: Universe, pitch: float | None) -> Grid:
         ]
         corner.append(min(planes or reaches))
         widths.append(max(reaches) - min(reaches))
-    # One mesh over the whole core would be as critical as the core, and have no response.
-    width = max(*widths, 1e-3)
-    pitch = pitch or width / max(4, math.ceil(width / 20))
+    pitch = pitch or _widest_mesh(root, max(*widths, 1e-3))
     return _squares(Frame(complex(*corner)), pitch, "squares that cover the boundary")
 
 
 def propose_grids(root: Universe, pitch: float | None) -> Iterator[Grid]:
     """Best first. `pitch` asks for squares of that size."""
-    for lattice, frame in _outermost_lattices(root)[:1]:
+    lattices = _outermost_lattices(root)
+    for lattice, frame in lattices[:1]:
         tile, label = lattice.tile, lattice.source.label
         corner = frame.then(Frame(tile.corners()[2]))
         if tile.sides == 6:
@@ -141,7 +156,8 @@ def propose_grids(root: Universe, pitch: float | None) -> Iterator[Grid]:
             yield _squares(corner, common / 2, f"the quartered cells of {label}")
     if grid := _boundary_grid(root, pitch):
         yield grid
-    if any(isinstance(each.shape, Circle | Ball | Tube) for each in boundaries(root)):
+    is_round = any(isinstance(each.shape, Circle | Ball | Tube) for each in boundaries(root))
+    if is_round or not lattices or _side_conditions(root) == {"vacuum"}:
         yield _covering_grid(root, pitch)
 
 

@@ -135,6 +135,25 @@ def globe(kit):
     return [cell(kit["rich"], inside & -fuel), cell(kit["water"], inside & +fuel)]
 
 
+def _lump(kit, inside):
+    """No lattice: fuel up to the boundary, with a rod off centre."""
+    rod = openmc.ZCylinder(3, -2, 2.5)
+    return [cell(kit["rich"], inside & +rod), cell(kit["water"], inside & -rod)]
+
+
+def block(kit):
+    return _lump(kit, box(-15, 15, -15, 15, "vvvv"))
+
+
+def brick(kit):
+    """No square tiles it, and its mirror is to the east."""
+    return _lump(kit, box(-17.3, 9, -10, 11.9, "vrvv"))
+
+
+def slug(kit):
+    return _lump(kit, -prism(30, "x", boundary_type="vacuum"))
+
+
 def mixtures(kit):
     """Each way to give a density or a temperature, in solid cells."""
     hot = macroscopic("hot", "warm")
@@ -179,6 +198,9 @@ ALL = [
     pebbles,
     dome,
     globe,
+    block,
+    brick,
+    slug,
     mixtures,
     unconvertible,
 ]
