@@ -149,8 +149,12 @@ def test_every_view_of_a_core(show, solved, shape, face):
     eye = "sceneOf(document.getElementById('left')).getCamera().eye"
     before = viewer.page.evaluate(eye)
     assert before["y"] < -abs(before["x"]), "seen from the south"
-    viewer.page.mouse.wheel(0, -200)
-    viewer.page.wait_for_function(f"{eye}.z < {0.9 * before['z']}")
+    # How far plotly zooms for one turn depends on the timing of its frames, and can be nothing.
+    for _ in range(20):
+        if viewer.page.evaluate(eye)["z"] < 0.9 * before["z"]:
+            break
+        viewer.page.mouse.wheel(0, -200)
+        viewer.page.wait_for_timeout(300)
     viewer.page.click("#play")
     viewer.page.wait_for_function("document.getElementById('layer').value === '2'")
     assert viewer.page.evaluate(eye)["z"] < 0.9 * before["z"], "the zoom outlasts the layer"
