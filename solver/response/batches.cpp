@@ -1,5 +1,7 @@
 #include "cometune/solver/response/batches.hpp"
 
+#include "cometune/solver/transport/parallel_for.hpp"
+
 namespace cometune::response {
 namespace {
 
@@ -38,9 +40,10 @@ void Batches::store(Response& response) const {
 
   std::vector<double> currents(batch_count * weights.size() * split.entries());
   std::vector<double> reactions(batch_count * moments * rows);
-  for (int batch = 0; batch < batch_count; ++batch) {
+  transport::parallel_for(batch_count, [&](int batch, int /*thread*/) {
+    std::vector<double> plain;
     for (int node = 0; node < weights.size(); ++node) {
-      const std::vector<double> plain = estimates_[batch].at_node(node);
+      estimates_[batch].write_node(node, plain);
       extract_blocks(split, plain.data(), height,
                      &currents[(batch * weights.size() + node) * split.entries()]);
       for (int column = 0; column < moments; ++column) {
@@ -50,7 +53,7 @@ void Batches::store(Response& response) const {
         }
       }
     }
-  }
+  });
   response.batch_deviations = less_their_mean(currents);
   response.batch_reactions = less_their_mean(reactions);
 }

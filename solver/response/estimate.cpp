@@ -75,9 +75,9 @@ void Estimate::add(const Source& source, const std::vector<double>& sums) {
   });
 }
 
-std::vector<double> Estimate::at_node(int node) const {
+void Estimate::write_node(int node, std::vector<double>& response) const {
   const std::int64_t height = rows();
-  std::vector<double> response(basis_.mesh_size() * height);
+  response.assign(basis_.mesh_size() * height, 0);
   // No symmetry mixes groups, so each thread has columns of its own.
   transport::parallel_for(basis_.groups(), [&](int group, int /*thread*/) {
     for (const Columns& columns : columns_) {
@@ -98,7 +98,6 @@ std::vector<double> Estimate::at_node(int node) const {
       }
     }
   }
-  return response;
 }
 
 void Estimate::add_images(const Columns& columns, int node, std::vector<double>& response) const {

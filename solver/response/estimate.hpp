@@ -16,11 +16,11 @@ class Estimate {
   /// Takes one source's sums, laid out as `layout` says.
   void add(const Source& source, const std::vector<double>& sums);
 
-  /// [incoming moment][outgoing moment, then reaction row], averaged over the mesh's symmetries,
-  /// which also supply the faces that had no source.
-  std::vector<double> at_node(int node) const;
+  /// Writes [incoming moment][outgoing moment, then reaction row], averaged over the mesh's
+  /// symmetries, which also supply the faces that had no source.
+  void write_node(int node, std::vector<double>& response) const;
 
-  /// The length of a column of `at_node`.
+  /// The length of a column of `write_node`.
   int rows() const { return layout_.source_row(); }
 
  private:

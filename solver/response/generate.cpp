@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <future>
 #include <utility>
 
 #include "cometune/kernels/error.hpp"
@@ -18,8 +19,11 @@ void store_whole(const Estimate& estimate, const Basis& basis, Response& respons
   const MirrorSplit split(basis, response.mirrors);
   const std::int64_t height = estimate.rows();
   response.currents.resize(response.grid.size() * split.entries());
+  response.reactions.reserve(response.grid.size() * basis.mesh_size() *
+                             (height - basis.mesh_size()));
+  std::vector<double> plain;
   for (int node = 0; node < response.grid.size(); ++node) {
-    const std::vector<double> plain = estimate.at_node(node);
+    estimate.write_node(node, plain);
     extract_blocks(split, plain.data(), height, &response.currents[node * split.entries()]);
     for (auto column = plain.begin(); column != plain.end(); column += height) {
       response.reactions.insert(response.reactions.end(), column + basis.mesh_size(),
@@ -98,14 +102,29 @@ Response generate_response(const model::MeshType& type, const Basis& basis, cons
   Estimate estimate(type, basis, task.layout(), task.ratios());
   Batches batches(task);
   std::unique_ptr<Sampler> sampler = elsewhere ? elsewhere(task) : make_sampler(task, device);
-  for (const Source& source : sources) {
-    const SourceSums sums = saved != nullptr
-                                ? sample_and_save(*sampler, task, source, count, *saved)
-                                : sampler->run(source, count);
+  const auto add = [&](const Source& source, const SourceSums& sums) {
     estimate.add(source, sums.whole);
     batches.add(source, sums);
+  };
+  std::future<void> adding;
+  const auto finish_adding = [&] {
+    if (adding.valid()) {
+      adding.get();
+    }
+  };
+  for (const Source& source : sources) {
+    SourceSums sums = saved != nullptr ? sample_and_save(*sampler, task, source, count, *saved)
+                                       : sampler->run(source, count);
+    finish_adding();
+    if (device.info().kind == kernels::DeviceKind::cpu) {
+      add(source, sums);
+    } else {
+      // A GPU goes on to the next source meanwhile.
+      adding = std::async(std::launch::async, add, source, std::move(sums));
+    }
   }
   sampler.reset();
+  finish_adding();
 
   store_whole(estimate, basis, response);
   batches.store(response);

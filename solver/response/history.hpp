@@ -53,7 +53,7 @@ inline constexpr double heaviest_weight = 2.5;
 enum class HistoryState { running, finished, undefined_region, endless };
 
 /// An entering neutron and its offspring, until all have left the mesh or died. Besides what
-/// `transport::fly` tells it, the scorer hears of
+/// `transport::hop` tells it, the scorer hears of
 ///
 ///   absorb(weight)            weight lost,
 ///   produce(weight)           weight born of fission, at the reference k,
@@ -72,11 +72,13 @@ class History {
 
   COMETUNE_HOST_DEVICE const transport::Neutron& neutron() const { return neutron_; }
 
-  /// One flight and what ends it. A GPU thread can so begin its next history while its neighbours
-  /// go on with theirs.
+  /// One hop and what ends it. A GPU thread so waits for none of its neighbours' longer flights.
   template <class Scorer>
   COMETUNE_HOST_DEVICE HistoryState step(const transport::MeshView& mesh, Scorer& scorer) {
-    const transport::FlightEnd end = transport::fly(mesh, neutron_, random_, scorer);
+    const transport::FlightEnd end = transport::hop(mesh, neutron_, random_, scorer);
+    if (end.goes_on) {
+      return HistoryState::running;
+    }
     const int generation = neutron_.generation;
     if (end.collision != nullptr) {
       collide(mesh.physics, *end.collision, scorer);

@@ -23,7 +23,7 @@ struct SamplingTask {
   const model::MeshType& type;
   const Basis& basis;
   const KGrid& grid;
-  /// Of each source's histories. The sums of all shares, on one kind of device, add to the whole.
+  /// Of each batch's histories. The sums of all shares add to the whole.
   Share share;
 
   TallyLayout layout() const {

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "cometune/kernels/host_device.hpp"
+
 namespace cometune::response {
 
 /// The stretch of a run of numbers that falls to one of several equal takers.
@@ -9,8 +11,12 @@ struct Share {
   int index = 0;
   int takers = 1;
 
-  std::int64_t first(std::int64_t count) const { return count * index / takers; }
-  std::int64_t end(std::int64_t count) const { return count * (index + 1) / takers; }
+  COMETUNE_HOST_DEVICE std::int64_t first(std::int64_t count) const {
+    return count * index / takers;
+  }
+  COMETUNE_HOST_DEVICE std::int64_t end(std::int64_t count) const {
+    return count * (index + 1) / takers;
+  }
   std::int64_t size(std::int64_t count) const { return end(count) - first(count); }
 };
 

@@ -15,11 +15,11 @@ struct MeshView {
   PhysicsView physics;
 };
 
-/// How a flight ended: in a collision, on a face, or with neither where the geometry is undefined.
+/// How a hop ended: in a collision, on a face, or with neither where the geometry is undefined.
 struct FlightEnd {
   const Interaction* collision = nullptr;
   int face = -1;
-  bool goes_on = false;  ///< only after a `hop`: its collision was not real
+  bool goes_on = false;  ///< its collision was not real
 };
 
 struct Crossing {
@@ -98,18 +98,6 @@ COMETUNE_HOST_DEVICE FlightEnd hop(const MeshView& mesh, Neutron& neutron, Rando
     return {.collision = &interaction};
   }
   return {.goes_on = true};
-}
-
-/// Hops to the next real collision or to the mesh's surface.
-template <class Scorer>
-COMETUNE_HOST_DEVICE FlightEnd fly(const MeshView& mesh, Neutron& neutron, RandomStream& random,
-                                   Scorer& scorer) {
-  while (true) {
-    const FlightEnd end = hop(mesh, neutron, random, scorer);
-    if (!end.goes_on) {
-      return end;
-    }
-  }
 }
 
 }  // namespace cometune::transport

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "cometune/solver/response/cuda/records.hpp"
@@ -11,8 +12,9 @@ using namespace cuda;
 
 /// Enough for a few million histories a chunk, which hides the wait for the longest of them.
 constexpr std::size_t most_chunk_bytes = std::size_t{6} << 30;
-constexpr unsigned records_per_crossing = 12;
-constexpr unsigned first_chunk_histories = 1 << 16;
+constexpr unsigned records_per_exit = 20;
+constexpr std::size_t bytes_per_exit = sizeof(Exit) + 2 * sizeof(Record) * records_per_exit;
+constexpr int first_slice_histories = 1 << 11;
 
 class GpuSampler : public Sampler {
  public:
@@ -25,50 +27,44 @@ class GpuSampler : public Sampler {
               .keys = {task.layout()},
               .batch_layout = task.batch_layout(),
               .ratios = upload(task.ratios())};
-    counters_.resize(chunk_.keys.count() * counter_stride);
+    counters_.resize(chunk_.keys.count());
     chunk_.state = allocate<ChunkState>(1);
     chunk_.counters = allocate<unsigned>(counters_.size());
+    chunk_.record_counts =
+        allocate<unsigned>(history_blocks(std::numeric_limits<int>::max(), device.info().units));
     chunk_.sums = allocate<double>(task.layout().size());
     chunk_.batch_sums = allocate<double>(batch_count * task.batch_layout().size());
 
-    const std::size_t factors = chunk_.basis.factor_count();
-    const std::size_t crossing_bytes =
-        sizeof(Crossing) + factors * sizeof(double) + 2 * records_per_crossing * sizeof(Record);
-    chunk_.crossing_room = std::min(most_chunk_bytes, device.free_bytes() / 4) / crossing_bytes;
-    chunk_.record_room = records_per_crossing * chunk_.crossing_room;
-    chunk_.crossings = allocate<Crossing>(chunk_.crossing_room);
-    chunk_.factors = allocate<double>(chunk_.crossing_room * factors);
-    chunk_.records = allocate<Record>(chunk_.record_room);
-    chunk_.sorted = allocate<Record>(chunk_.record_room);
+    exit_room_ = std::min(most_chunk_bytes, device.free_bytes() / 4) / bytes_per_exit;
+    chunk_.exits = allocate<Exit>(exit_room_);
+    chunk_.records = allocate<Record>(records_per_exit * exit_room_);
+    chunk_.sorted = allocate<Record>(records_per_exit * exit_room_);
   }
 
   SourceSums run(const Source& source, const HistoryCounter& count) override {
-    SourceSums result{.whole = std::vector<double>(chunk_.keys.layout.size())};
     const std::size_t batch_size = chunk_.batch_layout.size();
-    device_.fill(chunk_.sums, 0, result.whole.size() * sizeof(double));
+    device_.fill(chunk_.sums, 0, chunk_.keys.layout.size() * sizeof(double));
     device_.fill(chunk_.batch_sums, 0, batch_count * batch_size * sizeof(double));
+    chunk_.source = source;
 
     // How much a history leaves behind depends on its group, so each source finds its own size.
-    std::int64_t size = std::min(first_chunk_histories, chunk_.crossing_room / 2);
-    chunk_.source = source;
-    const std::int64_t end = share_.end(source.histories);
-    for (chunk_.first_history = share_.first(source.histories); chunk_.first_history < end;) {
-      chunk_.histories = std::clamp<std::int64_t>(size, 1, end - chunk_.first_history);
+    int size = first_slice_histories;
+    for (std::int64_t done = 0; const std::int64_t histories = cut_slices(done, size);) {
       const ChunkState state = record();
-      if (state.overflowed == 0) {
+      const double fullness = std::max(1.0 * state.most_records / chunk_.record_room,
+                                       1.0 * state.most_exits / chunk_.exit_room);
+      if (fullness <= 1) {
         tally(state);
-        chunk_.first_history += chunk_.histories;
-        count(chunk_.histories);
-      } else if (chunk_.histories == 1) {
+        done += size;
+        count(histories);
+      } else if (size == 1) {
         transport::report_endless_history(name_);
       }
-      const double fullness =
-          std::max(1.0 * state.records / chunk_.record_room,
-                   (1.0 * chunk_.histories + state.exits) / chunk_.crossing_room);
-      size = static_cast<std::int64_t>(chunk_.histories *
-                                       (state.overflowed == 0 ? 0.85 / fullness : 0.25));
+      size = static_cast<int>(
+          std::max(1.0, 0.9 * size / std::max(fullness, 1.0 * histories / exit_room_)));
     }
 
+    SourceSums result{.whole = std::vector<double>(chunk_.keys.layout.size())};
     device_.download(result.whole.data(), chunk_.sums, result.whole.size() * sizeof(double));
     for (int batch = 0; batch < batch_count; ++batch) {
       device_.download(result.batches.emplace_back(batch_size).data(),
@@ -90,10 +86,31 @@ class GpuSampler : public Sampler {
     return copy;
   }
 
+  /// Gives the chunk up to `size` histories of each batch, after the `done` first, and sets `size`
+  /// to the most that any gave. Returns how many they are in all.
+  std::int64_t cut_slices(std::int64_t done, int& size) {
+    std::int64_t histories = 0;
+    int longest = 0;
+    for (int batch = 0; batch < batch_count; ++batch) {
+      const std::int64_t start = chunk_.source.first_history(batch);
+      const std::int64_t length = chunk_.source.first_history(batch + 1) - start;
+      const auto taken =
+          static_cast<int>(std::clamp<std::int64_t>(share_.size(length) - done, 0, size));
+      chunk_.slices[batch] = {start + share_.first(length) + done, taken};
+      histories += taken;
+      longest = std::max(longest, taken);
+    }
+    size = longest;
+    chunk_.blocks = history_blocks(size, device_.info().units);
+    chunk_.exit_room = exit_room_ / chunk_.blocks;
+    chunk_.record_room = records_per_exit * chunk_.exit_room;
+    return histories;
+  }
+
   ChunkState record() {
     device_.fill(chunk_.state, 0, sizeof(ChunkState));
     device_.fill(chunk_.counters, 0, counters_.size() * sizeof(unsigned));
-    record_histories(chunk_, device_.info().units);
+    record_histories(chunk_);
     ChunkState state;
     device_.download(&state, chunk_.state, sizeof state);
     report_if_astray(static_cast<HistoryState>(state.astray), name_, state.stray_position);
@@ -103,11 +120,11 @@ class GpuSampler : public Sampler {
   void tally(const ChunkState& state) {
     device_.download(counters_.data(), chunk_.counters, counters_.size() * sizeof(unsigned));
     unsigned used = 0;
-    for (int key = 0; key < chunk_.keys.count(); ++key) {
-      used += std::exchange(counters_[key * counter_stride], used);
+    for (unsigned& counter : counters_) {
+      used += std::exchange(counter, used);
     }
     device_.upload(chunk_.counters, counters_.data(), counters_.size() * sizeof(unsigned));
-    tally_records(chunk_, state, counters_[chunk_.keys.first_exit() * counter_stride], used);
+    tally_records(chunk_, state, counters_[chunk_.keys.first_exit()], used);
   }
 
   std::string name_;
@@ -115,6 +132,7 @@ class GpuSampler : public Sampler {
   kernels::Device& device_;
   std::vector<kernels::Buffer> buffers_;
   std::vector<unsigned> counters_;
+  std::size_t exit_room_ = 0;  ///< in all regions together
   Chunk chunk_;
 };
 

@@ -1,27 +1,38 @@
+#include <algorithm>
+
 #include "cometune/kernels/cuda/check.hpp"
 #include "cometune/solver/response/cuda/records.hpp"
+#include "cometune/solver/response/share.hpp"
 
 namespace cometune::response::cuda {
 namespace {
 
 constexpr int threads = 128;
-constexpr int blocks_per_unit = 4;
+constexpr unsigned whole_warp = 0xffffffff;
+constexpr int blocks_per_unit = 6;
 
-/// A thread takes this many record slots at once, to spare the shared counter.
-constexpr unsigned slots_per_claim = 8;
+/// Beginning histories costs a warp as much for one thread as for many.
+constexpr int fewest_idle = 4;
+
+/// What a block has taken so far, in its shared memory.
+struct Taken {
+  int histories;
+  unsigned exits;
+  unsigned records;
+};
 
 /// Hears what a History reports, and writes it down. Scores that follow each other in one row, as
 /// those of a neutron that stays in its group or its pin do, make one record.
 template <bool PinDetails>
 class Recorder {
  public:
-  __device__ explicit Recorder(const Chunk& chunk) : chunk_(chunk) {}
+  __device__ Recorder(const Chunk& chunk, Taken& taken) : chunk_(chunk), taken_(taken) {}
 
-  __device__ void enter(int entry, const transport::Neutron& neutron) {
-    const int face = chunk_.source.face;
-    entry_ = entry;
-    chunk_.crossings[entry] = {face_point(chunk_.mesh.shape, face, neutron), face, entry};
-    record(chunk_.keys.of_score(0, chunk_.keys.layout.reactions.count()), entry, 1);
+  __device__ static int batch() { return static_cast<int>(blockIdx.x) % batch_count; }
+
+  __device__ void enter(int history) {
+    history_ = history;
+    record(chunk_.keys.of_score(batch(), 0, chunk_.keys.layout.reactions.count()), history, 1);
   }
 
   __device__ void track(const transport::Neutron& neutron, double distance) {
@@ -48,16 +59,16 @@ class Recorder {
   __device__ void produce(double weight) { production_.score += weight; }
 
   __device__ void leave(int face, const transport::Neutron& neutron) {
-    const unsigned crossing = chunk_.histories + atomicAdd(&chunk_.state->exits, 1);
-    if (crossing >= chunk_.crossing_room) {
-      chunk_.state->overflowed = 1;
+    const unsigned slot = atomicAdd(&taken_.exits, 1);
+    if (slot >= chunk_.exit_room) {
       return;
     }
-    chunk_.crossings[crossing] = {face_point(chunk_.mesh.shape, face, neutron), face, entry_};
+    const auto exit = static_cast<int>(blockIdx.x * chunk_.exit_room + slot);
+    chunk_.exits[exit] = {face_point(chunk_.mesh.shape, face, neutron), face, history_};
     const Keys& keys = chunk_.keys;
     const int face_group = face * keys.layout.reactions.groups + neutron.group;
     keys.layout.for_each_term(neutron.generation, chunk_.ratios, [&](int term, double factor) {
-      record(keys.of_exit(term, face_group), static_cast<int>(crossing), factor * neutron.weight);
+      record(keys.of_exit(batch(), term, face_group), exit, factor * neutron.weight);
     });
   }
 
@@ -66,13 +77,6 @@ class Recorder {
     close(absorption_, generation);
     close(flux_, generation);
     close(pin_, generation);
-  }
-
-  /// Marks the slots that this thread took and did not need.
-  __device__ void finish() {
-    for (; next_slot_ % slots_per_claim != 0; ++next_slot_) {
-      chunk_.records[next_slot_] = {};
-    }
   }
 
  private:
@@ -92,68 +96,96 @@ class Recorder {
   __device__ void close(OpenScore& open, int generation) {
     if (open.score != 0) {
       chunk_.keys.layout.for_each_term(generation, chunk_.ratios, [&](int term, double factor) {
-        record(chunk_.keys.of_score(term, open.row), entry_, factor * open.score);
+        record(chunk_.keys.of_score(batch(), term, open.row), history_, factor * open.score);
       });
       open.score = 0;
     }
   }
 
-  __device__ void record(int key, int crossing, double value) {
-    if (next_slot_ % slots_per_claim == 0) {
-      next_slot_ = atomicAdd(&chunk_.state->records, slots_per_claim);
-      if (next_slot_ > chunk_.record_room - slots_per_claim) {
-        chunk_.state->overflowed = 1;
-        return;
-      }
+  __device__ void record(int key, int item, double value) {
+    const unsigned slot = atomicAdd(&taken_.records, 1);
+    if (slot < chunk_.record_room) {
+      chunk_.records[blockIdx.x * chunk_.record_room + slot] = {key, item, value};
+      atomicAdd(&chunk_.counters[key], 1);
     }
-    chunk_.records[next_slot_++] = {key, crossing, value};
-    atomicAdd(&chunk_.counters[key * counter_stride], 1);
   }
 
   const Chunk& chunk_;
-  int entry_ = 0;
-  unsigned next_slot_ = 0;
+  Taken& taken_;
+  int history_ = 0;
   OpenScore production_{ReactionRows::production};
   OpenScore absorption_{ReactionRows::absorption};
   OpenScore flux_;
   OpenScore pin_;
 };
 
-/// Each thread takes the next history as soon as its own has ended.
-template <bool PinDetails>
-__global__ void __launch_bounds__(threads, blocks_per_unit)
-    run_histories(const __grid_constant__ Chunk chunk) {
-  Recorder<PinDetails> recorder(chunk);
-  transport::Neutron waiting[History::most_waiting];
-  History history({}, {0, 0}, waiting);
-  HistoryState state = HistoryState::finished;
-
-  while (state == HistoryState::running || state == HistoryState::finished) {
-    if (state == HistoryState::finished) {
-      const unsigned entry = atomicAdd(&chunk.state->started, 1);
-      if (entry >= chunk.histories) {
-        recorder.finish();
-        return;
-      }
-      transport::RandomStream random = chunk.source.stream(chunk.first_history + entry);
-      const transport::Neutron entering =
-          sample_entry(chunk.mesh.shape, chunk.source.face, chunk.source.group, random);
-      recorder.enter(static_cast<int>(entry), entering);
-      history = History(entering, random, waiting);
-    }
-    state = history.step(chunk.mesh, recorder);
-  }
+__device__ void report_stray(const Chunk& chunk, HistoryState state, const History& history) {
   if (atomicCAS(&chunk.state->astray, 0, static_cast<int>(state)) == 0) {
     chunk.state->stray_position = history.neutron().position;
   }
 }
 
+/// A warp's threads hop in step, and begin new histories when enough of them are idle.
+template <bool PinDetails>
+__global__ void __launch_bounds__(threads, blocks_per_unit)
+    run_histories(const __grid_constant__ Chunk chunk) {
+  __shared__ Taken taken;
+  Recorder<PinDetails> recorder(chunk, taken);
+  const int batch = Recorder<PinDetails>::batch();
+  const Share share{static_cast<int>(blockIdx.x) / batch_count, chunk.blocks / batch_count};
+  const auto end = static_cast<int>(share.end(chunk.slices[batch].histories));
+  if (threadIdx.x == 0) {
+    taken = {static_cast<int>(share.first(chunk.slices[batch].histories)), 0, 0};
+  }
+  __syncthreads();
+
+  transport::Neutron waiting[History::most_waiting];
+  History history({}, {0, 0}, waiting);
+  bool running = false;
+  bool exhausted = false;
+  while (!__all_sync(whole_warp, exhausted)) {
+    if (__popc(__ballot_sync(whole_warp, !running)) >= fewest_idle && !running && !exhausted) {
+      const int number = atomicAdd(&taken.histories, 1);
+      exhausted = number >= end;
+      running = !exhausted;
+      if (running) {
+        transport::RandomStream random = chunk.stream(batch, number);
+        const transport::Neutron entering =
+            sample_entry(chunk.mesh.shape, chunk.source.face, chunk.source.group, random);
+        recorder.enter(number);
+        history = History(entering, random, waiting);
+      }
+    }
+    __syncwarp();
+    if (running) {
+      const HistoryState state = history.step(chunk.mesh, recorder);
+      running = state == HistoryState::running;
+      if (!running && state != HistoryState::finished) {
+        report_stray(chunk, state, history);
+        exhausted = true;
+      }
+    }
+  }
+
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    chunk.record_counts[blockIdx.x] = taken.records;
+    atomicMax(&chunk.state->most_records, taken.records);
+    atomicMax(&chunk.state->most_exits, taken.exits);
+  }
+}
+
 }  // namespace
 
-void record_histories(const Chunk& chunk, int units) {
+int history_blocks(int histories, int units) {
+  return batch_count *
+         std::max(1, std::min(histories / threads, units * blocks_per_unit / batch_count));
+}
+
+void record_histories(const Chunk& chunk) {
   const auto kernel =
       chunk.keys.layout.reactions.pin_details ? run_histories<true> : run_histories<false>;
-  kernel<<<units * blocks_per_unit, threads>>>(chunk);
+  kernel<<<chunk.blocks, threads>>>(chunk);
   kernels::cuda::check_launch("response histories");
 }
 

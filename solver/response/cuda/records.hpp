@@ -10,26 +10,27 @@
 // take far longer than the transport. They leave records, a chunk of histories at a time, and the
 // records are sorted by where they go and added in bulk:
 //
-//   histories → crossings and records → records by key → rows and outer products of the sums
+//   histories → exits and records → records by key → rows and outer products of the sums
+//
+// Where a history entered is not kept: drawing it again costs less than fetching it.
 
 namespace cometune::response::cuda {
 
-/// An entry into the mesh or an exit from it. A chunk's entries come first, in order.
-struct Crossing {
+struct Exit {
   FacePoint point;
   int face = 0;
-  int entry = 0;  ///< the crossing with which its history began
+  int history = 0;  ///< within its slice
 };
 
 /// A score times the functions at an entry, or an exit's weight times its outer product.
 struct alignas(16) Record {
-  int key = -1;  ///< negative in a slot that was never used
-  int crossing = 0;
+  int key = -1;
+  int item = 0;  ///< of a score, the history within its slice; otherwise the exit
   double value = 0;
 };
 
-/// Numbers the places that records go to: first each term's reaction rows with the source row, then
-/// each term's outgoing faces and groups.
+/// Numbers the places that records go to. First come the reaction rows with the source row, then
+/// the outgoing faces and groups; both as [batch][term][row].
 struct Keys {
   TallyLayout layout;
 
@@ -37,38 +38,47 @@ struct Keys {
   COMETUNE_HOST_DEVICE int face_groups() const {
     return layout.reactions.faces * layout.reactions.groups;
   }
-  COMETUNE_HOST_DEVICE int first_exit() const { return layout.terms() * score_rows(); }
-  COMETUNE_HOST_DEVICE int count() const { return first_exit() + layout.terms() * face_groups(); }
+  COMETUNE_HOST_DEVICE int first_exit() const { return of_score(batch_count, 0, 0); }
+  COMETUNE_HOST_DEVICE int count() const { return of_exit(batch_count, 0, 0); }
 
-  COMETUNE_HOST_DEVICE int of_score(int term, int row) const { return term * score_rows() + row; }
-  COMETUNE_HOST_DEVICE int of_exit(int term, int face_group) const {
-    return first_exit() + term * face_groups() + face_group;
+  COMETUNE_HOST_DEVICE int of_score(int batch, int term, int row) const {
+    return (batch * layout.terms() + term) * score_rows() + row;
   }
+  COMETUNE_HOST_DEVICE int of_exit(int batch, int term, int face_group) const {
+    return first_exit() + (batch * layout.terms() + term) * face_groups() + face_group;
+  }
+
+  COMETUNE_HOST_DEVICE int batch(int key) const { return batch_term(key) / layout.terms(); }
 
   /// Where a key's row, or the first of its rows, starts in sums laid out as `sums` says.
   COMETUNE_HOST_DEVICE std::int64_t offset(int key, const TallyLayout& sums) const {
-    if (key < first_exit()) {
-      return sums.offset(key / score_rows(), sums.reaction_row(key % score_rows()));
-    }
-    const int exit = key - first_exit();
-    return sums.offset(exit / face_groups(), exit % face_groups() * sums.functions);
+    const int row = key < first_exit() ? sums.reaction_row(key % score_rows())
+                                       : (key - first_exit()) % face_groups() * sums.functions;
+    return sums.offset(batch_term(key) % layout.terms(), row);
+  }
+
+ private:
+  COMETUNE_HOST_DEVICE int batch_term(int key) const {
+    return key < first_exit() ? key / score_rows() : (key - first_exit()) / face_groups();
   }
 };
 
-/// Counters of different keys lie a cache line apart, where atomics do not queue behind each other.
-inline constexpr int counter_stride = 32;
+/// The histories that a chunk takes from one batch.
+struct Slice {
+  std::int64_t first = 0;
+  int histories = 0;
+};
 
-/// What the threads of one chunk agree on.
+/// What the blocks of one chunk report.
 struct ChunkState {
-  unsigned started = 0;  ///< histories
-  unsigned exits = 0;
-  unsigned records = 0;
-  int overflowed = 0;
+  unsigned most_exits = 0;  ///< that one block made, whether or not it had room for them
+  unsigned most_records = 0;
   int astray = 0;  ///< the HistoryState of the first history that went astray, or 0
   transport::Vector stray_position;
 };
 
-/// Some histories of one source, and the device memory they are recorded in.
+/// Some histories of one source, and the device memory they are recorded in. Each block runs a
+/// share of one slice and fills a region of its own, so no thread waits for a global counter.
 struct Chunk {
   transport::MeshView mesh;
   BasisView basis;
@@ -77,24 +87,31 @@ struct Chunk {
   const double* ratios = nullptr;
 
   Source source;
-  std::int64_t first_history = 0;
-  unsigned histories = 0;
+  Slice slices[batch_count];
+  int blocks = 0;  ///< a multiple of batch_count; neighbours serve different batches
 
-  unsigned crossing_room = 0;
+  unsigned exit_room = 0;  ///< in one block's region
   unsigned record_room = 0;
   ChunkState* state = nullptr;
-  Crossing* crossings = nullptr;
-  double* factors = nullptr;  ///< [crossing][factor of the basis]
+  Exit* exits = nullptr;
   Record* records = nullptr;
+  unsigned* record_counts = nullptr;  ///< by block
   Record* sorted = nullptr;
   unsigned* counters = nullptr;  ///< by key: how many records it has, later where the next one goes
 
   double* sums = nullptr;
   double* batch_sums = nullptr;  ///< [batch][batch layout]
+
+  COMETUNE_HOST_DEVICE transport::RandomStream stream(int batch, int history) const {
+    return source.stream(slices[batch].first + history);
+  }
 };
 
-/// Runs the histories on `units` multiprocessors, filling the state, crossings, records and counts.
-void record_histories(const Chunk& chunk, int units);
+/// The blocks for a chunk whose slices have up to that many histories, on `units` multiprocessors.
+int history_blocks(int histories, int units);
+
+/// Fills the state, exits, records and counts.
+void record_histories(const Chunk& chunk);
 
 /// Adds the records to the sums, once the counters hold each key's start. Of the `used` records,
 /// the first `scores` are not exits.

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cometune/kernels/cuda/check.hpp"
 #include "cometune/solver/response/cuda/records.hpp"
 
@@ -7,191 +9,245 @@ namespace {
 constexpr int threads = 256;
 constexpr int warp_size = 32;
 
-__device__ unsigned thread_index() {
-  return blockIdx.x * threads + threadIdx.x;
+/// The shared memory that a block may have on any GPU without asking.
+constexpr int shared_bytes = 48 << 10;
+
+/// Between the factors of two records in shared memory. An odd stride spreads them over the banks.
+COMETUNE_HOST_DEVICE int factor_stride(const Chunk& chunk) {
+  return chunk.basis.factor_count() | 1;
 }
 
-__device__ const double* factors_of(const Chunk& chunk, int crossing) {
-  return chunk.factors + std::int64_t{crossing} * chunk.basis.factor_count();
+/// Where a history of that key's batch entered.
+__device__ FacePoint entry_point(const Chunk& chunk, int key, int history) {
+  transport::RandomStream random = chunk.stream(chunk.keys.batch(key), history);
+  const transport::Neutron entering =
+      sample_entry(chunk.mesh.shape, chunk.source.face, chunk.source.group, random);
+  return face_point(chunk.mesh.shape, chunk.source.face, entering);
 }
 
-__global__ void evaluate_factors(const __grid_constant__ Chunk chunk, unsigned count) {
-  const unsigned index = thread_index();
-  if (index < count) {
-    const Crossing crossing = chunk.crossings[index];
-    chunk.basis.evaluate_factors(crossing.face >= chunk.mesh.shape.sides, crossing.point,
-                                 chunk.factors + std::int64_t{index} * chunk.basis.factor_count());
+/// Writes factors whose products are `scale` times the functions at a point of a face.
+__device__ void write_factors(const Chunk& chunk, int face, FacePoint point, double scale,
+                              double* factors) {
+  chunk.basis.evaluate_factors(face >= chunk.mesh.shape.sides, point, factors);
+  for (int index = chunk.basis.places.count; index < chunk.basis.factor_count(); ++index) {
+    factors[index] *= scale;
   }
 }
 
-__global__ void sort_records(const __grid_constant__ Chunk chunk, unsigned count) {
-  const unsigned index = thread_index();
-  if (index < count) {
-    const Record record = chunk.records[index];
-    if (record.key >= 0) {
-      chunk.sorted[atomicAdd(&chunk.counters[record.key * counter_stride], 1)] = record;
-    }
-  }
-}
-
-/// One lane's running sum for the low-order sums of a batch. Records of one key come roughly in
-/// the order of their histories, so the place seldom changes.
-class BatchSum {
+/// A key's rows in the sums of the source, and in the low-order sums of its batch.
+class Destination {
  public:
-  __device__ BatchSum(const Chunk& chunk, int offset) : chunk_(chunk), offset_(offset) {}
+  __device__ Destination(const Chunk& chunk, int key)
+      : chunk_(chunk),
+        whole_(chunk.sums + chunk.keys.offset(key, chunk.keys.layout)),
+        of_batch_(chunk.batch_sums + chunk.keys.batch(key) * chunk.batch_layout.size() +
+                  chunk.keys.offset(key, chunk.batch_layout)) {}
 
-  __device__ void add(int key, int entry, double value) {
-    const std::int64_t history = chunk_.first_history + entry;
-    if (key != key_ || history < batch_start_ || history >= batch_end_) {
-      flush();
-      key_ = key;
-      batch_ = chunk_.source.batch_of(history);
-      batch_start_ = chunk_.source.first_history(batch_);
-      batch_end_ = chunk_.source.first_history(batch_ + 1);
+  __device__ void add(int row, int column, double sum) const {
+    const int higher = max(row, column);
+    if (higher < chunk_.basis.size) {
+      atomicAdd(whole_ + row * chunk_.keys.layout.width() + column, sum);
     }
-    sum_ += value;
-  }
-
-  __device__ void flush() {
-    if (sum_ != 0) {
-      const TallyLayout& layout = chunk_.batch_layout;
-      atomicAdd(
-          chunk_.batch_sums + batch_ * layout.size() + chunk_.keys.offset(key_, layout) + offset_,
-          sum_);
-      sum_ = 0;
+    if (higher < chunk_.batch_layout.functions) {
+      atomicAdd(of_batch_ + row * chunk_.batch_layout.width() + column, sum);
     }
   }
 
  private:
   const Chunk& chunk_;
-  int offset_;  ///< from the start of a key's sums
-  int key_ = -1;
-  int batch_ = 0;
-  std::int64_t batch_start_ = 0;
-  std::int64_t batch_end_ = 0;
-  double sum_ = 0;
+  double* whole_;
+  double* of_batch_;
 };
 
-constexpr unsigned scores_per_warp = 128;
+constexpr int sorted_per_thread = 8;
 
-/// A warp takes a run of records and a lane one function; blockIdx.y picks 32 functions.
-__global__ void add_scores(const __grid_constant__ Chunk chunk, unsigned count) {
-  const unsigned first = thread_index() / warp_size * scores_per_warp;
-  const int function = static_cast<int>(blockIdx.y * warp_size + threadIdx.x % warp_size);
-  if (first >= count || function >= chunk.basis.size) {
-    return;
+/// blockIdx.x picks a region, and blockIdx.y a run of its records.
+__global__ void sort_records(const __grid_constant__ Chunk chunk) {
+  const Record* region = chunk.records + blockIdx.x * chunk.record_room;
+  const unsigned first = blockIdx.y * threads * sorted_per_thread;
+  const unsigned end = min(chunk.record_counts[blockIdx.x], first + threads * sorted_per_thread);
+  for (unsigned index = first + threadIdx.x; index < end; index += threads) {
+    const Record record = region[index];
+    chunk.sorted[atomicAdd(&chunk.counters[record.key], 1)] = record;
   }
-  int key = chunk.sorted[first].key;
-  double sum = 0;
-  BatchSum of_batch(chunk, function);
-  const auto flush = [&] {
-    atomicAdd(chunk.sums + chunk.keys.offset(key, chunk.keys.layout) + function, sum);
-    sum = 0;
-  };
+}
+
+constexpr int tile = 96;  // functions
+constexpr int score_warps = 4;
+constexpr unsigned scores_per_warp = 512;
+
+/// One lane's sums for the present key: every 32nd function of the tile that blockIdx.y picks.
+class ScoreSums {
+ public:
+  __device__ explicit ScoreSums(const Chunk& chunk) : chunk_(chunk) {
+#pragma unroll
+    for (int slot = 0; slot < slots; ++slot) {
+      moments_[slot] = chunk.basis.moments[min(function(slot), chunk.basis.size - 1)];
+      moments_[slot].heading += chunk.basis.places.count;
+    }
+  }
+
+  __device__ void add(const double* factors) {
+#pragma unroll
+    for (int slot = 0; slot < slots; ++slot) {
+      sums_[slot] += factors[moments_[slot].place] * factors[moments_[slot].heading];
+    }
+  }
+
+  __device__ void flush(int key) {
+    const Destination destination(chunk_, key);
+#pragma unroll
+    for (int slot = 0; slot < slots; ++slot) {
+      destination.add(0, function(slot), sums_[slot]);
+      sums_[slot] = 0;
+    }
+  }
+
+ private:
+  static constexpr int slots = tile / warp_size;
+
+  __device__ static int function(int slot) {
+    return static_cast<int>(blockIdx.y * tile + threadIdx.x % warp_size) + slot * warp_size;
+  }
+
+  const Chunk& chunk_;
+  Moment moments_[slots];
+  double sums_[slots] = {};
+};
+
+/// A warp takes a run of records, `staged` at a time: each lane writes the factors of one, and then
+/// all lanes add their products.
+__global__ void __launch_bounds__(score_warps* warp_size)
+    add_scores(const __grid_constant__ Chunk chunk, unsigned count, int staged) {
+  extern __shared__ double shared_factors[];
+  const int lane = static_cast<int>(threadIdx.x) % warp_size;
+  const int warp = static_cast<int>(threadIdx.x) / warp_size;
+  const int stride = factor_stride(chunk);
+  double* stage = shared_factors + warp * staged * stride;
+  const unsigned first = (blockIdx.x * score_warps + warp) * scores_per_warp;
+  const unsigned end = min(count, first + scores_per_warp);
+
+  ScoreSums sums(chunk);
+  for (unsigned next = first; next < end;) {
+    const int key = chunk.sorted[next].key;
+    // Sorting has moved each key's counter to the end of its records.
+    const unsigned key_end = min(end, chunk.counters[key]);
+    while (next < key_end) {
+      const auto present = static_cast<int>(min(key_end - next, staged));
+      if (lane < present) {
+        const Record record = chunk.sorted[next + lane];
+        write_factors(chunk, chunk.source.face, entry_point(chunk, key, record.item), record.value,
+                      stage + lane * stride);
+      }
+      __syncwarp();
 #pragma unroll 4
-  for (unsigned index = first; index < min(first + scores_per_warp, count); ++index) {
-    const Record record = chunk.sorted[index];
-    if (record.key != key) {
-      flush();
-      key = record.key;
+      for (int index = 0; index < present; ++index) {
+        sums.add(stage + index * stride);
+      }
+      __syncwarp();
+      next += present;
     }
-    const double term =
-        record.value * chunk.basis.from_factors(function, factors_of(chunk, record.crossing));
-    sum += term;
-    if (function < chunk.batch_layout.functions) {
-      of_batch.add(key, record.crossing, term);
-    }
+    sums.flush(key);
   }
-  flush();
-  of_batch.flush();
 }
 
 constexpr int tile_threads = 16;
-constexpr int per_thread = 6;
-constexpr int tile = tile_threads * per_thread;
-constexpr int exits_per_stage = 16;
-constexpr unsigned exits_per_block = 512;
+constexpr int per_thread = tile / tile_threads;
+constexpr unsigned exits_per_block = 1024;
 
-/// A block takes a run of exits, and blockIdx.y and .z a 96 × 96 tile of their outer products:
+/// The functions at 16 exits, and at their entries.
+struct ExitValues {
+  double at_exit[tile_threads][tile];
+  double at_entry[tile_threads][tile];
+};
+
+/// One thread's sums in the 96 × 96 tile of outer products that blockIdx.y and .z pick:
 ///
-///                entry function →          16 exits at a time are staged in shared memory;
-///   exit       ┌ t t t … ┐                 thread t keeps 6 × 6 sums, 16 apart each way, and
-///   function ↓ └ t t t … ┘                 adds them to the tally when the key changes.
-__global__ void __launch_bounds__(threads)
-    add_exits(const __grid_constant__ Chunk chunk, unsigned begin, unsigned end) {
-  __shared__ double at_exit[exits_per_stage][tile];
-  __shared__ double at_entry[exits_per_stage][tile];
-  const int down = static_cast<int>(threadIdx.x) / tile_threads;
-  const int across = static_cast<int>(threadIdx.x) % tile_threads;
-  const int first_row = static_cast<int>(blockIdx.y) * tile;
-  const int first_column = static_cast<int>(blockIdx.z) * tile;
-  const int functions = chunk.basis.size;
-  const auto value = [&](int function, int crossing) {
-    return function < functions ? chunk.basis.from_factors(function, factors_of(chunk, crossing))
-                                : 0;
-  };
+///                entry function →
+///   exit       ┌ t t t … ┐        thread t keeps 6 × 6 sums, 16 apart each way
+///   function ↓ └ t t t … ┘
+class ExitSums {
+ public:
+  __device__ explicit ExitSums(const Chunk& chunk) : chunk_(chunk) {}
 
+  /// Adds up to 16 exits. All threads of the block call this together.
+  __device__ void add(const double* exits, const double* entries, int count, ExitValues& values) {
+    const int start = down() * factor_stride(chunk_);
+    for (int offset = across(); offset < tile && down() < count; offset += tile_threads) {
+      values.at_exit[down()][offset] = value(first_row() + offset, exits + start);
+      values.at_entry[down()][offset] = value(first_column() + offset, entries + start);
+    }
+    __syncthreads();
+#pragma unroll 2
+    for (int exit = 0; exit < count; ++exit) {
+#pragma unroll
+      for (int cell = 0; cell < cells; ++cell) {
+        sums_[cell] += values.at_exit[exit][row(cell)] * values.at_entry[exit][column(cell)];
+      }
+    }
+    __syncthreads();
+  }
+
+  __device__ void flush(int key) const {
+    const Destination destination(chunk_, key);
+#pragma unroll
+    for (int cell = 0; cell < cells; ++cell) {
+      destination.add(first_row() + row(cell), first_column() + column(cell), sums_[cell]);
+    }
+  }
+
+ private:
+  static constexpr int cells = per_thread * per_thread;
+
+  __device__ static int down() { return static_cast<int>(threadIdx.x) / tile_threads; }
+  __device__ static int across() { return static_cast<int>(threadIdx.x) % tile_threads; }
+  __device__ static int first_row() { return static_cast<int>(blockIdx.y) * tile; }
+  __device__ static int first_column() { return static_cast<int>(blockIdx.z) * tile; }
+  __device__ static int row(int cell) { return cell / per_thread * tile_threads + down(); }
+  __device__ static int column(int cell) { return cell % per_thread * tile_threads + across(); }
+
+  __device__ double value(int function, const double* factors) const {
+    return chunk_.basis.from_factors(min(function, chunk_.basis.size - 1), factors);
+  }
+
+  const Chunk& chunk_;
+  double sums_[cells] = {};
+};
+
+/// A block takes a run of exits, `staged` at a time. That many threads write the factors at the
+/// exits, and as many those at the entries.
+__global__ void __launch_bounds__(threads, 2)
+    add_exits(const __grid_constant__ Chunk chunk, unsigned begin, unsigned end, int staged) {
+  extern __shared__ double shared_factors[];
+  __shared__ ExitValues values;
+  const int stride = factor_stride(chunk);
+  const int thread = static_cast<int>(threadIdx.x);
   unsigned next = begin + blockIdx.x * exits_per_block;
   end = min(end, next + exits_per_block);
+
   while (next < end) {
     const int key = chunk.sorted[next].key;
-    // Sorting has moved each key's counter to the end of its records.
-    const unsigned key_end = min(end, chunk.counters[key * counter_stride]);
-    double sums[per_thread][per_thread] = {};
-    for (; next < key_end; next = min(next + exits_per_stage, key_end)) {
-      const Record record = next + down < key_end ? chunk.sorted[next + down] : Record{};
-      const int entry = chunk.crossings[record.crossing].entry;
-      __syncthreads();
-      for (int offset = across; offset < tile; offset += tile_threads) {
-        at_exit[down][offset] = record.value * value(first_row + offset, record.crossing);
-        at_entry[down][offset] = value(first_column + offset, entry);
+    const unsigned key_end = min(end, chunk.counters[key]);
+    ExitSums sums(chunk);
+    while (next < key_end) {
+      const auto present = static_cast<int>(min(key_end - next, staged));
+      if (thread < 2 * staged && thread % staged < present) {
+        const Record record = chunk.sorted[next + thread % staged];
+        const Exit exit = chunk.exits[record.item];
+        const bool at_exit = thread < staged;
+        write_factors(chunk, at_exit ? exit.face : chunk.source.face,
+                      at_exit ? exit.point : entry_point(chunk, key, exit.history),
+                      at_exit ? record.value : 1, shared_factors + thread * stride);
       }
       __syncthreads();
-#pragma unroll 2
-      for (int staged = 0; staged < exits_per_stage; ++staged) {
-#pragma unroll
-        for (int cell = 0; cell < per_thread * per_thread; ++cell) {
-          sums[cell / per_thread][cell % per_thread] +=
-              at_exit[staged][cell / per_thread * tile_threads + down] *
-              at_entry[staged][cell % per_thread * tile_threads + across];
-        }
+      for (int first = 0; first < present; first += tile_threads) {
+        sums.add(shared_factors + first * stride, shared_factors + (staged + first) * stride,
+                 min(present - first, tile_threads), values);
       }
+      next += present;
     }
-
-    double* target = chunk.sums + chunk.keys.offset(key, chunk.keys.layout);
-#pragma unroll
-    for (int cell = 0; cell < per_thread * per_thread; ++cell) {
-      const int row = first_row + cell / per_thread * tile_threads + down;
-      const int column = first_column + cell % per_thread * tile_threads + across;
-      if (row < functions && column < functions) {
-        atomicAdd(target + row * chunk.keys.layout.width() + column,
-                  sums[cell / per_thread][cell % per_thread]);
-      }
-    }
+    sums.flush(key);
   }
-}
-
-constexpr unsigned exits_per_warp = 64;
-
-/// A warp takes a run of exits, and a lane one pair of low-order functions.
-__global__ void add_exits_to_batches(const __grid_constant__ Chunk chunk, unsigned begin,
-                                     unsigned end) {
-  const TallyLayout& layout = chunk.batch_layout;
-  const int row = static_cast<int>(threadIdx.x) % warp_size / layout.functions;
-  const int column = static_cast<int>(threadIdx.x) % warp_size % layout.functions;
-  const unsigned first = begin + thread_index() / warp_size * exits_per_warp;
-  if (row >= layout.functions) {
-    return;
-  }
-  BatchSum sum(chunk, row * layout.width() + column);
-  for (unsigned index = first; index < min(first + exits_per_warp, end); ++index) {
-    const Record record = chunk.sorted[index];
-    const int entry = chunk.crossings[record.crossing].entry;
-    sum.add(record.key, entry,
-            record.value * chunk.basis.from_factors(row, factors_of(chunk, record.crossing)) *
-                chunk.basis.from_factors(column, factors_of(chunk, entry)));
-  }
-  sum.flush();
 }
 
 unsigned blocks_for(unsigned items, unsigned items_per_block) {
@@ -201,21 +257,21 @@ unsigned blocks_for(unsigned items, unsigned items_per_block) {
 }  // namespace
 
 void tally_records(const Chunk& chunk, const ChunkState& state, unsigned scores, unsigned used) {
-  constexpr unsigned warps = threads / warp_size;
-  const unsigned crossings = chunk.histories + state.exits;
-  const unsigned exits = used - scores;
-  evaluate_factors<<<blocks_for(crossings, threads), threads>>>(chunk, crossings);
-  sort_records<<<blocks_for(state.records, threads), threads>>>(chunk, state.records);
+  const dim3 sort_grid(chunk.blocks, blocks_for(state.most_records, threads * sorted_per_thread));
+  sort_records<<<sort_grid, threads>>>(chunk);
 
-  const dim3 score_grid(blocks_for(scores, warps * scores_per_warp),
-                        blocks_for(chunk.basis.size, warp_size));
-  add_scores<<<score_grid, threads>>>(chunk, scores);
-  if (exits > 0) {
-    const unsigned tiles = blocks_for(chunk.basis.size, tile);
-    add_exits<<<dim3(blocks_for(exits, exits_per_block), tiles, tiles), threads>>>(chunk, scores,
-                                                                                   used);
-    add_exits_to_batches<<<blocks_for(exits, warps * exits_per_warp), threads>>>(chunk, scores,
-                                                                                 used);
+  const unsigned tiles = blocks_for(chunk.basis.size, tile);
+  const int factor_bytes = factor_stride(chunk) * static_cast<int>(sizeof(double));
+  const int staged_scores = std::min(warp_size, shared_bytes / (score_warps * factor_bytes));
+  const dim3 score_grid(blocks_for(scores, score_warps * scores_per_warp), tiles);
+  add_scores<<<score_grid, score_warps * warp_size, score_warps * staged_scores * factor_bytes>>>(
+      chunk, scores, staged_scores);
+
+  if (used > scores) {
+    constexpr int room = shared_bytes - sizeof(ExitValues);
+    const int staged = std::min(2 * warp_size, room / (2 * factor_bytes));
+    const dim3 grid(blocks_for(used - scores, exits_per_block), tiles, tiles);
+    add_exits<<<grid, threads, 2 * staged * factor_bytes>>>(chunk, scores, used, staged);
   }
   kernels::cuda::check_launch("response tallies");
 }
