@@ -3,7 +3,8 @@ find_package(yaml-cpp REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(cometune ${sources})
-target_compile_options(cometune PRIVATE ${COMETUNE_WARNINGS} -O0 -ffunction-sections)
+# Not -O0: the linker would take these files' slow copies of templates for the whole program.
+target_compile_options(cometune PRIVATE ${COMETUNE_WARNINGS} -O1 -ffunction-sections)
 target_link_options(cometune PRIVATE LINKER:--gc-sections)
 set_property(SOURCE arguments.cpp PROPERTY COMPILE_DEFINITIONS COMETUNE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cometune PRIVATE cometune::tuning cometune::output cometune::model

@@ -169,6 +169,10 @@ bool reads_before(BlockRow left, BlockRow right) {
 
 /// Block rows that read the same inputs are one instance, unless their outputs overlap.
 void add_instances(std::span<const BlockRow> rows, Groups& groups) {
+  if (rows.size() == 1) {
+    groups.add_instance({rows.front()});
+    return;
+  }
   std::vector<std::vector<Range>> outputs;
   for (const BlockRow row : rows) {
     outputs.push_back({{row[0].to, row[0].rows}});

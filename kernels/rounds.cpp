@@ -23,6 +23,18 @@ void append_slice(std::vector<std::int64_t>& to, const std::vector<std::int64_t>
   to.insert(to.end(), from.begin() + index * width, from.begin() + (index + 1) * width);
 }
 
+bool are_disjoint(const std::vector<Group>& groups) {
+  std::vector<Range> outputs;
+  for (const Group& group : groups) {
+    for (std::size_t index = 0; index < group.to.size(); ++index) {
+      outputs.push_back({group.to[index], group.row_sizes[index % group.row_sizes.size()]});
+    }
+  }
+  std::ranges::sort(outputs, {}, &Range::start);
+  const auto overlap = [](const Range& one, const Range& next) { return end_of(one) > next.start; };
+  return std::ranges::adjacent_find(outputs, overlap) == outputs.end();
+}
+
 }  // namespace
 
 std::vector<std::size_t> deal_into_layers(const std::vector<std::vector<Range>>& lists) {
@@ -56,6 +68,10 @@ std::vector<Range> outputs_of(const Group& group, std::int64_t instance) {
 }
 
 std::vector<Round> deal_into_rounds(const std::vector<Group>& groups) {
+  // The usual case is much quicker to see than to deal.
+  if (!groups.empty() && are_disjoint(groups)) {
+    return {groups};
+  }
   std::vector<Group> parts;  // groups whose own instances are disjoint
   std::vector<std::vector<Range>> part_outputs;
   for (const Group& group : groups) {

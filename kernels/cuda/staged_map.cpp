@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <map>
+#include <span>
 
 #include "cometune/kernels/cuda/rates.hpp"
 
@@ -13,15 +13,24 @@ namespace {
 constexpr int largest_index = std::numeric_limits<std::uint16_t>::max();
 constexpr int parts_per_plain_task = 32;
 
-/// The transfers that read each input range, by its start and size.
-using Sources = std::map<std::pair<std::int64_t, std::int32_t>, std::vector<Transfer>>;
+/// The start and size of the input range that a transfer reads.
+std::pair<std::int64_t, std::int32_t> source_of(const SparseMap& map, const Transfer& transfer) {
+  return {transfer.from, map.patterns[transfer.pattern].columns};
+}
 
-Sources sources_of(const SparseMap& map) {
-  Sources sources;
-  for (const Transfer& transfer : map.transfers) {
-    sources[{transfer.from, map.patterns[transfer.pattern].columns}].push_back(transfer);
+/// Calls use(start, size, transfers) for each input range, in order.
+template <class Use>
+void for_each_source(const SparseMap& map, Use&& use) {
+  const auto source = [&](const Transfer& transfer) { return source_of(map, transfer); };
+  std::vector<Transfer> transfers = map.transfers;
+  std::ranges::stable_sort(transfers, {}, source);
+  for (auto first = transfers.begin(); first != transfers.end();) {
+    const auto last = std::find_if(first, transfers.end(), [&](const Transfer& transfer) {
+      return source(transfer) != source(*first);
+    });
+    use(first->from, source(*first).second, std::span<const Transfer>(first, last));
+    first = last;
   }
-  return sources;
 }
 
 /// Sorted, and with a zero for the padding.
@@ -88,13 +97,14 @@ bool StagedMap::suits(const SparseMap& map, const Request& request) {
     written += map.patterns[transfer.pattern].rows;
   }
   std::ranges::sort(targets);
-  const Sources sources = sources_of(map);
+  std::int64_t sources = 0;
   std::int64_t staged = 0;
-  for (const auto& source : sources) {
-    staged += source.first.second;
-  }
-  return !sources.empty() && std::ranges::adjacent_find(targets) == targets.end() &&
-         written >= std::max(staged / 4, std::ssize(sources) * rows_per_part) &&
+  for_each_source(map, [&](std::int64_t /*from*/, std::int32_t columns, auto /*transfers*/) {
+    ++sources;
+    staged += columns;
+  });
+  return sources > 0 && std::ranges::adjacent_find(targets) == targets.end() &&
+         written >= std::max(staged / 4, sources * rows_per_part) &&
          std::ssize(distinct_weights(map)) <= largest_index;
 }
 
@@ -116,14 +126,14 @@ StagedMap::StagedMap(const SparseMap& map, const std::vector<Range>& also, Preci
     tasks.push_back({from, first, columns, static_cast<std::int32_t>(std::ssize(parts) - first)});
     most_columns_ = std::max(most_columns_, columns);
   };
-  for (const auto& [source, transfers] : sources_of(map)) {
+  for_each_source(map, [&](std::int64_t from, std::int32_t columns, auto transfers) {
     for (const Transfer& transfer : transfers) {
       Part whole = patterns[transfer.pattern];
       whole.to = transfer.to;
       append_parts(parts, whole);
     }
-    end_task(source.first, source.second);
-  }
+    end_task(from, columns);
+  });
   constexpr std::int64_t step = std::int64_t{rows_per_part} * parts_per_plain_task;
   for (const Range& range : also) {
     for (std::int64_t done = 0; done < range.size; done += step) {
