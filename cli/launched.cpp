@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 
 #include "cometune/harness/build_stamp.hpp"
 #include "cometune/kernels/error.hpp"
+#include "cometune/ranks/devices.hpp"
 #include "cometune/ranks/launch.hpp"
 
 namespace cometune::cli {
@@ -52,13 +52,10 @@ std::string device_for_rank(const std::string& name) {
 }
 
 void require_own_device(const kernels::DeviceInfo& device) {
-  ranks::Team& team = ranks::world();
-  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-  const std::string card = fmt::format("{} of {}", device.index, visible != nullptr ? visible : "");
-  const std::vector<std::string> cards = team.gather(card);
-  const auto users =
-      std::ranges::count_if(team.machine(), [&](int rank) { return cards[rank] == card; });
-  if (device.kind == kernels::DeviceKind::cpu ? !ranks::has_own_cores() : users > 1) {
+  const bool is_shared = device.kind == kernels::DeviceKind::cpu
+                             ? !ranks::has_own_cores()
+                             : ranks::sharing_device(ranks::world(), device).size() > 1;
+  if (is_shared) {
     throw InputError(
         "to tune, each rank needs cores or a GPU of its own, and these share theirs; start fewer "
         "ranks, lower OMP_NUM_THREADS, or let every rank see all of its machine's GPUs");

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cometune/harness/build_stamp.hpp"
 #include "cometune/kernels/error.hpp"
 #include "cometune/ranks/launch.hpp"
+#include "cometune/solver/core/parts/division.hpp"
 #include "cometune/solver/core/workloads.hpp"
 #include "cometune/solver/output/results.hpp"
 #include "cometune/tuning/profiles/staged_file.hpp"
@@ -30,6 +33,14 @@ void print_answer(const output::Results& results, const std::filesystem::path& f
              solution.low_order_applications,
              solution.ranks.size() > 1 ? fmt::format("{} ranks of ", solution.ranks.size()) : "",
              results.origin.device);
+  std::int64_t bytes_sent = 0;
+  for (const core::RankReport& rank : solution.ranks) {
+    bytes_sent += rank.load.bytes_sent;
+  }
+  if (bytes_sent > 0) {
+    fmt::print("  exchange: {:.4g} MB of cut faces through {}\n",
+               1e-6 * static_cast<double>(bytes_sent), solution.ranks.front().exchange);
+  }
   fmt::print("  iteration's estimated error: {:.1e} in k, {:.1e} in the worst pin\n",
              solution.distance.k_error, solution.distance.powers_error);
   fmt::print("  seconds: generate {:.2f}, load {:.2f}, solve {:.3f}\n",
@@ -71,21 +82,30 @@ class Solve : public Command {
                      "Save the iterate this often, for the same command to resume (default 30)");
     arguments.flag("--tune", tune_, "First tune the kernels for this problem and device");
     arguments.option("--budget", "SECONDS", budget_, "Time for that tune (default 30)");
+    arguments.choice("--exchange", core::carrier_names(), exchange_,
+                     "What carries faces between ranks (default auto). If it is named, a lone rank "
+                     "sends its periodic faces to itself");
     common_.declare(arguments);
   }
 
   RankUse rank_use() const override { return RankUse::team; }
 
   int run() override {
+    const std::vector<std::string>& carriers = core::carrier_names();
+    const auto carrier =
+        static_cast<core::Carrier>(std::ranges::find(carriers, exchange_) - carriers.begin());
+    if (carrier == core::Carrier::mpi) {
+      ranks::join();
+    }
     const model::Problem problem = problem_.read();
-    const core::Part part(problem, ranks::world());
     const core::SolveSettings settings = read_settings(problem);
     const std::optional<output::Rating> rating = rating_.read(problem);
     // A folder that cannot be written should not come to light only after the work.
-    if (part.team().leads()) {
+    if (ranks::world().leads()) {
       const profiles::StagedFile probe(folder_ / "summary.json");
     }
 
+    const core::Part part = core::divide_core(problem, ranks::world(), settings, carrier);
     if (tune_) {
       core::require_memory(part, settings);
       tune(part, settings);
@@ -161,6 +181,7 @@ class Solve : public Command {
   double checkpoint_seconds_ = core::Checkpoints().seconds;
   bool tune_ = false;
   double budget_ = 30;
+  std::string exchange_ = "auto";
 };
 
 const Registration solve_registration("solve", "Find a core's k and pin powers",

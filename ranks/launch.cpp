@@ -22,9 +22,6 @@ int number_in(const char* variable) {
 }
 
 Launch read_launch() {
-  if (number_in("COMETUNE_ALONE") != 0) {
-    return {};
-  }
   // An mpirun inside a Slurm job counts its ranks, while Slurm counts mpirun's daemons.
   if (const int size = number_in("OMPI_COMM_WORLD_SIZE"); size > 0) {
     return {number_in("OMPI_COMM_WORLD_RANK"), size};
@@ -62,13 +59,18 @@ void share_cores(Team& team) {
 }  // namespace
 
 const Launch& launch() {
-  static const Launch found = read_launch();
+  static const Launch found = number_in("COMETUNE_ALONE") != 0 ? Launch() : read_launch();
   return found;
 }
 
 void join() {
-  if (launch().size == 1) {
+  if (joined != nullptr) {
     return;
+  }
+  if (launch().size != read_launch().size) {
+    throw InputError(
+        "MPI would join the ranks that COMETUNE_ALONE keeps apart; unset that, or leave out "
+        "--exchange mpi");
   }
   Team& team = start_mpi();
   if (team.size() != launch().size) {

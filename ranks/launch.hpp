@@ -12,8 +12,8 @@ struct Launch {
 
 const Launch& launch();
 
-/// Starts MPI if several ranks were launched, and shares each machine's cores among its ranks.
-/// Throws InputError if they cannot work together.
+/// Starts MPI, if it has not been, and shares each machine's cores among its ranks. Throws
+/// InputError if they cannot work together. A process without a launcher becomes a team of one.
 void join();
 
 /// All ranks once they have joined, and until then `alone()`.

@@ -5,8 +5,8 @@ namespace cometune::ranks {
 
 Team& start_mpi() {
   throw InputError(
-      "this build has no MPI, so it runs on one rank. Start it without mpirun or srun, or install "
-      "MPI (libopenmpi-dev) and build it again");
+      "this build has no MPI, so it runs on one rank. Start it without mpirun, srun or --exchange "
+      "mpi, or install MPI (libopenmpi-dev) and build it again");
 }
 
 }  // namespace cometune::ranks

@@ -8,7 +8,7 @@
 
 namespace cometune::core {
 
-void Anderson::advance(Span currents, double& log_k, Span step, double log_k_step) {
+void Anderson::accelerate(Span currents, double log_k, Span step, double& log_k_step) {
   if (entries_.size() == depth) {
     spares_.push_back(std::move(entries_.front()));
     entries_.pop_front();
@@ -44,13 +44,13 @@ void Anderson::advance(Span currents, double& log_k, Span step, double log_k_ste
   }
 
   const std::vector<double> shares = blend();
-  std::vector<Term> terms;
-  log_k = 0;
+  std::vector<Term> terms{{-1, currents}};
+  log_k_step = 0;
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     terms.push_back({shares[index], entries_[index].target});
-    log_k += shares[index] * entries_[index].log_k_target;
+    log_k_step += shares[index] * (entries_[index].log_k_target - log_k);
   }
-  vectors_.combine(currents, terms);
+  vectors_.combine(step, terms);
 }
 
 void Anderson::forget() {

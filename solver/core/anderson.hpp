@@ -14,8 +14,8 @@ class Anderson {
 
   static constexpr int depth = 10;
 
-  /// Moves `currents` and `log_k` on, given the plain steps from them.
-  void advance(Span currents, double& log_k, Span step, double log_k_step);
+  /// Replaces the plain steps from `currents` and `log_k` with those to the next iterate.
+  void accelerate(Span currents, double log_k, Span step, double& log_k_step);
 
   /// Starts afresh, for a map that has changed.
   void forget();

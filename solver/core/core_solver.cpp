@@ -4,13 +4,13 @@
 
 #include <chrono>
 #include <cmath>
+#include <future>
 #include <numeric>
 #include <utility>
 
 #include "cometune/kernels/error.hpp"
 #include "cometune/solver/core/arnoldi.hpp"
 #include "cometune/solver/core/convergence_progress.hpp"
-#include "cometune/solver/core/front_end.hpp"
 #include "cometune/solver/core/operators.hpp"
 #include "cometune/solver/core/parts/gathering.hpp"
 #include "cometune/solver/core/power.hpp"
@@ -56,10 +56,15 @@ class CoreSolver {
   Solution run(double k) {
     const std::shared_ptr<const Restart> start = dealt(part_, settings_.start);
     solution_.steps.planning = lap();
-    const std::vector<double> flat = flat_currents(part_.meshes().size(), basis_.low_order());
-    low_.emplace(vectors_, *operators_.low_sweep, limits_,
-                 start ? start->low : LowOrderState{k, 1, flat, flat});
+    // Fresh memory is slow to touch, so the host makes room for the answer while the device works.
+    std::future<std::vector<float>> room = std::async(
+        std::launch::async, [this] { return std::vector<float>(operators_.sweep->x_size()); });
+    solve_low_order(k, start.get());
     corrector_.emplace(vectors_, *low_, *operators_.meter, basis_, Direction::forward);
+    low_modes_ = shared_with_all(part_, low_->state());
+    std::future<std::vector<double>> sensitivities = std::async(std::launch::async, [this] {
+      return k_sensitivities(part_, operators_.low_job.workload, low_modes_);
+    });
     solution_.steps.low_order = lap();
 
     part_.team().clocks = {};
@@ -73,8 +78,8 @@ class CoreSolver {
     solution_.steps.iteration = lap();
     const ranks::Clocks clocks = part_.team().clocks;
 
-    solution_.restart = restart_of(mode);
-    report(mode);
+    report(mode, sensitivities.get());
+    solution_.restart = restart_of(mode, std::move(low_modes_), room.get());
     solution_.steps.results = lap();
     if (solution_.converged() && settings_.adjoint) {
       solution_.adjoint = find_adjoint(mode.k);
@@ -85,12 +90,33 @@ class CoreSolver {
       solution_.steps.power_sigma = lap();
     }
     gather_results(part_, solution_);
-    solution_.ranks = gather_reports(part_, settings_.device->info(), solution_, clocks);
+    solution_.ranks = gather_reports(part_, settings_, solution_, clocks);
     return std::move(solution_);
   }
 
  private:
   double lap() { return seconds_since(std::exchange(lap_start_, Clock::now())); }
+
+  /// One neutron through every face in every group.
+  Vector flat_currents(const response::Basis& basis) {
+    Vector currents = vectors_.zeros(std::ssize(part_.meshes()) * basis.mesh_size());
+    vectors_.copy_runs(vectors_.upload(std::vector{1.0}), currents,
+                       {currents.size / basis.functions(), 1, 0, basis.functions()});
+    return currents;
+  }
+
+  void solve_low_order(double k, const Restart* earlier) {
+    Mode mode{.k = k};
+    Vector adjoint;
+    if (earlier != nullptr) {
+      mode = {earlier->low.k, vectors_.upload(earlier->low.forward), earlier->low.gap};
+      adjoint = vectors_.upload(earlier->low.adjoint);
+    } else {
+      mode.currents = flat_currents(basis_.low_order());
+      adjoint = vectors_.copy_of(mode.currents);
+    }
+    low_.emplace(vectors_, *operators_.low_sweep, limits_, std::move(mode), std::move(adjoint));
+  }
 
   Mode start_of(Method method, const Restart* earlier) {
     Mode mode{.k = low_->k(), .gap = low_->gap()};
@@ -100,7 +126,7 @@ class CoreSolver {
           carried_over(*earlier, part_.problem(), vectors_.download(low_->forward())));
     } else if (method == Method::chebyshev || method == Method::power) {
       // As in the thesis.
-      mode.currents = vectors_.upload(flat_currents(part_.meshes().size(), basis_));
+      mode.currents = flat_currents(basis_);
     } else {
       mode.currents = corrector_->raised(low_->forward());
     }
@@ -181,10 +207,10 @@ class CoreSolver {
             sweep.applications() - before};
   }
 
-  void report(Mode& mode) {
+  void report(Mode& mode, const std::vector<double>& sensitivities) {
     solution_.k = mode.k;
-    solution_.k_variances = k_variances(part_, operators_.low_job.workload, operators_.low_tables,
-                                        responses_, solution_.restart.low, mode.k);
+    solution_.k_variances =
+        k_variances(part_, sensitivities, operators_.low_tables, responses_, mode.k);
     const double variance = std::reduce(solution_.k_variances.begin(), solution_.k_variances.end());
     solution_.k_sigma = std::hypot(std::sqrt(variance), interpolation_sigma(responses_, mode.k));
     solution_.ending = mode.ending;
@@ -201,11 +227,12 @@ class CoreSolver {
   }
 
   /// Only the lead gets the currents.
-  Restart restart_of(const Mode& mode) {
+  Restart restart_of(const Mode& mode, LowOrderState low_modes, std::vector<float> room = {}) {
     const Vector scaled = vectors_.copy_of(mode.currents);
     corrector_->normalise(scaled);
-    return {digest_of(part_.problem()), mode.k, gathered(part_, vectors_.download_floats(scaled)),
-            shared_with_all(part_, low_->state())};
+    return {digest_of(part_.problem()), mode.k,
+            gathered(part_, vectors_.download_floats(scaled, std::move(room))),
+            std::move(low_modes)};
   }
 
   void keep(const Mode& mode) {
@@ -215,7 +242,7 @@ class CoreSolver {
     }
     std::optional<Restart> made;
     try {
-      made = restart_of(mode);
+      made = restart_of(mode, low_modes_);
       if (part_.team().leads()) {
         write_restart(settings_.checkpoints->file, part_.problem(), *made);
       }
@@ -239,6 +266,7 @@ class CoreSolver {
   Vectors vectors_;
   Operators operators_;
   std::optional<LowOrderProblem> low_;
+  LowOrderState low_modes_;  ///< of the whole core
   std::optional<Corrector> corrector_;
   Solution solution_;
 };

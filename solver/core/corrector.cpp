@@ -1,8 +1,8 @@
 #include "cometune/solver/core/corrector.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <limits>
 
 namespace cometune::core {
 
@@ -42,25 +42,11 @@ double Corrector::step(Span residual) {
 }
 
 double Corrector::power_change(const Mode& mode, Span step, double log_k_step) {
-  // Behind a thick shield a power is all rounding, so the faintest count as this part of the mean.
-  constexpr double faintest = 1e-3;
   const Vector stepped = vectors_.zeros(step.size);
   vectors_.combine(stepped, {{1, mode.currents}, {1, step}});
-  const std::vector<double> after = meter_.fissions(stepped, mode.k * std::exp(log_k_step));
-  const std::vector<double> before = meter_.fissions(mode.currents, mode.k);
-
-  std::array sums{std::reduce(before.begin(), before.end()),
-                  std::reduce(after.begin(), after.end()), static_cast<double>(before.size())};
-  meter_.team().sum(sums);
-  const auto [total, total_after, pins] = sums;
-  const double rescaling = total / total_after;
-  const double floor = faintest * total / pins;
-  double largest = 0;
-  for (std::size_t pin = 0; pin < before.size(); ++pin) {
-    const double change = std::fabs(rescaling * after[pin] - before[pin]);
-    largest = std::max(largest, change / std::max(before[pin], floor));
-  }
-  return meter_.team().largest(largest);
+  const double change =
+      meter_.power_difference(mode.currents, mode.k, stepped, mode.k * std::exp(log_k_step));
+  return std::max(change, std::numeric_limits<double>::epsilon());
 }
 
 }  // namespace cometune::core

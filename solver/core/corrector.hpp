@@ -6,7 +6,7 @@
 namespace cometune::core {
 
 /// Newton steps on the full problem that invert only its low-order block; the other moments take
-/// their residual as their step. A step is also the best estimate there is of an iterate's error.
+/// their residual as their step.
 class Corrector {
  public:
   Corrector(Vectors& vectors, LowOrderProblem& low, RateMeter& meter, const response::Basis& basis,
@@ -24,7 +24,7 @@ class Corrector {
   /// Replaces the residual sweep · J − J with the step in J, and returns the step in ln k.
   double step(Span residual);
 
-  /// The largest relative change of a pin power that a step makes.
+  /// The largest relative change of a pin power that a step makes, and at least rounding.
   double power_change(const Mode& mode, Span step, double log_k_step);
 
  private:

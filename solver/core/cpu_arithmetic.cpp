@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "cometune/solver/core/vectors.hpp"
 
@@ -57,6 +58,18 @@ class CpuArithmetic : public Arithmetic {
       std::copy_n(numbers(from) + run * runs.from_stride, runs.width,
                   numbers(to) + run * runs.to_stride);
     }
+  }
+
+  double largest_ratio(Span change, Span base, Span counts, double floor) override {
+    double largest = 0;
+#pragma omp parallel for reduction(max : largest) if (change.size > worth_threads)
+    for (std::int64_t index = 0; index < change.size; ++index) {
+      if (numbers(counts)[index] != 0) {
+        const double bottom = std::max<double>(numbers(base)[index], floor);
+        largest = std::max(largest, std::fabs(numbers(change)[index]) / bottom);
+      }
+    }
+    return largest;
   }
 
   void narrow(Span from, Span floats) override {

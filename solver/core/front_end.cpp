@@ -175,12 +175,4 @@ kernels::Workload reaction_workload(const model::Problem& problem, const Basis& 
   return workload;
 }
 
-std::vector<double> flat_currents(std::size_t meshes, const Basis& basis) {
-  std::vector<double> currents(meshes * basis.mesh_size());
-  for (std::size_t index = 0; index < currents.size(); index += basis.functions()) {
-    currents[index] = 1;
-  }
-  return currents;
-}
-
 }  // namespace cometune::core

@@ -27,7 +27,4 @@ kernels::Workload unsplit_workload(const model::Problem& problem, const response
 /// From J to each mesh's reaction rows, in the frame of its type.
 kernels::Workload reaction_workload(const model::Problem& problem, const response::Basis& basis);
 
-/// One neutron of each group into each face: a start that holds the fundamental mode.
-std::vector<double> flat_currents(std::size_t meshes, const response::Basis& basis);
-
 }  // namespace cometune::core

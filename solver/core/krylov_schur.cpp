@@ -66,16 +66,12 @@ bool KrylovSchur::extend() {
   std::vector<double>& column = projection_[size_];
   ++size_;
 
-  // Classical Gram–Schmidt, twice: few passes, and orthogonal to rounding.
-  const std::vector<Span> earlier(basis_.begin(), basis_.begin() + size_);
-  for (int pass = 0; pass < 2; ++pass) {
-    const std::vector<double> shares = vectors_.dots(earlier, next);
-    std::vector<Term> terms{{1, next}};
-    for (int index = 0; index < size_; ++index) {
-      terms.push_back({-shares[index], earlier[index]});
-      column[index] += shares[index];
-    }
-    vectors_.combine(next, terms);
+  // Most of the new vector lies along the last few. Taking those away first is cheap, and one pass
+  // over all then usually cancels so little that it leaves the vector orthogonal to rounding.
+  constexpr int last_few = 3;
+  orthogonalise(next, std::max(size_ - last_few, 0), column);
+  if (orthogonalise(next, 0, column) > 0.5) {
+    orthogonalise(next, 0, column);
   }
 
   column[size_] = vectors_.norm(next);
@@ -87,6 +83,22 @@ bool KrylovSchur::extend() {
   }
   vectors_.scale(next, 1 / column[size_]);
   return true;
+}
+
+double KrylovSchur::orthogonalise(Span next, int first, std::vector<double>& column) {
+  std::vector<Span> spans(basis_.begin() + first, basis_.begin() + size_);
+  spans.push_back(next);
+  const std::vector<double> shares = vectors_.dots(spans, next);
+  std::vector<Term> terms{{1, next}};
+  double taken = 0;
+  for (int index = first; index < size_; ++index) {
+    const double share = shares[index - first];
+    terms.push_back({-share, basis_[index]});
+    column[index] += share;
+    taken += share * share;
+  }
+  vectors_.combine(next, terms);
+  return taken / shares.back();
 }
 
 RitzValue KrylovSchur::assess(const std::vector<Eigenpair>& pairs) const {

@@ -34,6 +34,9 @@ class KrylovSchur {
  private:
   /// Adds one vector to the basis; false if the basis already spans an invariant space.
   bool extend();
+  /// Classical Gram–Schmidt against the basis from `first` on, adding the shares to `column`.
+  /// Returns the fraction of the squared length that it took away.
+  double orthogonalise(Span next, int first, std::vector<double>& column);
   void restart(const std::vector<Eigenpair>& pairs);
   RitzValue assess(const std::vector<Eigenpair>& pairs) const;
   void expand(const std::vector<double>& coefficients, Span result);

@@ -1,6 +1,7 @@
 #include "cometune/solver/core/low_order_problem.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "cometune/solver/core/arnoldi.hpp"
 #include "cometune/solver/core/krylov_schur.hpp"
@@ -20,17 +21,16 @@ constexpr double single_precision_residual = 2e-6;
 }  // namespace
 
 LowOrderProblem::LowOrderProblem(Vectors& vectors, TabulatedOperator& sweep, KLimits limits,
-                                 const LowOrderState& start)
+                                 Mode mode, Vector adjoint)
     : vectors_(vectors),
       sweep_(sweep),
-      adjoint_(vectors.upload(start.adjoint)),
+      adjoint_(std::move(adjoint)),
       slope_(vectors.zeros(adjoint_.size)),
       adjoint_slope_(vectors.zeros(adjoint_.size)) {
   Criteria criteria{.tolerance = mode_tolerance, .most_applications = 50'000};
   if (vectors.precision() == kernels::Precision::float32) {
     criteria.thresholds = {single_precision_residual, mode_tolerance};
   }
-  Mode mode{.k = start.k, .currents = vectors.upload(start.forward), .gap = start.gap};
   solve_by_arnoldi(vectors, sweep, kernels::Direction::forward, limits, criteria, mode);
   k_ = mode.history.back().k;
   lambda_ = mode.history.back().lambda;

@@ -10,8 +10,9 @@ namespace cometune::core {
 /// holds the slow modes of the full problem, at a few thousandths of the cost.
 class LowOrderProblem {
  public:
-  LowOrderProblem(Vectors& vectors, TabulatedOperator& sweep, KLimits limits,
-                  const LowOrderState& start);
+  /// Starts from `mode`, and from `adjoint`.
+  LowOrderProblem(Vectors& vectors, TabulatedOperator& sweep, KLimits limits, Mode mode,
+                  Vector adjoint);
 
   double k() const { return k_; }
   Span forward() const { return forward_; }

@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
+#include <future>
+#include <map>
 #include <utility>
 
 #include "cometune/solver/response/mirror_split.hpp"
@@ -10,10 +14,33 @@
 namespace cometune::core {
 namespace {
 
-std::vector<double> low_order_currents(const response::Basis& basis,
+/// Regrouping a job's products and choosing their kernel is host work, on a thread of its own.
+class Drafting {
+ public:
+  Drafting(const std::function<Job()>& make_job, const Part& part, const SolveSettings& settings)
+      : reporter_(settings.reporter),
+        blueprint_(std::async(std::launch::async, [this, make_job, &part, &settings] {
+          Blueprint blueprint(make_job(), part, settings.device);
+          const auto keep = [this](const std::string& line) { warnings_.push_back(line); };
+          blueprint.follow_profiles(settings.cache, {.warn = keep});
+          return blueprint;
+        })) {}
+
+  Blueprint finish() {
+    Blueprint blueprint = blueprint_.get();
+    std::ranges::for_each(warnings_, reporter_.warn);
+    return blueprint;
+  }
+
+ private:
+  const response::Reporter& reporter_;
+  std::vector<std::string> warnings_;
+  std::future<Blueprint> blueprint_;
+};
+
+std::vector<double> low_order_currents(const response::MirrorSplit& full,
+                                       const response::MirrorSplit& low,
                                        const response::Response& response) {
-  const response::MirrorSplit full(basis, response.mirrors);
-  const response::MirrorSplit low(basis.low_order(), response.mirrors);
   std::vector<double> corners(response.grid.size() * low.entries());
   for (int node = 0; node < response.grid.size(); ++node) {
     response::extract_corners(full, low, &response.currents[node * full.entries()],
@@ -49,22 +76,16 @@ Operators::Operators(Vectors& vectors, const Part& part, const Responses& respon
       vectors_(vectors),
       part_(part),
       settings_(settings) {
-  plan_sweeps(responses);
+  Drafting of_sweep([&] { return sweep_job(part.problem(), settings.scheme); }, part, settings);
+  Drafting of_low_sweep([&] { return low_job; }, part, settings);
+  Drafting of_reactions([&] { return reaction_job(part.problem(), settings.scheme); }, part,
+                        settings);
 
-  const response::Basis basis(part.problem());
-  const Blueprint low = choose(low_job);
-  low_sweep = std::make_unique<TabulatedOperator>(vectors, low);
-  corners_.reserve(part.types().size());
-  for (const int type : part.types()) {
-    corners_.push_back(low_order_currents(basis, *responses[type]));
-    low_tables.push_back({responses[type]->grid, corners_.back()});
-    low_sweep->add(low_tables.back());
-  }
-  kernels.low_order = low.choice();
-
-  const Blueprint reactions = choose(reaction_job(part.problem(), settings.scheme));
+  const Blueprint reactions = of_reactions.finish();
   meter = std::make_unique<RateMeter>(vectors, part, responses, reactions);
   kernels.reactions = reactions.choice();
+  plan_low_sweep(responses, of_low_sweep.finish());
+  plan_sweeps(responses, of_sweep.finish());
 
   const auto announce = [&](std::string_view label, const KernelChoice& choice) {
     settings.reporter.say(fmt::format("{}: {}: {}", label, choice.description, choice.reason));
@@ -76,9 +97,23 @@ Operators::Operators(Vectors& vectors, const Part& part, const Responses& respon
   }
 }
 
-void Operators::plan_sweeps(const Responses& responses) {
-  Job job = sweep_job(part_.problem(), settings_.scheme);
-  const Blueprint blueprint = choose(job);
+void Operators::plan_low_sweep(const Responses& responses, const Blueprint& blueprint) {
+  kernels.low_order = blueprint.choice();
+  low_sweep = std::make_unique<TabulatedOperator>(vectors_, blueprint);
+  const response::Basis basis(part_.problem());
+  std::map<response::Mirrors, response::MirrorSplit> full_splits;
+  corners_.reserve(part_.types().size());
+  for (const int type : part_.types()) {
+    const response::Response& response = *responses[type];
+    const auto full = full_splits.try_emplace(response.mirrors, basis, response.mirrors).first;
+    corners_.push_back(
+        low_order_currents(full->second, {basis.low_order(), response.mirrors}, response));
+    low_tables.push_back({response.grid, corners_.back()});
+    low_sweep->add(low_tables.back());
+  }
+}
+
+void Operators::plan_sweeps(const Responses& responses, const Blueprint& blueprint) {
   kernels.sweep = blueprint.choice();
   sweep = std::make_unique<TabulatedOperator>(vectors_, blueprint);
   const response::Basis basis(part_.problem());
@@ -95,23 +130,22 @@ void Operators::plan_sweeps(const Responses& responses) {
   const bool may_choose = !settings_.scheme.precision && std::isfinite(seconds);
   if (settings_.scheme.method == Method::two_level &&
       (may_choose || precision == Precision::mixed)) {
-    plan_fast_residuals(std::move(job.workload), seconds);
+    plan_fast_residuals(seconds);
   }
 }
 
-void Operators::plan_fast_residuals(kernels::Workload workload, double exact_seconds) {
-  const Blueprint blueprint = choose(fast_job(std::move(workload)));
+void Operators::plan_fast_residuals(double exact_seconds) {
+  // No kernel is fast enough to win back the time of a second plan from quick sweeps.
+  if (precision != Precision::mixed && !mixed_is_faster(exact_seconds, 0)) {
+    return;
+  }
+  const auto job = [&] { return fast_job(sweep_job(part_.problem(), settings_.scheme).workload); };
+  const Blueprint blueprint = Drafting(job, part_, settings_).finish();
   if (precision == Precision::mixed || mixed_is_faster(exact_seconds, blueprint.seconds())) {
     precision = Precision::mixed;
     fast = std::make_unique<FastResiduals>(vectors_, *sweep, blueprint);
     kernels.corrections = blueprint.choice();
   }
-}
-
-Blueprint Operators::choose(Job job) const {
-  Blueprint blueprint(std::move(job), part_, settings_.device);
-  blueprint.follow_profiles(settings_.cache, settings_.reporter);
-  return blueprint;
 }
 
 }  // namespace cometune::core

@@ -26,9 +26,9 @@ class Operators {
   Precision precision = Precision::full;
 
  private:
-  void plan_sweeps(const Responses& responses);
-  void plan_fast_residuals(kernels::Workload workload, double exact_seconds);
-  Blueprint choose(Job job) const;
+  void plan_low_sweep(const Responses& responses, const Blueprint& blueprint);
+  void plan_sweeps(const Responses& responses, const Blueprint& blueprint);
+  void plan_fast_residuals(double exact_seconds);
 
   Vectors& vectors_;
   const Part& part_;

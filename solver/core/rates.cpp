@@ -1,5 +1,6 @@
 #include "cometune/solver/core/rates.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
@@ -48,6 +49,25 @@ void scale(Rates& rates, double factor) {
   rates.balance.leakage *= factor;
 }
 
+/// Calls use(first, end) with the rows of each mesh's pins, among those of `reaction_workload`.
+template <class Use>
+void for_pins_of_each_mesh(const Part& part, Use&& use) {
+  std::int64_t start = 0;
+  for (const int mesh : part.meshes()) {
+    const ReactionRows layout = response::reaction_rows(part.type_of(mesh));
+    use(start + layout.pin(0), start + layout.pin(layout.pins));
+    start += layout.count();
+  }
+}
+
+std::vector<double> pin_marks(const Part& part, std::int64_t rows) {
+  std::vector<double> marks(rows);
+  for_pins_of_each_mesh(part, [&](std::int64_t first, std::int64_t end) {
+    std::fill(marks.begin() + first, marks.begin() + end, 1);
+  });
+  return marks;
+}
+
 }  // namespace
 
 RateMeter::RateMeter(Vectors& vectors, const Part& part, const Responses& responses,
@@ -56,14 +76,17 @@ RateMeter::RateMeter(Vectors& vectors, const Part& part, const Responses& respon
       part_(part),
       basis_(part.problem()),
       reactions_(vectors, blueprint),
-      rows_(vectors.zeros(reactions_.y_size())) {
+      rows_(vectors.zeros(reactions_.y_size())),
+      other_rows_(vectors.zeros(rows_.size)),
+      is_pin_(vectors.upload(pin_marks(part, rows_.size))) {
   for (const int type : part.types()) {
     reactions_.add({responses[type]->grid, responses[type]->reactions});
   }
 }
 
 Rates RateMeter::measure(Span currents, double k) {
-  const std::vector<double> rows = reaction_rows(currents, k);
+  react(currents, k, rows_);
+  const std::vector<double> rows = vectors_.download(rows_);
   Rates rates{.incoming = first_moments(currents), .fissions = fissions_in(part_, rows)};
   const double* values = rows.data();
   for (const int index : part_.meshes()) {
@@ -80,7 +103,21 @@ Rates RateMeter::measure(Span currents, double k) {
 }
 
 std::vector<double> RateMeter::fissions(Span currents, double k) {
-  return fissions_in(part_, reaction_rows(currents, k));
+  react(currents, k, rows_);
+  return fissions_in(part_, vectors_.download(rows_));
+}
+
+double RateMeter::power_difference(Span currents, double k, Span other_currents, double other_k) {
+  // Behind a thick shield a power is all rounding, so the faintest count as this part of the mean.
+  constexpr double faintest = 1e-3;
+  react(other_currents, other_k, other_rows_);
+  react(currents, k, rows_);
+  const std::vector<double> sums = vectors_.dots({rows_, other_rows_, is_pin_}, is_pin_);
+  const double total = sums[0];
+  const double other_total = sums[1];
+  const double pins = sums[2];
+  vectors_.combine(other_rows_, {{total / other_total, other_rows_}, {-1, rows_}});
+  return vectors_.largest_ratio(other_rows_, rows_, is_pin_, faintest * total / pins);
 }
 
 std::vector<double> RateMeter::importance(Span adjoint, const Rates& rates) {
@@ -95,10 +132,9 @@ std::vector<double> RateMeter::importance(Span adjoint, const Rates& rates) {
   return worth;
 }
 
-std::vector<double> RateMeter::reaction_rows(Span currents, double k) {
+void RateMeter::react(Span currents, double k, Span rows) {
   reactions_.set_k(k);
-  reactions_.apply(currents, rows_);
-  return vectors_.download(rows_);
+  reactions_.apply(currents, rows);
 }
 
 std::vector<double> RateMeter::first_moments(Span currents) {
@@ -109,12 +145,10 @@ std::vector<double> RateMeter::first_moments(Span currents) {
 
 std::vector<double> fissions_in(const Part& part, const std::vector<double>& rows) {
   std::vector<double> fissions;
-  auto first = rows.begin();
-  for (const int mesh : part.meshes()) {
-    const ReactionRows layout = response::reaction_rows(part.type_of(mesh));
-    fissions.insert(fissions.end(), first + layout.pin(0), first + layout.pin(layout.pins));
-    first += layout.count();
-  }
+  fissions.reserve(rows.size());
+  for_pins_of_each_mesh(part, [&](std::int64_t first, std::int64_t end) {
+    fissions.insert(fissions.end(), rows.begin() + first, rows.begin() + end);
+  });
   return fissions;
 }
 

@@ -21,11 +21,14 @@ class RateMeter {
   /// As `Rates::fissions`, but in the currents' own scale.
   std::vector<double> fissions(Span currents, double k);
 
+  /// The largest relative difference between the pin powers of two states.
+  double power_difference(Span currents, double k, Span other_currents, double other_k);
+
   /// What a neutron entering each mesh, face and group is worth, if the mean of those that do is 1.
   std::vector<double> importance(Span adjoint, const Rates& rates);
 
  private:
-  std::vector<double> reaction_rows(Span currents, double k);
+  void react(Span currents, double k, Span rows);
   std::vector<double> first_moments(Span currents);
 
   Vectors& vectors_;
@@ -33,6 +36,8 @@ class RateMeter {
   response::Basis basis_;
   TabulatedOperator reactions_;
   Vector rows_;
+  Vector other_rows_;
+  Vector is_pin_;  ///< 1 in the rows of the pins' fissions, and otherwise 0
 };
 
 /// Picks the pins' rows out of those that `reaction_workload` gives.

@@ -88,7 +88,10 @@ struct RankReport {
     std::int64_t border_meshes = 0;
     std::int64_t types = 0;
     std::int64_t cut_faces = 0;
-    int units = 0;  ///< of its device
+    std::int64_t bytes_per_application = 0;  ///< that it sends in one of full order
+    std::int64_t exchanges = 0;              ///< in the whole run, of any order
+    std::int64_t bytes_sent = 0;             ///< in those
+    int units = 0;                           ///< of its device
     profiles::Match match = profiles::Match::cost_model;
     std::int64_t peak_bytes = 0;  ///< of the host's memory, until the solve ended
     double iteration_seconds = 0;
@@ -97,7 +100,8 @@ struct RankReport {
 
   Load load;
   std::string device;
-  std::string kernel;  ///< of its sweep, with the settings
+  std::string kernel;    ///< of its sweep, with the settings
+  std::string exchange;  ///< what carried its cut faces
 };
 
 /// With several ranks, only the lead has what goes by mesh or by pin.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "cometune/kernels/error.hpp"
+#include "cometune/ranks/devices.hpp"
 #include "cometune/solver/core/core_solver.hpp"
 #include "cometune/solver/core/memory.hpp"
 #include "cometune/solver/core/parts/shared_library.hpp"
@@ -63,15 +64,14 @@ Solution solve_in_span(const Part& part, SharedLibrary& library, const SolveSett
 }  // namespace
 
 void require_memory(const Part& part, const SolveSettings& settings) {
-  const bool on_cpu = settings.device->info().kind == kernels::DeviceKind::cpu;
-  MemoryNeed need = estimate_memory(part, settings.scheme);
-  const std::vector<MemoryNeed> needs = part.team().each(need);
+  MemoryNeed need;
+  const std::vector<MemoryNeed> needs = part.team().each(estimate_memory(part, settings.scheme));
   for (const int rank : part.team().machine()) {
-    if (rank != part.team().rank()) {
-      need.library += needs[rank].library;
-      need.operators += on_cpu ? needs[rank].operators : 0;
-      need.vectors += on_cpu ? needs[rank].vectors : 0;
-    }
+    need.library += needs[rank].library;
+  }
+  for (const int rank : ranks::sharing_device(part.team(), settings.device->info())) {
+    need.operators += needs[rank].operators;
+    need.vectors += needs[rank].vectors;
   }
   require_room(need, settings.device->info(), static_cast<double>(settings.device->free_bytes()),
                static_cast<double>(kernels::open_device("cpu")->free_bytes()));

@@ -1,5 +1,6 @@
 #include "cometune/solver/core/two_level.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "cometune/solver/core/anderson.hpp"
@@ -46,6 +47,18 @@ double take_bearings(Vectors& vectors, Corrector& corrector, Span step, Mode& mo
   return log_k_step;
 }
 
+/// Raises the estimated errors to the size of a step, and looks at the powers, which costs more.
+void widen_errors(Vectors& vectors, Corrector& corrector, Span step, double log_k_step,
+                  Mode& mode) {
+  Distance& distance = mode.distance;
+  distance.k_error = std::max(distance.k_error, std::fabs(log_k_step));
+  distance.currents_error =
+      std::max(distance.currents_error, vectors.norm(step) / vectors.norm(mode.currents));
+  if (corrector.direction() == kernels::Direction::forward) {
+    distance.powers_error = corrector.power_change(mode, step, log_k_step);
+  }
+}
+
 }  // namespace
 
 void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResiduals* fast,
@@ -74,17 +87,21 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
       fast->anchor(mode.currents, mode.k, step);
       anderson.forget();
     }
-    const double log_k_step = take_bearings(vectors, corrector, step, mode);
+    double log_k_step = take_bearings(vectors, corrector, step, mode);
+    const double next_k = std::exp(log_k + log_k_step);
     const double error = mode.distance.currents_error + mode.distance.k_error;
     anchor_error = exact ? error : anchor_error;
 
-    // The powers cost more to look at, and are seldom settled before the currents are.
-    if (criteria.met_by(mode.distance) && corrector.direction() == kernels::Direction::forward) {
-      mode.distance.powers_error = corrector.power_change(mode, step, log_k_step);
+    // A Newton step falls short of slow modes of high order, and the mixed step does not.
+    anderson.accelerate(mode.currents, log_k, step, log_k_step);
+    if (criteria.met_by(mode.distance)) {
+      widen_errors(vectors, corrector, step, log_k_step, mode);
     }
     const bool close_enough = criteria.met_by(mode.distance);
-    const double next_k = std::exp(log_k + log_k_step);
     if (close_enough && exact) {
+      vectors.combine(mode.currents, {{1, mode.currents}, {1, step}});
+      mode.k = std::exp(log_k + log_k_step);
+      mode.history.back().k = mode.k;
       mode.ending = Ending::converged;
     } else if (patience.runs_out(error)) {
       mode.ending = Ending::stalled;
@@ -94,7 +111,8 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
     } else if (applications >= criteria.most_applications) {
       mode.ending = Ending::out_of_applications;
     } else {
-      anderson.advance(mode.currents, log_k, step, log_k_step);
+      vectors.combine(mode.currents, {{1, mode.currents}, {1, step}});
+      log_k += log_k_step;
       exact = fast == nullptr || close_enough || error < gain_per_anchor * anchor_error;
       continue;
     }
@@ -107,9 +125,9 @@ void estimate_errors(Vectors& vectors, TabulatedOperator& sweep, Corrector& corr
   corrector.normalise(mode.currents);
   exact_residual(vectors, sweep, corrector.direction(), mode, step);
   const double log_k_step = corrector.step(step);
-  mode.distance.k_error = std::fabs(log_k_step);
-  mode.distance.currents_error = vectors.norm(step) / vectors.norm(mode.currents);
-  mode.distance.powers_error = corrector.power_change(mode, step, log_k_step);
+  mode.distance.k_error = 0;
+  mode.distance.currents_error = 0;
+  widen_errors(vectors, corrector, step, log_k_step, mode);
 }
 
 }  // namespace cometune::core

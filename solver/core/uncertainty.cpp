@@ -27,25 +27,6 @@ std::vector<double> mapped(const kernels::SparseMap& map, const std::vector<doub
   return output;
 }
 
-/// d(J† · M R J) / d(each entry of the matrices)
-std::vector<double> sensitivities(const kernels::Workload& workload,
-                                  const std::vector<double>& forward,
-                                  const std::vector<double>& adjoint) {
-  const std::vector<double> incoming = mapped(*workload.before, forward);
-  const std::vector<double> worth = mapped(kernels::transposed(*workload.after), adjoint);
-  std::vector<double> result(workload.matrices_size);
-  for (const kernels::Product& product : workload.products) {
-    const kernels::Matrix& matrix = workload.matrices[product.matrix];
-    for (int column = 0; column < matrix.columns; ++column) {
-      double* entries = &result[matrix.offset + column * matrix.leading_dimension];
-      for (int row = 0; row < matrix.rows; ++row) {
-        entries[row] += worth[product.to + row] * incoming[product.from + column];
-      }
-    }
-  }
-  return result;
-}
-
 /// Σ over nodes of weight · (sensitivities · the node's matrices)
 template <class Number>
 double effect(std::span<const double> sensitivity, const std::vector<double>& weights,
@@ -60,19 +41,35 @@ double effect(std::span<const double> sensitivity, const std::vector<double>& we
 
 }  // namespace
 
-std::vector<double> k_variances(const Part& part, const kernels::Workload& workload,
+std::vector<double> k_sensitivities(const Part& part, const kernels::Workload& whole,
+                                    const LowOrderState& modes) {
+  const kernels::Workload workload = own_products(whole, part);
+  const std::vector<double> incoming = mapped(*workload.before, modes.forward);
+  const std::vector<double> worth = mapped(kernels::transposed(*workload.after), modes.adjoint);
+  std::vector<double> result(workload.matrices_size);
+  for (const kernels::Product& product : workload.products) {
+    const kernels::Matrix& matrix = workload.matrices[product.matrix];
+    for (int column = 0; column < matrix.columns; ++column) {
+      double* entries = &result[matrix.offset + column * matrix.leading_dimension];
+      for (int row = 0; row < matrix.rows; ++row) {
+        entries[row] += worth[product.to + row] * incoming[product.from + column];
+      }
+    }
+  }
+  return result;
+}
+
+std::vector<double> k_variances(const Part& part, const std::vector<double>& sensitivities,
                                 const std::vector<Table>& tables, const Responses& responses,
-                                const LowOrderState& modes, double k) {
+                                double k) {
   using response::batch_count;
-  const std::vector<double> all =
-      sensitivities(own_products(workload, part), modes.forward, modes.adjoint);
   double slope = 0;
   std::vector<double> deviations(responses.size() * batch_count);  // [type][batch]
   std::size_t offset = 0;
   for (std::size_t index = 0; index < tables.size(); ++index) {
     const Table& table = tables[index];
     const auto sensitivity =
-        std::span(all).subspan(offset, table.values.size() / table.grid.size());
+        std::span(sensitivities).subspan(offset, table.values.size() / table.grid.size());
     offset += sensitivity.size();
     slope += effect(sensitivity, table.grid.slope_weights(k), table.values.data());
     const int type = part.types()[index];

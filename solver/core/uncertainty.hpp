@@ -9,16 +9,21 @@
 
 namespace cometune::core {
 
+/// d(J† · M R J) / d(each entry of the part's matrices). `whole` and `modes` are the whole core's
+/// low-order workload and answer.
+std::vector<double> k_sensitivities(const Part& part, const kernels::Workload& whole,
+                                    const LowOrderState& modes);
+
 /// The variance of k that each response's noise causes, to first order:
 ///
 ///   δk = −(J† · M δR J) / (J† · M dR/dk J)
 ///
 /// with δR the deviation of one batch of one mesh type. All meshes of a type feel the same δR, so
 /// their noise does not average out. The low-order moments carry nearly all of it, and are used
-/// alone: `workload` and `modes` are the whole core's low-order ones, and `tables` the part's.
-std::vector<double> k_variances(const Part& part, const kernels::Workload& workload,
+/// alone: `tables` are the part's low-order ones.
+std::vector<double> k_variances(const Part& part, const std::vector<double>& sensitivities,
                                 const std::vector<Table>& tables, const Responses& responses,
-                                const LowOrderState& modes, double k);
+                                double k);
 
 /// The size of the error in k from interpolating the responses.
 double interpolation_sigma(const Responses& responses, double k);

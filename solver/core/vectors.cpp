@@ -56,10 +56,10 @@ std::vector<double> Vectors::download(Span vector) {
   return {rounded.begin(), rounded.end()};
 }
 
-std::vector<float> Vectors::download_floats(Span vector) {
+std::vector<float> Vectors::download_floats(Span vector, std::vector<float> values) {
   const Vector narrowed = floats(vector.size);
   narrow(vector, narrowed);
-  std::vector<float> values(vector.size);
+  values.resize(vector.size);
   device_->download(values.data(), narrowed.data, sizeof(float) * values.size());
   return values;
 }
@@ -80,6 +80,11 @@ std::vector<double> Vectors::dots(const std::vector<Span>& many, Span one) {
 
 double Vectors::norm(Span vector) {
   return std::sqrt(dot(vector, vector));
+}
+
+double Vectors::largest_ratio(Span change, Span base, Span counts, double floor) {
+  const double own = arithmetic_->largest_ratio(change, base, counts, floor);
+  return team_ != nullptr ? team_->largest(own) : own;
 }
 
 void Vectors::combine(Span result, const std::vector<Term>& terms) {

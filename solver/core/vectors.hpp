@@ -60,6 +60,9 @@ class Arithmetic {
 
   virtual void copy_runs(Span from, Span to, Runs runs) = 0;
 
+  /// The largest |change| / max(base, floor) where `counts` is not zero.
+  virtual double largest_ratio(Span change, Span base, Span counts, double floor) = 0;
+
   /// These two cross to and from a vector of floats.
   virtual void narrow(Span from, Span floats) = 0;
   virtual void add_floats(Span floats, Span to) = 0;
@@ -93,14 +96,15 @@ class Vectors {
   void scale(Span vector, double factor) { combine(vector, {{factor, vector}}); }
   void copy(Span from, Span to);
   void copy_runs(Span from, Span to, Runs runs) { arithmetic_->copy_runs(from, to, runs); }
+  double largest_ratio(Span change, Span base, Span counts, double floor);
 
   /// A vector of floats, whatever the precision, is for these and for kernels alone.
   Vector floats(std::int64_t size) { return allocate(size, sizeof(float)); }
   void narrow(Span from, Span floats) { arithmetic_->narrow(from, floats); }
   void add_floats(Span floats, Span to) { arithmetic_->add_floats(floats, to); }
 
-  /// Rounds an ordinary vector before it travels.
-  std::vector<float> download_floats(Span vector);
+  /// Rounds an ordinary vector before it travels. The result reuses the memory of `values`.
+  std::vector<float> download_floats(Span vector, std::vector<float> values = {});
 
  private:
   std::size_t bytes(std::int64_t size) const { return size * bytes_per_number(precision_); }

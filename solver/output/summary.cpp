@@ -48,6 +48,9 @@ Json rank_json(const core::RankReport& report) {
           {"border_meshes", load.border_meshes},
           {"types", load.types},
           {"cut_faces", load.cut_faces},
+          {"bytes_per_application", load.bytes_per_application},
+          {"exchanges", load.exchanges},
+          {"bytes_sent", load.bytes_sent},
           {"device", report.device},
           {"units", load.units},
           {"kernel_description", report.kernel},
@@ -90,6 +93,7 @@ void add_solve(Json& json, const Results& results) {
     add_kernel(json["corrections"], *solution.kernels.corrections);
   }
   for (const core::RankReport& report : solution.ranks) {
+    json["exchange"] = report.exchange;
     json["ranks"].push_back(rank_json(report));
   }
   json["expansion"] = {{"space", problem.orders.space}, {"angle", problem.orders.angle}};

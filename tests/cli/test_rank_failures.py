@@ -51,6 +51,7 @@ def test_a_failure_of_one_rank_ends_those_that_wait_for_it(cometune):
         (["solve", "nowhere.yaml", "-o", "out"], "", "nowhere.yaml"),
         (["solve", "core.yaml"], "", "--output"),
         (["solve", "core.yaml", "-o", "out"], 'set -- "$@" --seed $RANK', "their command lines"),
+        (["solve", "core.yaml", "-o", "out", "--device", "cpu", "--exchange", "nccl"], "", "a GPU"),
         (["bench", "tiny"], "", "bench runs on one rank, and 3 were started"),
         (["tune", "tiny", "--device", "cpu"], "export OMP_NUM_THREADS=4096", "share theirs"),
     ],

@@ -3,50 +3,12 @@
 import csv
 import json
 
-import h5py
 import numpy as np
 import pytest
+from agreement import arrays, assert_same_arrays, assert_same_results, core
 from launched import OPEN_MPI, on_ranks, two_cores
 from one_group import small_core
 
-HEAD = """
-version: 1
-title: shared
-materials:
-  fuel: {total: [0.25, 0.9], absorption: [0.01, 0.15], nu_fission: [0.01, 0.24], chi: [1, 0],
-         scatter: [[0.19, 0.05], [0, 0.75]]}
-  water: {total: [0.25, 1.2], absorption: [0.001, 0.02], scatter: [[0.189, 0.06], [0, 1.18]]}
-universes:
-  corner: {lattice: {shape: square, pitch: 2, legend: {F: fuel, W: water}, map: [F F, F W]}}
-expansion: {space: 2, angle: 1}
-histories: 20000
-core:
-"""
-CORES = {
-    "square": """
-  shape: square
-  pitch: 4
-  legend: {F: fuel, C: corner, T: {fill: corner, rotate: 90}, W: water}
-  layers:
-    - {height: 40, meshes: 10, map: [F F F C, F T F F, F F F .]}
-    - {height: 24, meshes: 6, map: [F F F W, F F F W, C F F .]}
-  boundary: {sides: reflective, east: vacuum, bottom: reflective, top: vacuum}
-""",
-    "hexagonal": """
-  shape: hexagonal
-  pitch: 8
-  legend: {F: fuel, W: water}
-  map: [F F W, F F F W, F W F F F, F F F F, W F F]
-  boundary: {sides: vacuum}
-""",
-    "periodic": """
-  shape: square
-  pitch: 4
-  legend: {F: fuel, C: corner, W: water}
-  map: [F C F W F F, W F F F C F]
-  boundary: {sides: periodic}
-""",
-}
 TIGHT = ["--device", "cpu", "--tolerance", "1e-9"]
 
 
@@ -55,41 +17,6 @@ def one_thread(cometune, module_cometune):
     """On cores this small, more threads only spin."""
     for program in (cometune, module_cometune):
         program.environment["OMP_NUM_THREADS"] = "1"
-
-
-def core(cometune, name):
-    path = cometune.folder / f"{name}.yaml"
-    path.write_text(HEAD + CORES[name])
-    return path
-
-
-def arrays(file, groups):
-    with h5py.File(file) as stored:
-        return {
-            f"{group}/{name}": values[()]
-            for group in groups
-            for name, values in stored[group].items()
-            if isinstance(values, h5py.Dataset) and values.dtype.kind in "fi"
-        }
-
-
-def assert_same_arrays(found, expected, tolerance):
-    assert found.keys() == expected.keys()
-    for name, values in expected.items():
-        floor = 1e-3 * tolerance * np.abs(values).max(initial=0)
-        np.testing.assert_allclose(found[name], values, rtol=tolerance, atol=floor, err_msg=name)
-
-
-def assert_same_results(found, expected, tolerance=1e-7):
-    summaries = [json.loads((folder / "summary.json").read_text()) for folder in (found, expected)]
-    assert summaries[0]["k"] == pytest.approx(summaries[1]["k"], rel=tolerance)
-    assert summaries[0]["k_sigma"] == pytest.approx(summaries[1]["k_sigma"], rel=1e-3)
-    assert summaries[0]["method"] == summaries[1]["method"]
-    both = [arrays(folder / "results.h5", ["meshes", "pins"]) for folder in (found, expected)]
-    # A σ rests on the low-order modes, which are only converged to 1e-4.
-    noise = [{name: each.pop(name) for name in list(each) if "sigma" in name} for each in both]
-    assert_same_arrays(*both, tolerance)
-    assert_same_arrays(*noise, 1e-2)
 
 
 @pytest.mark.parametrize(
@@ -115,6 +42,49 @@ def test_ranks_agree_with_one_process(module_cometune, name, ranks, method):
     assert_same_results(cometune.folder / "shared", cometune.folder / "alone")
     assert len(shares) == ranks
     assert all(share["meshes"] > 0 and (share["cut_faces"] > 0) == (ranks > 1) for share in shares)
+
+
+@pytest.mark.parametrize(
+    ("name", "cut_faces", "options"),
+    [
+        ("periodic", 2 * (6 + 2), ["--method", "arnoldi"]),
+        ("periodic-layers", 2 * 8, ["--adjoint"]),
+        ("periodic-hexagonal", 6 * 3, []),
+        ("hexagonal", 0, []),
+    ],
+)
+def test_a_lone_rank_sends_its_periodic_faces_to_itself(module_cometune, name, cut_faces, options):
+    cometune = module_cometune
+    words = ["solve", core(cometune, name), *TIGHT, *options, "-o"]
+    assert cometune.json(*words, "alone")["exchange"] == "none"
+    summary = on_ranks(cometune, 1).json(*words, "looped", "--exchange", "mpi")
+    assert_same_results(cometune.folder / "looped", cometune.folder / "alone")
+    (share,) = summary["ranks"]
+    assert (summary["exchange"], share["cut_faces"]) == ("mpi", cut_faces)
+    sweeps = summary["applications"] + summary["low_order_applications"]
+    assert share["exchanges"] >= sweeps if cut_faces else share["exchanges"] == 0
+    assert share["bytes_sent"] >= summary["applications"] * share["bytes_per_application"]
+
+
+def test_the_division_follows_the_timings_in_the_cache(cometune):
+    path = core(cometune, "halves")
+    words = ["solve", path, "-o", "out", "--device", "cpu"]
+    on_ranks(cometune, 2)(*words)
+    files = list((cometune.cache / "timings").iterdir())
+    assert len(files) == 3
+    for file in files:
+        timing = json.loads(file.read_text())
+        assert 0 < timing["seconds"] < 1
+        timing["seconds"] = 1e-12
+        if "a mesh" in timing["sample"]:
+            timing["seconds"] = 1 if "mirrors 11" in timing["sample"] else 3
+        file.write_text(json.dumps(timing))
+    # Twelve meshes of 1 s and four of 3 s balance the other eight of 3 s.
+    assert [share["meshes"] for share in on_ranks(cometune, 2).json(*words)["ranks"]] == [16, 8]
+
+    files[0].write_text("{")
+    on_ranks(cometune, 2)(*words)
+    assert 0 < json.loads(files[0].read_text())["seconds"] < 1
 
 
 def test_a_long_core_is_cut_across_into_equal_parts(cometune):

@@ -11,6 +11,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+from launched import on_ranks
 
 from cometune import InputError, load_benchmark, load_profile, load_response, load_results
 from cometune.published import read_published
@@ -87,6 +88,14 @@ def test_a_journal_gives_every_evaluation(cometune, stored):
     exported = cometune.json("journal", "export", "journal.jsonl")["results"]
     times = [result["measurements"][0]["value"] / 1e3 for result in exported]
     assert sorted(times) == pytest.approx(sorted(latest.values()))
+
+
+def test_a_timing_is_not_measured_again(cometune, stored):
+    words = ["solve", "problem.yaml", "-o", "out", *CPU, "--histories", "100"]
+    on_ranks(cometune, 2)(*words)
+    files = [shutil.copy(stored / "timing.json", file) for file in cometune.cache.glob("timings/*")]
+    on_ranks(cometune, 2)(*words)
+    assert {file.read_text() for file in files} == {(STORED / "timing.json").read_text()}
 
 
 def test_bench_results_give_every_row(cometune, stored):

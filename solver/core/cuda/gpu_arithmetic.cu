@@ -108,6 +108,19 @@ __global__ void copy_strided(const Real* from, Real* to, Runs runs) {
 }
 
 template <class Real>
+__global__ void find_largest_ratio(const Real* change, const Real* base, const Real* counts,
+                                   double floor, std::int64_t size, long long* result) {
+  double largest = 0;
+  for (std::int64_t index = first_index(); index < size; index += grid_stride()) {
+    if (counts[index] != 0) {
+      largest = fmax(largest, fabs(double{change[index]}) / fmax(double{base[index]}, floor));
+    }
+  }
+  // Positive doubles are ordered as their bits are.
+  atomicMax(result, __double_as_longlong(largest));
+}
+
+template <class Real>
 __global__ void round_to_floats(const Real* from, float* to, std::int64_t size) {
   for (std::int64_t index = first_index(); index < size; index += grid_stride()) {
     to[index] = static_cast<float>(from[index]);
@@ -161,6 +174,17 @@ class GpuArithmetic : public Arithmetic {
     copy_strided<<<blocks_for(runs.count * runs.width), threads>>>(numbers(from), numbers(to),
                                                                    runs);
     kernels::cuda::check_launch("strided copy");
+  }
+
+  double largest_ratio(Span change, Span base, Span counts, double floor) override {
+    double largest = 0;
+    device_.fill(scratch_.get(), 0, sizeof largest);
+    find_largest_ratio<<<blocks_for(change.size), threads>>>(
+        numbers(change), numbers(base), numbers(counts), floor, change.size,
+        static_cast<long long*>(scratch_.get()));
+    kernels::cuda::check_launch("largest ratio");
+    device_.download(&largest, scratch_.get(), sizeof largest);
+    return largest;
   }
 
   void narrow(Span from, Span floats) override {

@@ -13,7 +13,7 @@ namespace cometune::core {
 struct Cut {
   explicit Cut(const Part& part);
 
-  /// Another rank, with the faces that the two share. As many go each way.
+  /// A rank, with the faces that it shares with this one. As many go each way.
   struct Peer {
     int rank = 0;
     std::int64_t faces = 0;
@@ -29,7 +29,7 @@ struct Cut {
 
   std::vector<Peer> peers;    ///< their messages follow one another in this order
   std::vector<Run> arrivals;  ///< where the faces of the incoming messages belong
-  /// From another part's slot, in the whole core, to its place in the outgoing messages.
+  /// From a slot beyond the cut, in the whole core, to its place in the outgoing messages.
   std::map<std::int64_t, std::int64_t> departures;
 };
 

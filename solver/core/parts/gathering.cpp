@@ -119,6 +119,9 @@ void gather_results(const Part& part, Solution& solution) {
 }
 
 LowOrderState shared_with_all(const Part& part, LowOrderState own) {
+  if (part.is_whole()) {
+    return own;
+  }
   const Starts starts = even_starts(part, response::Basis(part.problem()).low_order().mesh_size());
   for (std::vector<double>* mode : {&own.forward, &own.adjoint}) {
     std::vector<double> whole(starts.back());
@@ -144,14 +147,21 @@ std::shared_ptr<const Restart> dealt(const Part& part, std::shared_ptr<const Res
   return std::make_shared<const Restart>(std::move(own));
 }
 
-std::vector<RankReport> gather_reports(const Part& part, const kernels::DeviceInfo& device,
+std::vector<RankReport> gather_reports(const Part& part, const SolveSettings& settings,
                                        const Solution& solution, ranks::Clocks clocks) {
+  const kernels::DeviceInfo& device = settings.device->info();
+  const auto face_bytes = static_cast<std::int64_t>(bytes_per_number(settings.scheme.numbers()) *
+                                                    response::Basis(part.problem()).face_size());
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
+  const std::int64_t cut_faces = Cut(part).faces();
   const RankReport::Load load{.meshes = std::ssize(part.meshes()),
                               .border_meshes = part.border(),
                               .types = std::ssize(part.types()),
-                              .cut_faces = Cut(part).faces(),
+                              .cut_faces = cut_faces,
+                              .bytes_per_application = cut_faces * face_bytes,
+                              .exchanges = part.is_whole() ? 0 : part.exchange().count(),
+                              .bytes_sent = part.is_whole() ? 0 : part.exchange().bytes_sent(),
                               .units = device.units,
                               .match = solution.kernels.sweep.match,
                               .peak_bytes = 1024 * usage.ru_maxrss,
@@ -162,6 +172,7 @@ std::vector<RankReport> gather_reports(const Part& part, const kernels::DeviceIn
   for (const std::string& message : part.team().gather(own)) {
     RankReport& report = reports.emplace_back();
     ranks::unpack(message, report.load, report.device, report.kernel);
+    report.exchange = part.is_whole() ? "none" : part.exchange().name();
   }
   return reports;
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "cometune/solver/core/parts/part.hpp"
+#include "cometune/solver/core/settings.hpp"
 #include "cometune/solver/core/solution.hpp"
 
 // Moves values that go mesh by mesh between the parts' order and the core's. All ranks call these.
@@ -22,7 +23,7 @@ LowOrderState shared_with_all(const Part& part, LowOrderState own);
 std::shared_ptr<const Restart> dealt(const Part& part, std::shared_ptr<const Restart> start);
 
 /// By rank. `clocks` are those of the solution's iteration.
-std::vector<RankReport> gather_reports(const Part& part, const kernels::DeviceInfo& device,
+std::vector<RankReport> gather_reports(const Part& part, const SolveSettings& settings,
                                        const Solution& solution, ranks::Clocks clocks);
 
 }  // namespace cometune::core

@@ -5,20 +5,37 @@
 #include <map>
 #include <utility>
 
-#include "cometune/solver/core/parts/partition.hpp"
-
 namespace cometune::core {
 namespace {
 
 /// With fewer vectors than this, a product takes as long as reading its matrix.
 constexpr int fewest_worth_a_second_reading = 16;
 
+/// Whether the neighbour beyond a face lies at the core's other end.
+bool wraps_around(const model::Problem& problem, const model::Mesh& mesh, int face) {
+  const model::MeshShape& shape = problem.types.front().shape;
+  const model::Mesh& beyond = problem.meshes[mesh.links[face].mesh];
+  if (face >= shape.sides) {
+    return beyond.layer != mesh.layer + (face == shape.top() ? 1 : -1);
+  }
+  const model::Point normal = shape.normal(face);
+  const double advance =
+      normal.x * (beyond.centre.x - mesh.centre.x) + normal.y * (beyond.centre.y - mesh.centre.y);
+  // Centres project onto a normal at whole or half pitches.
+  return advance < 0.75 * shape.pitch;
+}
+
 }  // namespace
 
-Part::Part(const model::Problem& problem, ranks::Team& team)
+Part::Part(const model::Problem& problem)
+    : Part(problem, ranks::alone(), std::vector<int>(problem.meshes.size()), nullptr) {}
+
+Part::Part(const model::Problem& problem, ranks::Team& team, std::vector<int> owners,
+           std::unique_ptr<Exchange> exchange)
     : problem_(problem),
       team_(team),
-      owners_(partition(problem, team.size())),
+      exchange_(std::move(exchange)),
+      owners_(std::move(owners)),
       places_(owners_.size()),
       meshes_(team.size()),
       holders_(problem.types.size()) {
@@ -61,8 +78,11 @@ Part::Part(const model::Problem& problem, ranks::Team& team)
 
 int Part::peer_at(int mesh, int face) const {
   const model::Link& link = problem_.meshes[mesh].links[face];
-  const bool is_cut =
-      link.kind == model::Link::Kind::neighbour && owners_[link.mesh] != owners_[mesh];
+  if (is_whole() || link.kind != model::Link::Kind::neighbour) {
+    return -1;
+  }
+  const bool is_cut = team_.size() == 1 ? wraps_around(problem_, problem_.meshes[mesh], face)
+                                        : owners_[link.mesh] != owners_[mesh];
   return is_cut ? owners_[link.mesh] : -1;
 }
 

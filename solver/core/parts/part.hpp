@@ -1,9 +1,10 @@
 #pragma once
 
-#include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "cometune/ranks/team.hpp"
+#include "cometune/solver/core/parts/exchange.hpp"
 #include "cometune/solver/model/problem.hpp"
 
 namespace cometune::core {
@@ -14,14 +15,21 @@ namespace cometune::core {
 ///   └─────── reach ───────────────┘
 ///
 /// The border holds every mesh with a face on a cut. It is swept first, and the rest while its
-/// currents travel. A rank that works alone has all meshes, in the problem's order, and no border.
+/// currents travel. A whole core has its meshes in the problem's order, and no border.
 class Part {
  public:
-  explicit Part(const model::Problem& problem, ranks::Team& team = ranks::alone());
+  /// The whole core, for a process that works alone.
+  explicit Part(const model::Problem& problem);
+
+  /// `owners` has the rank of each mesh. In a team of one, the periodic faces are the cut.
+  Part(const model::Problem& problem, ranks::Team& team, std::vector<int> owners,
+       std::unique_ptr<Exchange> exchange);
 
   const model::Problem& problem() const { return problem_; }
   ranks::Team& team() const { return team_; }
-  bool is_whole() const { return team_.size() == 1; }
+  bool is_whole() const { return exchange_ == nullptr; }
+  /// Only of a part that is not whole.
+  Exchange& exchange() const { return *exchange_; }
 
   const std::vector<int>& meshes() const { return meshes_of(team_.rank()); }
   const std::vector<int>& meshes_of(int rank) const { return meshes_[rank]; }
@@ -49,6 +57,7 @@ class Part {
 
   const model::Problem& problem_;
   ranks::Team& team_;
+  std::unique_ptr<Exchange> exchange_;
   std::vector<int> owners_;
   std::vector<int> places_;
   std::vector<std::vector<int>> meshes_;  ///< by rank

@@ -6,36 +6,19 @@
 #include <numeric>
 #include <span>
 
-#include "cometune/solver/core/memory.hpp"
-
 namespace cometune::core {
 namespace {
-
-// Costs are the multiply-adds that a core does in the same time, for one application.
-
-/// Reading or writing a number in memory.
-constexpr double memory_cost = 16;
-/// Sending a number to another rank, with its share of the low-order sweeps' messages.
-constexpr double message_cost = 400;
-/// The maps and the method's arithmetic pass over the currents about this often.
-constexpr double vector_passes = 30;
 
 enum class Axis { z, y, x, type };
 constexpr std::array axes{Axis::z, Axis::y, Axis::x, Axis::type};
 
 class Bisection {
  public:
-  explicit Bisection(const model::Problem& problem)
-      : problem_(problem), owners_(problem.meshes.size()), sides_(problem.meshes.size()) {
-    const response::Basis basis(problem);
-    face_cost_ = message_cost * basis.face_size();
-    for (const model::MeshType& type : problem.types) {
-      const ResponseSize size = size_of_response(type, basis);
-      mesh_costs_.push_back(size.currents + memory_cost * vector_passes * basis.mesh_size());
-      // Each new k reads a type's tables and writes its matrices, however few meshes use them.
-      type_costs_.push_back(memory_cost * (size.nodes + 2) * (size.currents + size.reactions));
-    }
-  }
+  Bisection(const model::Problem& problem, const Costs& costs)
+      : problem_(problem),
+        costs_(costs),
+        owners_(problem.meshes.size()),
+        sides_(problem.meshes.size()) {}
 
   void divide(const std::vector<int>& meshes, int first_rank, int ranks) {
     if (ranks == 1) {
@@ -44,9 +27,12 @@ class Bisection {
       }
       return;
     }
+    const std::span<const double> lower = std::span(costs_.speeds).subspan(first_rank, ranks / 2);
+    const std::span<const double> upper =
+        std::span(costs_.speeds).subspan(first_rank + ranks / 2, ranks - ranks / 2);
     Halves best;
     for (const Axis axis : axes) {
-      Halves halves = halve(sorted(meshes, axis), ranks / 2, ranks - ranks / 2);
+      Halves halves = halve(sorted(meshes, axis), lower, upper);
       if (halves.cost < best.cost) {
         best = std::move(halves);
       }
@@ -76,33 +62,46 @@ class Bisection {
 
   /// Entry n is the cost of the first n meshes, with their types.
   template <class Iterator>
-  std::vector<double> running_costs(Iterator first, const Iterator& end) const {
+  std::vector<double> running_costs(Iterator first, const Iterator& end,
+                                    const std::vector<double>& type_costs) const {
     std::vector<bool> held(problem_.types.size());
     std::vector<double> costs{0};
     for (; first != end; ++first) {
       const int type = problem_.meshes[*first].type;
-      costs.push_back(costs.back() + mesh_costs_[type] + (held[type] ? 0 : type_costs_[type]));
+      costs.push_back(costs.back() + costs_.meshes[type] + (held[type] ? 0 : type_costs[type]));
       held[type] = true;
     }
     return costs;
   }
 
-  Halves halve(const std::vector<int>& meshes, int lower_ranks, int upper_ranks) {
-    const std::vector<double> lower = running_costs(meshes.begin(), meshes.end());
-    const std::vector<double> upper = running_costs(meshes.rbegin(), meshes.rend());
-    double least = HUGE_VAL;
-    std::ptrdiff_t middle = 0;
-    for (int count = lower_ranks; count + upper_ranks <= std::ssize(meshes); ++count) {
-      const double cost =
-          std::max(lower[count] / lower_ranks, upper[meshes.size() - count] / upper_ranks);
-      if (cost < least) {
-        least = cost;
-        middle = count;
-      }
+  /// Entry n is the cost to a rank of the slower side, if the lower side has n meshes.
+  std::vector<double> slower_sides(const std::vector<int>& meshes,
+                                   std::span<const double> lower_speeds,
+                                   std::span<const double> upper_speeds,
+                                   const std::vector<double>& type_costs) const {
+    std::vector<double> costs = running_costs(meshes.begin(), meshes.end(), type_costs);
+    const std::vector<double> upper = running_costs(meshes.rbegin(), meshes.rend(), type_costs);
+    const double lower_speed = std::reduce(lower_speeds.begin(), lower_speeds.end());
+    const double upper_speed = std::reduce(upper_speeds.begin(), upper_speeds.end());
+    for (std::size_t count = 0; count < costs.size(); ++count) {
+      costs[count] =
+          std::max(costs[count] / lower_speed, upper[meshes.size() - count] / upper_speed);
     }
-    Halves halves{
-        least, {meshes.begin(), meshes.begin() + middle}, {meshes.begin() + middle, meshes.end()}};
-    halves.cost += face_cost_ * faces_between(halves.lower, halves.upper) / lower_ranks;
+    return costs;
+  }
+
+  Halves halve(const std::vector<int>& meshes, std::span<const double> lower,
+               std::span<const double> upper) {
+    const std::vector<double> times = slower_sides(meshes, lower, upper, costs_.types);
+    // Each rank gets a mesh.
+    const std::ptrdiff_t middle =
+        std::min_element(times.begin() + std::ssize(lower), times.end() - std::ssize(upper)) -
+        times.begin();
+    Halves halves{slower_sides(meshes, lower, upper, costs_.holdings)[middle],
+                  {meshes.begin(), meshes.begin() + middle},
+                  {meshes.begin() + middle, meshes.end()}};
+    halves.cost += costs_.cut_face * faces_between(halves.lower, halves.upper) /
+                   std::reduce(lower.begin(), lower.end());
     return halves;
   }
 
@@ -121,9 +120,7 @@ class Bisection {
   }
 
   const model::Problem& problem_;
-  std::vector<double> mesh_costs_;  ///< by type
-  std::vector<double> type_costs_;
-  double face_cost_ = 0;
+  const Costs& costs_;
   std::vector<int> owners_;
   std::vector<int> sides_;  ///< by mesh, the last upper side that it was in
   int last_side_ = 0;
@@ -131,11 +128,11 @@ class Bisection {
 
 }  // namespace
 
-std::vector<int> partition(const model::Problem& problem, int ranks) {
+std::vector<int> partition(const model::Problem& problem, const Costs& costs) {
   std::vector<int> meshes(problem.meshes.size());
   std::iota(meshes.begin(), meshes.end(), 0);
-  Bisection bisection(problem);
-  bisection.divide(meshes, 0, std::min(ranks, static_cast<int>(meshes.size())));
+  Bisection bisection(problem, costs);
+  bisection.divide(meshes, 0, static_cast<int>(std::min(costs.speeds.size(), meshes.size())));
   return bisection.owners();
 }
 

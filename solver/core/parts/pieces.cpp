@@ -50,10 +50,10 @@ class PieceMaker {
     piece.after->output_size = piece.y_size;
     keep(piece.after->transfers, first, end);
     for (kernels::Transfer& transfer : piece.after->transfers) {
-      transfer.to =
-          part_.owns(mesh_at(transfer.to))
-              ? in_part(transfer.to)
-              : reach * mesh_size_ + cut_.departures.at(transfer.to / face_size_) * face_size_;
+      const auto departure = cut_.departures.find(transfer.to / face_size_);
+      transfer.to = departure == cut_.departures.end()
+                        ? in_part(transfer.to)
+                        : reach * mesh_size_ + departure->second * face_size_;
     }
     return piece;
   }

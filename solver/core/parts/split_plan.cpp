@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "cometune/solver/core/parts/exchange.hpp"
+#include "cometune/solver/core/parts/cut.hpp"
 
 namespace cometune::core {
 namespace {
@@ -24,8 +24,14 @@ class SplitPlan final : public kernels::Plan {
         border_side_(vectors_.zeros(std::int64_t{part.reach()} * mesh_size + arrived_.size)),
         reached_(vectors_.part(border_side_, 0, border_side_.size - arrived_.size)),
         departing_(vectors_.part(border_side_, reached_.size, arrived_.size)),
-        exchange_(make_host_exchange(cut_, bytes_per_number(precision) * face_size_, *device,
-                                     part.team())) {}
+        exchange_(part.exchange()) {
+    const std::size_t face_bytes = bytes_per_number(precision) * face_size_;
+    std::size_t offset = 0;
+    for (const Cut::Peer& peer : cut_.peers) {
+      swaps_.push_back({peer.rank, offset, peer.faces * face_bytes});
+      offset += swaps_.back().bytes;
+    }
+  }
 
   void update_matrices(const void* matrices, Stream /*stream*/) override {
     plans_.border->update_matrices(matrices);
@@ -36,12 +42,12 @@ class SplitPlan final : public kernels::Plan {
 
   void apply(const void* x, void* y, Scalars scalars, Stream /*stream*/) override {
     plans_.border->apply(x, border_side_.data, {.alpha = scalars.alpha});
-    exchange_->start(departing_.data);
+    start_exchange(departing_, arrived_);
     if (plans_.interior) {
       plans_.interior->apply(static_cast<const char*>(x) + border_bytes_, y, scalars);
       scalars.beta = 1;
     }
-    exchange_->finish(arrived_.data);
+    exchange_.finish();
     for_each_arrival([&](Span message, Span slots, std::int64_t faces) {
       vectors_.copy_runs(message, slots, {faces, face_size_, face_size_, mesh_size_});
     });
@@ -60,11 +66,11 @@ class SplitPlan final : public kernels::Plan {
     for_each_arrival([&](Span message, Span slots, std::int64_t faces) {
       vectors_.copy_runs(slots, message, {faces, face_size_, mesh_size_, face_size_});
     });
-    exchange_->start(arrived_.data);
+    start_exchange(arrived_, departing_);
     if (plans_.interior) {
       plans_.interior->apply_transposed(y, static_cast<char*>(x) + border_bytes_, scalars);
     }
-    exchange_->finish(departing_.data);
+    exchange_.finish();
     plans_.border->apply_transposed(border_side_.data, x, scalars);
   }
 
@@ -74,6 +80,11 @@ class SplitPlan final : public kernels::Plan {
   }
 
  private:
+  void start_exchange(Span outgoing, Span incoming) {
+    exchange_.start(swaps_, static_cast<const std::byte*>(outgoing.data),
+                    static_cast<std::byte*>(incoming.data));
+  }
+
   std::size_t bytes_of(Span span) const {
     return span.size * bytes_per_number(vectors_.precision());
   }
@@ -99,7 +110,8 @@ class SplitPlan final : public kernels::Plan {
   Vector border_side_;  ///< the y of the border's plan, which is these two
   Span reached_;
   Span departing_;
-  std::unique_ptr<Exchange> exchange_;
+  Exchange& exchange_;
+  std::vector<Swap> swaps_;
 };
 
 /// For a rank without meshes.
