@@ -49,18 +49,42 @@ def compare_seeds(problem: Path, seeds: int, histories: str) -> None:
     )
 
 
+def compare_with_monte_carlo(problem: Path, histories: str) -> None:
+    solved = cometune.solve(problem)
+    counted = cometune.reference(problem, histories=histories)
+    comparison = cometune.compare(solved, counted)
+    noise = counted.summary["mean_relative_sigma"]
+    print(
+        f"{problem.stem} on {solved.summary['device']}\n"
+        f"  solve      k = {solved.k:.6f} ± {solved.k_sigma:.6f}\n"
+        f"  reference  k = {counted.k:.6f} ± {counted.k_sigma:.6f}, from {histories} histories in "
+        f"{sum(counted.summary['seconds'].values()):.0f} s; its mean σ is "
+        f"{100 * noise['meshes']:.2f}% for meshes and {100 * noise['pins']:.2f}% for pins\n"
+        f"  they differ by {1e5 * (solved.k - counted.k):+.0f} pcm, and on average by "
+        f"{comparison.meshes.mean_percent:.2f}% in mesh power and "
+        f"{comparison.pins.mean_percent:.2f}% in pin power",
+        flush=True,
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("problems", nargs="+", type=Path, metavar="PROBLEM")
     parser.add_argument("--target-sigma", type=float, default=15, metavar="PCM")
     parser.add_argument("--seeds", type=int, help="set the scatter of k beside its σ instead")
     parser.add_argument("--histories", default="3e5", help="for each of the seeds")
+    parser.add_argument(
+        "--monte-carlo", metavar="HISTORIES", help="compare with `reference` instead"
+    )
     options = parser.parse_args()
-    if options.seeds is None:
+    if options.seeds is not None:
+        for problem in options.problems:
+            compare_seeds(problem, options.seeds, options.histories)
+    elif options.monte_carlo is not None:
+        for problem in options.problems:
+            compare_with_monte_carlo(problem, options.monte_carlo)
+    else:
         compare_with_references(options.problems, options.target_sigma)
-        return
-    for problem in options.problems:
-        compare_seeds(problem, options.seeds, options.histories)
 
 
 if __name__ == "__main__":

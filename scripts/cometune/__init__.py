@@ -5,7 +5,7 @@ from cometune.errors import CometuneError, InputError, NotConvergedError
 from cometune.library import Response, load_library, load_response
 from cometune.outside import OutsideMesh, basis_functions, write_library
 from cometune.problem import Core, Lattice, Layer, Material, Pin, Problem
-from cometune.program import bench, check, generate, solve, tune
+from cometune.program import bench, check, generate, reference, solve, tune
 from cometune.results import History, Meshes, Pins, Results, load_results
 from cometune.timings import Benchmark, Profile, load_benchmark, load_profile
 
@@ -39,6 +39,7 @@ __all__ = [
     "load_profile",
     "load_response",
     "load_results",
+    "reference",
     "solve",
     "tune",
     "write_library",

@@ -33,6 +33,11 @@ class Response:
     _split: tuple[Integers, Integers, Floats] = field(repr=False)  # compressed rows
     _reactions: Floats = field(repr=False)
 
+    @property
+    def stored_fraction(self) -> float:
+        """The part of the dense matrix's entries that mirror symmetry leaves."""
+        return float((self._block_sizes**2).sum() / self._block_sizes.sum() ** 2)
+
     def _weights(self, k: float) -> Floats:
         """Lagrange's, in 1/k."""
         lowest, highest = self.k_range

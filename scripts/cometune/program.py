@@ -56,8 +56,13 @@ def _option_words(options: Mapping[str, Any]) -> list[str]:
     return words
 
 
-def _run(command: str, targets: Sequence[Target], options: Mapping[str, Any]) -> dict[str, Any]:
-    """Returns the command's JSON. Its warnings become Python's, and its errors exceptions."""
+def _run(
+    command: str, targets: Sequence[Target], options: Mapping[str, Any], depth: int = 1
+) -> dict[str, Any]:
+    """Returns the command's JSON. Its warnings become Python's, and its errors exceptions.
+
+    The warnings name the user's line, which is `depth` calls above the caller.
+    """
     options = dict(options)
     launcher = options.pop("launcher", ())
     # If a launcher started this script, its ranks are not the program's.
@@ -81,7 +86,7 @@ def _run(command: str, targets: Sequence[Target], options: Mapping[str, Any]) ->
         )
     for line in done.stderr.splitlines():
         if line.startswith("warning: "):
-            warnings.warn(line.removeprefix("warning: "), stacklevel=3)
+            warnings.warn(line.removeprefix("warning: "), stacklevel=2 + depth)
     _, blamed, cause = ("\n" + done.stderr).partition("\ncometune: ")
     if done.returncode == 2:
         raise InputError(cause.strip() if blamed else done.stderr.strip())
@@ -104,12 +109,23 @@ def generate(problem: Target, **options: Any) -> dict[str, Any]:
     return _run("generate", [problem], options)
 
 
-def solve(problem: Target, output: PathLike | None = None, **options: Any) -> Results:
-    """Solves a problem. Without `output`, no folder of results is kept."""
+def _results_of(
+    command: str, problem: Target, output: PathLike | None, options: Mapping[str, Any]
+) -> Results:
     with tempfile.TemporaryDirectory() as scratch:
         folder = scratch if output is None else output
-        _run("solve", [problem], {**options, "output": folder})
+        _run(command, [problem], {**options, "output": folder}, depth=2)
         return load_results(folder)
+
+
+def solve(problem: Target, output: PathLike | None = None, **options: Any) -> Results:
+    """Solves a problem. Without `output`, no folder of results is kept."""
+    return _results_of("solve", problem, output, options)
+
+
+def reference(problem: Target, output: PathLike | None = None, **options: Any) -> Results:
+    """Like `solve`, by whole-core Monte Carlo."""
+    return _results_of("reference", problem, output, options)
 
 
 def tune(target: Target, **options: Any) -> Profile:

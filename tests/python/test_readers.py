@@ -58,6 +58,7 @@ def test_a_response_has_eigenvalue_1_at_the_k_that_was_found():
     assert results.k == pytest.approx((0.02 + 0.6 * 0.02 / 0.3) / 0.04, abs=5 * results.k_sigma)
 
     (response,) = cometune.load_library(results)
+    assert response.stored_fraction == pytest.approx(1 / 4, abs=0.02)  # two mirrors
     matrix = response.matrix(results.k)
     values, vectors = np.linalg.eig(matrix)
     assert values.real.max() == pytest.approx(1, abs=1e-6)
@@ -105,6 +106,14 @@ def test_generate_leaves_nothing_for_solve(tmp_path):
     problem = small_core("square", layered=False)
     cometune.generate(problem, cache=tmp_path)
     assert cometune.solve(problem, cache=tmp_path).summary["generated"] == []
+
+
+def test_reference_finds_the_k_of_an_infinite_medium():
+    results = cometune.reference(
+        ROOT / "datasets/sood-urr-3-0-in.yaml", histories=1e5, device="cpu"
+    )
+    assert results.summary["method"] == "monte-carlo"
+    assert results.k == pytest.approx(1.6, abs=0.01)
 
 
 def test_tune_and_bench(tmp_path):
