@@ -25,9 +25,12 @@ histories: 1e6
 """
 
 
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
 @pytest.mark.parametrize("command", ["solve", "reference"])
-def test_a_bare_sphere_is_critical_at_its_published_radius(cometune, command):
+def test_a_bare_sphere_is_critical_at_its_published_radius(cometune, command, device):
+    if device == "cuda" and not cometune.json("info")["gpus"]:
+        pytest.skip("needs a GPU")
     (cometune.folder / "sphere.yaml").write_text(SPHERE)
-    summary = cometune.json(command, "sphere.yaml", "--device", "cpu", "-o", "out")
+    summary = cometune.json(command, "sphere.yaml", "--device", device, "-o", "out")
     assert summary["k_sigma"] < 0.003
     assert summary["k"] == pytest.approx(1, abs=4 * summary["k_sigma"])
