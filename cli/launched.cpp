@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
+#include <thread>
 
 #include "cometune/harness/build_stamp.hpp"
 #include "cometune/kernels/error.hpp"
@@ -33,11 +35,13 @@ int report_failure(const std::string& message, int status) {
   if (ranks::world().size() > 1) {
     ranks::world().abandon(message, status);
   }
-  // Ranks that have not joined all fail for the same reason.
-  if (ranks::launch().rank != 0) {
-    return 0;
+  std::string speaker;
+  if (const int rank = ranks::launch().rank; rank != 0) {
+    // Ranks that have not joined mostly fail alike, and the launcher ends them once the first has.
+    std::this_thread::sleep_for(std::chrono::seconds(5));
+    speaker = fmt::format("rank {}: ", rank);
   }
-  std::fprintf(stderr, "cometune: %s\n", message.c_str());
+  std::fprintf(stderr, "cometune: %s%s\n", speaker.c_str(), message.c_str());
   return status;
 }
 

@@ -35,19 +35,27 @@ std::string as_clock(double seconds) {
                       : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
-}  // namespace
-
-void note(std::string_view text) {
-  if (!ranks::world().leads()) {
-    return;
-  }
+void print_line(std::string_view text) {
   const std::lock_guard lock(terminal);
   wipe();
   fmt::print(stderr, "{}\n", text);
 }
 
+}  // namespace
+
+void note(std::string_view text) {
+  if (ranks::world().leads()) {
+    print_line(text);
+  }
+}
+
 void warn(std::string_view text) {
   note(fmt::format("warning: {}", text));
+}
+
+void warn_from_this_rank(std::string_view text) {
+  const int rank = ranks::world().rank();
+  print_line(fmt::format("warning: {}{}", rank == 0 ? "" : fmt::format("rank {}: ", rank), text));
 }
 
 ProgressBar::ProgressBar(std::string label)

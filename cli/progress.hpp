@@ -13,6 +13,9 @@ void note(std::string_view text);
 /// The same, after "warning: ".
 void warn(std::string_view text);
 
+/// A warning that only this rank knows of, and that is heard from any.
+void warn_from_this_rank(std::string_view text);
+
 /// A bar with the time remaining, drawn on standard error when that is a terminal, and wiped when
 /// the step ends. Any thread may update it.
 class ProgressBar {

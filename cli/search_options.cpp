@@ -49,7 +49,7 @@ tuning::SessionOptions SearchOptions::session(const CommonOptions& common, Progr
           .cold = cold,
           .fresh = fresh,
           .command = command_line(),
-          .listener = {show, warn}};
+          .listener = {show, warn_from_this_rank}};
 }
 
 void require_seconds(const char* option, double seconds) {

@@ -41,6 +41,13 @@ void print_answer(const output::Results& results, const std::filesystem::path& f
     fmt::print("  exchange: {:.4g} MB of cut faces through {}\n",
                1e-6 * static_cast<double>(bytes_sent), solution.ranks.front().exchange);
   }
+  for (std::size_t rank = 1; rank < solution.ranks.size(); ++rank) {
+    const profiles::Match match = solution.ranks[rank].load.match;
+    if (match != solution.ranks.front().load.match && solution.ranks[rank].load.meshes > 0) {
+      fmt::print("  rank {}: {}, profile match {}\n", rank, solution.ranks[rank].kernel,
+                 name_of(match));
+    }
+  }
   fmt::print("  iteration's estimated error: {:.1e} in k, {:.1e} in the worst pin\n",
              solution.distance.k_error, solution.distance.powers_error);
   fmt::print("  seconds: generate {:.2f}, load {:.2f}, solve {:.3f}\n",
@@ -128,6 +135,9 @@ class Solve : public Command {
       print_answer(results, folder_);
     }
 
+    if (solution.converged() && solution.rates.balance.leakage < -1e-6) {
+      warn("the leakage is negative, so the expansion is too short: raise --space");
+    }
     if (solution.ending == core::Ending::out_of_applications) {
       warn("not converged: raise --max-applications, or loosen the tolerance");
     } else if (!solution.converged()) {

@@ -103,6 +103,9 @@ class Tune final : public Command {
       }
       return 0;
     }
+    if (team.size() > 1 && requests.size() > 1) {
+      note("These profiles are for one rank's solve. For several, run solve --tune on them.");
+    }
     Json all = Json::array();
     for (const kernels::Request& request : requests) {
       const double share = budget / (requests.size() - all.size());

@@ -22,6 +22,8 @@ class Alone final : public Team {
   }
 
   void wait() override {}
+  void meet() override {}
+  void progress() override {}
   void leave() override {}
 
   [[noreturn]] void abandon(const std::string& message, int status) override {

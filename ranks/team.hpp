@@ -49,6 +49,12 @@ class Team {
                     const std::vector<Incoming>& incoming) = 0;
   virtual void wait() = 0;
 
+  /// Returns once all ranks have come this far.
+  virtual void meet() = 0;
+
+  /// For a rank that waits for something else: others may need its help to end their last call.
+  virtual void progress() = 0;
+
   /// Ends this rank's part in the job, once all have come this far.
   virtual void leave() = 0;
 

@@ -80,11 +80,13 @@ void Session::score(Evaluation& evaluation) {
 }
 
 Evaluation Session::evaluate(const Point& point, harness::Protocol protocol) {
-  return evaluate_all({point}, protocol).front();
+  Evaluation result;
+  evaluate_all({point}, protocol, [&](int /*rank*/, Evaluation& only) { result = only; });
+  return result;
 }
 
-std::vector<Evaluation> Session::evaluate_all(const std::vector<Point>& points,
-                                              harness::Protocol protocol) {
+void Session::evaluate_all(const std::vector<Point>& points, harness::Protocol protocol,
+                           const std::function<void(int rank, Evaluation&)>& use) {
   protocol.cold = options_.cold;
   protocol.energy = minimises_energy();
   const auto protocol_for = [&](int rank) {
@@ -95,20 +97,19 @@ std::vector<Evaluation> Session::evaluate_all(const std::vector<Point>& points,
   for (int rank = 1; rank < points.size(); ++rank) {
     assign(*options_.crew, rank, points[rank].configuration, protocol_for(rank));
   }
-  std::vector<Evaluation> evaluations;
   for (int rank = 0; rank < points.size(); ++rank) {
-    Evaluation& evaluation = evaluations.emplace_back(Evaluation{
-        points[rank], rank == 0
-                          ? worker_.evaluate(request_, points[0].configuration, protocol_for(0))
-                          : collect(*options_.crew, rank)});
+    Evaluation evaluation{points[rank],
+                          rank == 0
+                              ? worker_.evaluate(request_, points[0].configuration, protocol_for(0))
+                              : collect(*options_.crew, rank)};
     evaluation.wall_seconds = stopwatch.seconds();
     evaluation.timestamp = harness::timestamp();
     score(evaluation);
     if (evaluation.measurement.outcome == Outcome::measured && std::isnan(evaluation.score)) {
       throw Failure("NVML gives no energy readings for this GPU, so tune for time instead");
     }
+    use(rank, evaluation);
   }
-  return evaluations;
 }
 
 void Session::record(const Evaluation& evaluation) {
@@ -180,14 +181,14 @@ int Session::search(const Space& space, const SearchOptions& options) {
     }
     const double strategy_seconds = thinking.seconds() / static_cast<double>(points.size());
     const double factor = minimises_energy() ? drop_factor_for_energy : drop_factor_for_time;
-    std::vector<Evaluation> evaluations = evaluate_all(
-        points, {.stopping = {.tolerance = 0.01, .seconds = 0.03},
-                 .drop_above_seconds = options.for_baseline ? 0 : factor * best.seconds});
-    for (std::size_t rank = 0; rank < points.size(); ++rank) {
-      evaluations[rank].strategy_seconds = strategy_seconds;
-      record(evaluations[rank]);
-      learn(indices[rank], evaluations[rank]);
-    }
+    const harness::Protocol protocol{
+        .stopping = {.tolerance = 0.01, .seconds = 0.03},
+        .drop_above_seconds = options.for_baseline ? 0 : factor * best.seconds};
+    evaluate_all(points, protocol, [&](int rank, Evaluation& evaluation) {
+      evaluation.strategy_seconds = strategy_seconds;
+      record(evaluation);
+      learn(indices[rank], evaluation);
+    });
     options_.listener.progress(step, std::max(stopwatch.seconds() / options.seconds,
                                               1.0 * count / (space.size() - known)));
   }

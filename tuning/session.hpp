@@ -65,9 +65,9 @@ class Session {
 
  private:
   Evaluation evaluate(const Point& point, harness::Protocol protocol);
-  /// Side by side, the first on this rank and each other on the next.
-  std::vector<Evaluation> evaluate_all(const std::vector<Point>& points,
-                                       harness::Protocol protocol);
+  /// Side by side, the first on this rank and each other on the next. `use` gets each as it comes.
+  void evaluate_all(const std::vector<Point>& points, harness::Protocol protocol,
+                    const std::function<void(int rank, Evaluation&)>& use);
   void score(Evaluation& evaluation);
   void record(const Evaluation& evaluation);
   bool minimises_energy() const { return options_.objective == "energy"; }

@@ -102,9 +102,16 @@ class MpiTeam final : public Team {
     requests_.clear();
   }
 
+  void meet() override { MPI_Barrier(MPI_COMM_WORLD); }
+
+  void progress() override {
+    int found = 0;
+    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+  }
+
   void leave() override {
     // The lead may yet fail, and ranks inside MPI_Finalize are not reliably aborted.
-    MPI_Barrier(MPI_COMM_WORLD);
+    meet();
     MPI_Finalize();
   }
 

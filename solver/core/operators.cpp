@@ -7,8 +7,10 @@
 #include <functional>
 #include <future>
 #include <map>
+#include <set>
 #include <utility>
 
+#include "cometune/ranks/message.hpp"
 #include "cometune/solver/response/mirror_split.hpp"
 
 namespace cometune::core {
@@ -18,7 +20,8 @@ namespace {
 class Drafting {
  public:
   Drafting(const std::function<Job()>& make_job, const Part& part, const SolveSettings& settings)
-      : reporter_(settings.reporter),
+      : team_(part.team()),
+        reporter_(settings.reporter),
         blueprint_(std::async(std::launch::async, [this, make_job, &part, &settings] {
           Blueprint blueprint(make_job(), part, settings.device);
           const auto keep = [this](const std::string& line) { warnings_.push_back(line); };
@@ -26,13 +29,25 @@ class Drafting {
           return blueprint;
         })) {}
 
+  /// All ranks call this together.
   Blueprint finish() {
     Blueprint blueprint = blueprint_.get();
-    std::ranges::for_each(warnings_, reporter_.warn);
+    std::set<std::string> told;
+    const std::vector<std::string> messages = team_.gather(ranks::pack(warnings_));
+    for (int rank = 0; rank < team_.size(); ++rank) {
+      std::vector<std::string> warnings;
+      ranks::unpack(messages[rank], warnings);
+      for (const std::string& warning : warnings) {
+        if (told.insert(warning).second) {
+          reporter_.warn(rank == 0 ? warning : fmt::format("rank {}: {}", rank, warning));
+        }
+      }
+    }
     return blueprint;
   }
 
  private:
+  ranks::Team& team_;
   const response::Reporter& reporter_;
   std::vector<std::string> warnings_;
   std::future<Blueprint> blueprint_;

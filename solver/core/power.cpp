@@ -13,6 +13,9 @@ constexpr double shift = 0.1;
 /// The degree of one Chebyshev filter.
 constexpr int cycle_length = 24;
 
+/// The balance of currents with a larger error than this can point far from the answer.
+constexpr double roughly_settled = 0.01;
+
 /// Inner iterations at one k after another. A Chebyshev filter damps the eigenvalues in an ellipse
 /// through λ and amplifies those outside; the spectrum is complex, so the ellipse is made rounder
 /// when that promises more, and a cycle that does harm is undone. With a circle this is plain power
@@ -142,7 +145,8 @@ void solve_by_power_iteration(Vectors& vectors, TabulatedOperator& sweep, RateMe
       mode.ending = Ending::stalled;
     } else if (sweep.applications() >= last_application) {
       mode.ending = Ending::out_of_applications;
-    } else if (limits.clamp(next_k) == mode.k && next_k != mode.k) {
+    } else if (limits.clamp(next_k) == mode.k && next_k != mode.k &&
+               mode.distance.currents_error < roughly_settled) {
       mode.k = next_k;
       mode.ending = Ending::out_of_limits;
     } else {

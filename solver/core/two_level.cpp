@@ -11,6 +11,9 @@ namespace {
 /// Fast residuals can be trusted until the error has shrunk by this much since their anchor.
 constexpr double gain_per_anchor = 3e-3;
 
+/// At an anchor there is nothing to mix with, and the worst pin is off by about this many steps.
+constexpr double newton_shortfall = 4;
+
 /// Tells when the error has not halved for many steps.
 class Patience {
  public:
@@ -96,6 +99,7 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
     anderson.accelerate(mode.currents, log_k, step, log_k_step);
     if (criteria.met_by(mode.distance)) {
       widen_errors(vectors, corrector, step, log_k_step, mode);
+      mode.distance.powers_error *= exact && fast != nullptr ? newton_shortfall : 1;
     }
     const bool close_enough = criteria.met_by(mode.distance);
     if (close_enough && exact) {

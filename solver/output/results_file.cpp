@@ -28,6 +28,13 @@ void write_types(const Hdf5Group& group, const Results& results) {
   const std::vector<MeshType>& types = results.problem.types;
   group.write_texts("name", column(types, &MeshType::name));
   group.write_texts("digest", column(types, &MeshType::digest));
+  if (results.problem.has_outside_responses()) {
+    std::vector<std::string> spectra;
+    for (const MeshType& type : types) {
+      spectra.insert(spectra.end(), type.outside->spectra.begin(), type.outside->spectra.end());
+    }
+    group.write_texts("spectra", spectra);
+  }
   if (results.solution != nullptr) {
     using core::ResponseUsed;
     const std::vector<ResponseUsed>& responses = results.solution->responses;

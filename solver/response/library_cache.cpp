@@ -31,18 +31,23 @@ std::vector<int> steps_serving(double k, double doubt) {
   return steps;
 }
 
-/// Takes a response's currents out of `room`, in bytes, or throws. They are the bulk of it.
+/// Takes a response's currents out of `room`, in bytes, or throws. They are the bulk of it. While
+/// it is made, its sources' columns at every node and one unsplit matrix must fit beside it.
 void reserve_room(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
                   double& room) {
   const Mirrors mirrors = mirrors_of(type);
   const double blocks = std::exp2(int{mirrors.x} + int{mirrors.y} + int{mirrors.z});
   const double entries = std::pow(basis.mesh_size(), 2) / blocks;
   const double bytes = entries * recipe.grid.size() * sizeof(double);
-  if (bytes > room) {
+  const double moments = basis.mesh_size();
+  const double sources = static_cast<double>(plan_sources(type, {}, 1, 0).size());
+  const double columns = moments + sources * basis.functions() * recipe.grid.size();
+  const double peak = bytes + sizeof(double) * columns * (moments + reaction_rows(type).count());
+  if (peak > room) {
     throw OutOfMemory(fmt::format(
         "the response of mesh '{}' needs {:.3g} GB of memory, and those before it leave {:.3g} GB. "
         "Lower --space or --angle, or use fewer distinct meshes",
-        type.name, bytes / 1e9, room / 1e9));
+        type.name, peak / 1e9, room / 1e9));
   }
   room -= bytes;
 }

@@ -62,11 +62,20 @@ def test_what_all_ranks_find_wrong_is_said_once(cometune, words, before, cause):
     assert cause in message
 
 
+def test_a_damaged_profile_of_any_rank_gives_a_warning(cometune):
+    words = ["solve", small_core(cometune.folder, ["F P"]), "-o", "out", "--device", "cpu"]
+    cometune(*words, "--tune", "--budget", "0.2")
+    for profile in cometune.cache.glob("profiles/*.json"):
+        profile.write_text("{")
+    before = '[ "$RANK" = 0 ] && export COMETUNE_CACHE=elsewhere'
+    assert "warning: rank 1: " in on_ranks(cometune, 2, before)(*words).stderr
+
+
 def test_slurm_tasks_are_ranks_unless_told_to_work_alone(cometune):
     cometune.environment |= {"SLURM_STEP_NUM_TASKS": "4", "SLURM_PROCID": "0"}
     assert "4 were started" in cometune("info", status=2).stderr
     cometune.environment["SLURM_PROCID"] = "3"
-    assert cometune("info").stdout == ""
+    assert "cometune: rank 3: " in cometune("info", status=2).stderr
     cometune.environment["COMETUNE_ALONE"] = "1"
     assert cometune.json("solve", small_core(cometune.folder, ["F"]), "-o", "out")["converged"]
 

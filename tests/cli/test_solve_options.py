@@ -66,6 +66,37 @@ def test_a_killed_generation_resumes(cometune):
     assert not list(cometune.cache.rglob("*.unfinished"))
 
 
+def fuel_under_water(folder, datasets):
+    path = folder / "column.yaml"
+    path.write_text(f"""
+version: 1
+materials: {datasets / "c5g7-materials.yaml"}
+core:
+  shape: hexagonal
+  pitch: 21
+  legend: {{U: uo2, W: moderator}}
+  layers: [{{height: 42.84, meshes: 2, map: [U]}}, {{height: 21.42, map: [W]}}]
+  boundary: {{sides: reflective, bottom: reflective, top: vacuum}}
+expansion: {{space: 2, angle: 1}}
+histories: 1e5
+""")
+    return path
+
+
+def test_few_inner_iterations_find_the_same_k_from_one_library(cometune, datasets):
+    words = ["solve", fuel_under_water(cometune.folder, datasets), "-o", "out"]
+    usual = cometune.json(*words)
+    hasty = cometune.json(*words, "--method", "chebyshev", "--max-inner", "5")
+    assert hasty["generated"] == []
+    assert hasty["k"] == pytest.approx(usual["k"], abs=1e-6)
+
+
+def test_a_negative_leakage_gets_a_warning(cometune, datasets):
+    words = ["solve", fuel_under_water(cometune.folder, datasets), "-o", "out"]
+    assert "leakage is negative" in cometune(*words, "--space", "1").stderr
+    assert "leakage is negative" not in cometune(*words).stderr
+
+
 def test_a_warm_start_saves_work_and_changes_nothing(cometune):
     cometune("solve", small_core(cometune.folder, ROWS), "-o", "before")
     path = small_core(cometune.folder, [*ROWS[:2], "P F W W"])

@@ -1,6 +1,7 @@
 """Outside responses, on the rod model: neutrons fly only east or west, so R has a closed form."""
 
 import h5py
+import h5py
 import numpy as np
 import pytest
 
@@ -65,7 +66,9 @@ def test_a_bare_rod_has_its_analytic_k_and_a_cosine_for_its_power(tmp_path, meth
 def test_neighbours_whose_faces_disagree_are_refused(tmp_path):
     meshes = [rod_mesh(spectra=["hard", "flat", "soft", "flat"])]
     legend = "{R: rod, T: {fill: rod, rotate: 180}}"
-    assert cometune.solve(problem(tmp_path, meshes, " ".join("RT" * 6), legend)).converged
+    assert cometune.solve(problem(tmp_path, meshes, " ".join("RT" * 6), legend), tmp_path).converged
+    with h5py.File(tmp_path / "results.h5") as results:
+        assert list(results["types/spectra"]) == [b"hard", b"flat", b"soft", b"flat"]
     with pytest.raises(cometune.InputError, match=r"column 2\) has the spectrum 'soft'.*'hard'"):
         cometune.check(problem(tmp_path, meshes, "R T T", legend))
 

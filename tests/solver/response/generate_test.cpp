@@ -142,6 +142,25 @@ TEST(Generate, ResumesFromSavedSumsAndPassesOverDamagedOnes) {
   EXPECT_LT(relative_distance(first.batch_reactions, resumed.batch_reactions), 1e-6);
 }
 
+TEST(Generate, OpensTheSumsThatVersion1Saved) {
+  const model::Problem problem = beside_fuel("fuel", "square", {0, 0});
+  const Basis basis(problem);
+  const KGrid grid;
+  const SamplingTask task{problem.types.front(), basis, grid};
+  const testing::ScratchFolder folder;
+  const SavedSums saved(folder.path(), 0);
+  saved.keep(task, {}, {{0}, std::vector(batch_count, std::vector{0.0})}, 1);
+  std::filesystem::copy_file("tests/stored/version-1/sums.h5",
+                             std::filesystem::directory_iterator(folder.path())->path(),
+                             std::filesystem::copy_options::overwrite_existing);
+
+  // As h5py reads them.
+  const SourceSums sums = saved.find(task, {}).value_or(SourceSums());
+  ASSERT_EQ(sums.whole.size(), 1512);
+  EXPECT_EQ(sums.whole.front(), 2149001.0474291295);
+  EXPECT_EQ(sums.batches.back().front(), 66890.84035190614);
+}
+
 TEST(GenerateGpu, RunsTheSameHistoriesAsTheCpu) {
   if (kernels::list_gpus().empty()) {
     GTEST_SKIP() << kernels::why_no_gpu();

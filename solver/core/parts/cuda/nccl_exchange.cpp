@@ -52,8 +52,10 @@ class NcclExchange final : public Exchange {
     if (team.leads()) {
       nccl_.check(nccl_.make_id(&id), "starting");
     }
-    nccl_.check(nccl_.join(&communicator_, team.size(), team.each(id).front(), team.rank()),
-                "connecting the GPUs");
+    id = team.each(id).front();
+    // Joining blocks, and gives no help to a rank that is still in the call above.
+    team.meet();
+    nccl_.check(nccl_.join(&communicator_, team.size(), id, team.rank()), "connecting the GPUs");
   }
 
   ~NcclExchange() override {
@@ -69,6 +71,7 @@ class NcclExchange final : public Exchange {
     check(cudaEventRecord(computed_.get(), nullptr), "exchanging faces");
     // After a fault of the network NCCL's kernel never ends, and nor would any wait for the GPU.
     while (!has_happened(arrived_)) {
+      team_.progress();
       Nccl::Result fault = 0;
       check_transfer(nccl_.background_error(communicator_, &fault));
       check_transfer(fault);
