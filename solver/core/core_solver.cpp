@@ -27,6 +27,9 @@ using kernels::Direction;
 /// An iteration may stray this far past the library's span on its way; an answer may not.
 constexpr double straying = 0.03;
 
+/// A smaller core is crossed in so few sweeps that a coarse problem saves nothing.
+constexpr std::size_t fewest_meshes_for_boxes = 1000;
+
 KLimits limits_of(const Responses& responses) {
   KLimits limits{0, Distance::unknown};
   for (const response::Response* response : responses) {
@@ -115,7 +118,13 @@ class CoreSolver {
       mode.currents = flat_currents(basis_.low_order());
       adjoint = vectors_.copy_of(mode.currents);
     }
-    low_.emplace(vectors_, *operators_.low_sweep, limits_, std::move(mode), std::move(adjoint));
+    std::optional<Boxes> boxes;
+    if (settings_.scheme.method == Method::two_level &&
+        part_.problem().meshes.size() >= fewest_meshes_for_boxes) {
+      boxes.emplace(part_);
+    }
+    low_.emplace(vectors_, *operators_.low_sweep, limits_, std::move(mode), std::move(adjoint),
+                 boxes);
   }
 
   Mode start_of(Method method, const Restart* earlier) {

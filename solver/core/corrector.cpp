@@ -34,9 +34,9 @@ void Corrector::normalise(Span currents) {
   vectors_.scale(currents, 1 / vectors_.dot(low_.dual(direction_), low_part_));
 }
 
-double Corrector::step(Span residual) {
+double Corrector::step(Span residual, Step kind) {
   vectors_.copy_runs(residual, low_part_, lowering_);
-  const double log_k_step = low_.correct(low_part_, direction_);
+  const double log_k_step = low_.correct(low_part_, direction_, kind);
   vectors_.copy_runs(low_part_, residual, raising_);
   return log_k_step;
 }

@@ -22,7 +22,7 @@ class Corrector {
   void normalise(Span currents);
 
   /// Replaces the residual sweep · J − J with the step in J, and returns the step in ln k.
-  double step(Span residual);
+  double step(Span residual, Step kind = Step::one_of_many);
 
   /// The largest relative change of a pin power that a step makes, and at least rounding.
   double power_change(const Mode& mode, Span step, double log_k_step);

@@ -60,6 +60,28 @@ class CpuArithmetic : public Arithmetic {
     }
   }
 
+  void dots_by_group(const Groups& groups, Span first, Span second) override {
+#pragma omp parallel for if (first.size > worth_threads)
+    for (int group = 0; group < groups.count; ++group) {
+      double sum = 0;
+      for (int index = groups.starts[group]; index < groups.starts[group + 1]; ++index) {
+        const std::int64_t start = std::int64_t{groups.members[index]} * groups.width;
+        sum += dot(numbers(first) + start, numbers(second) + start, groups.width);
+      }
+      groups.values[group] = sum;
+    }
+  }
+
+  void add_by_group(const Groups& groups, Span shape, Span base, Span result) override {
+#pragma omp parallel for if (result.size > worth_threads)
+    for (std::int64_t run = 0; run < result.size / groups.width; ++run) {
+      const double factor = groups.values[groups.of_runs[run]];
+      for (std::int64_t index = run * groups.width; index < (run + 1) * groups.width; ++index) {
+        numbers(result)[index] = numbers(base)[index] + factor * numbers(shape)[index];
+      }
+    }
+  }
+
   double largest_ratio(Span change, Span base, Span counts, double floor) override {
     double largest = 0;
 #pragma omp parallel for reduction(max : largest) if (change.size > worth_threads)

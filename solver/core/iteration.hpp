@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -45,6 +46,21 @@ struct Criteria {
     return distance.currents_error <= tolerance && distance.k_error <= tolerance &&
            distance.powers_error <= tolerance;
   }
+};
+
+/// Tells when the error has not halved for many steps.
+class Patience {
+ public:
+  bool runs_out(double error) {
+    constexpr int most_steps = 25;
+    steps_ = error < milestone_ / 2 ? 0 : steps_ + 1;
+    milestone_ = steps_ == 0 ? error : milestone_;
+    return steps_ == most_steps || !std::isfinite(error);
+  }
+
+ private:
+  double milestone_ = Distance::unknown;
+  int steps_ = 0;
 };
 
 /// Applications at one k, in the methods that iterate on the particle balance.

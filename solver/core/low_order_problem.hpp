@@ -1,18 +1,25 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+
+#include "cometune/solver/core/coarse_problem.hpp"
 #include "cometune/solver/core/iteration.hpp"
 #include "cometune/solver/core/restart.hpp"
 #include "cometune/solver/core/tabulated_operator.hpp"
 
 namespace cometune::core {
 
+/// A step that others follow need not be exact.
+enum class Step { one_of_many, only };
+
 /// The core in the moments of total degree 0 and 1, solved forward and adjoint on the device. It
 /// holds the slow modes of the full problem, at a few thousandths of the cost.
 class LowOrderProblem {
  public:
-  /// Starts from `mode`, and from `adjoint`.
+  /// Starts from `mode`, and from `adjoint`. With `boxes`, a coarse problem speeds all solves up.
   LowOrderProblem(Vectors& vectors, TabulatedOperator& sweep, KLimits limits, Mode mode,
-                  Vector adjoint);
+                  Vector adjoint, const std::optional<Boxes>& boxes);
 
   double k() const { return k_; }
   Span forward() const { return forward_; }
@@ -30,16 +37,19 @@ class LowOrderProblem {
 
   /// A Newton step: given the low-order part of MR·J − J, replaces it with the change of J that
   /// cancels it, and returns the change of ln k that goes with that. J must be scaled as the mode.
-  double correct(Span residual, kernels::Direction direction);
+  double correct(Span residual, kernels::Direction direction, Step kind);
 
  private:
+  /// Sets the two modes, with k, λ and the gap. False if they did not converge.
+  bool find_modes_by_arnoldi(KLimits limits, Mode mode);
+
   /// Solves (I − sweep / λ) · solution = residual roughly, by BiCGSTAB; `residual` is used up.
-  void solve_linear(Span residual, Span solution, kernels::Direction way);
+  void solve_linear(Span residual, Span solution, kernels::Direction way, double tolerance);
 
   Vectors& vectors_;
   TabulatedOperator& sweep_;
   double k_ = 0;
-  double lambda_ = 0;  ///< 1, unless k is at a limit
+  double lambda_ = 1;  ///< 1, unless k is at a limit
   double gap_ = 1;
   bool solved_ = false;
   Vector forward_;
@@ -47,6 +57,7 @@ class LowOrderProblem {
   Vector slope_;    ///< d sweep / d ln k · forward
   Vector adjoint_slope_;
   double sensitivity_ = 0;
+  std::unique_ptr<CoarseProblem> coarse_;
   std::vector<Vector> work_;
 };
 

@@ -106,7 +106,7 @@ PowerNoise power_noise(Vectors& vectors, const Part& part, const Responses& resp
 
   for (int batch = 0; batch < batch_count; ++batch) {
     const Vector moved = corrector.raised(deviations.of_currents(batch, low_currents, mode.k));
-    const double log_k_step = corrector.step(moved);
+    const double log_k_step = corrector.step(moved, Step::only);
     vectors.combine(moved, {{1, moved}, {1, mode.currents}});
     const std::vector<double> tilted =
         operators.meter->fissions(moved, mode.k * std::exp(log_k_step));

@@ -14,21 +14,6 @@ constexpr double gain_per_anchor = 3e-3;
 /// At an anchor there is nothing to mix with, and the worst pin is off by about this many steps.
 constexpr double newton_shortfall = 4;
 
-/// Tells when the error has not halved for many steps.
-class Patience {
- public:
-  bool runs_out(double error) {
-    constexpr int most_steps = 25;
-    steps_ = error < milestone_ / 2 ? 0 : steps_ + 1;
-    milestone_ = steps_ == 0 ? error : milestone_;
-    return steps_ == most_steps || !std::isfinite(error);
-  }
-
- private:
-  double milestone_ = Distance::unknown;
-  int steps_ = 0;
-};
-
 void exact_residual(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction,
                     const Mode& mode, Span residual) {
   sweep.set_k(mode.k);

@@ -1,6 +1,8 @@
 #include "cometune/solver/core/vectors.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "cometune/kernels/error.hpp"
@@ -85,6 +87,46 @@ double Vectors::norm(Span vector) {
 double Vectors::largest_ratio(Span change, Span base, Span counts, double floor) {
   const double own = arithmetic_->largest_ratio(change, base, counts, floor);
   return team_ != nullptr ? team_->largest(own) : own;
+}
+
+Groups Vectors::groups(const std::vector<int>& of_runs, int count, std::int64_t size) {
+  std::vector<int> members(of_runs.size());
+  std::iota(members.begin(), members.end(), 0);
+  std::ranges::stable_sort(members, {}, [&](int run) { return of_runs[run]; });
+  std::vector<int> starts(count + 1);
+  for (const int group : of_runs) {
+    ++starts[group + 1];
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+
+  Groups groups{count, of_runs.empty() ? 1 : static_cast<int>(size / std::ssize(of_runs))};
+  const auto place = [&]<class Item>(const std::vector<Item>& items) {
+    const std::size_t length = sizeof(Item) * items.size();
+    void* copy = groups.buffers.emplace_back(device_->allocate(length)).get();
+    device_->upload(copy, items.data(), length);
+    return static_cast<Item*>(copy);
+  };
+  groups.of_runs = place(of_runs);
+  groups.members = place(members);
+  groups.starts = place(starts);
+  groups.values = place(std::vector<double>(count));
+  return groups;
+}
+
+std::vector<double> Vectors::dots_by_group(const Groups& groups, Span first, Span second) {
+  arithmetic_->dots_by_group(groups, first, second);
+  std::vector<double> sums(groups.count);
+  device_->download(sums.data(), groups.values, sizeof(double) * sums.size());
+  if (team_ != nullptr) {
+    team_->sum(sums);
+  }
+  return sums;
+}
+
+void Vectors::add_by_group(const Groups& groups, const std::vector<double>& factors, Span shape,
+                           Span base, Span result) {
+  device_->upload(groups.values, factors.data(), sizeof(double) * factors.size());
+  arithmetic_->add_by_group(groups, shape, base, result);
 }
 
 void Vectors::combine(Span result, const std::vector<Term>& terms) {

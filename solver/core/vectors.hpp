@@ -38,6 +38,18 @@ struct Runs {
   int to_stride = 0;
 };
 
+/// A vector's runs of `width` numbers, each of which is in one of `count` groups.
+struct Groups {
+  int count = 0;
+  int width = 0;
+  // All in the device's memory.
+  const int* of_runs = nullptr;
+  const int* members = nullptr;  ///< the runs, group after group
+  const int* starts = nullptr;   ///< of each group among those, and their end
+  double* values = nullptr;      ///< room for one a group
+  std::vector<kernels::Buffer> buffers;
+};
+
 /// The class of kernels that the solver asks for in each precision.
 constexpr kernels::Accuracy accuracy_of(kernels::Precision precision) {
   return precision == kernels::Precision::float64 ? kernels::Accuracy::fp64
@@ -59,6 +71,12 @@ class Arithmetic {
   virtual void combine(Span result, std::span<const Term> terms) = 0;
 
   virtual void copy_runs(Span from, Span to, Runs runs) = 0;
+
+  /// Sets each group's value to the dot product over its runs.
+  virtual void dots_by_group(const Groups& groups, Span first, Span second) = 0;
+
+  /// result = base + its group's value · shape; the result may be the base.
+  virtual void add_by_group(const Groups& groups, Span shape, Span base, Span result) = 0;
 
   /// The largest |change| / max(base, floor) where `counts` is not zero.
   virtual double largest_ratio(Span change, Span base, Span counts, double floor) = 0;
@@ -97,6 +115,12 @@ class Vectors {
   void copy(Span from, Span to);
   void copy_runs(Span from, Span to, Runs runs) { arithmetic_->copy_runs(from, to, runs); }
   double largest_ratio(Span change, Span base, Span counts, double floor);
+
+  /// For vectors of `size` numbers. With a team, a group may have runs on several ranks.
+  Groups groups(const std::vector<int>& of_runs, int count, std::int64_t size);
+  std::vector<double> dots_by_group(const Groups& groups, Span first, Span second);
+  void add_by_group(const Groups& groups, const std::vector<double>& factors, Span shape, Span base,
+                    Span result);
 
   /// A vector of floats, whatever the precision, is for these and for kernels alone.
   Vector floats(std::int64_t size) { return allocate(size, sizeof(float)); }

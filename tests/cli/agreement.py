@@ -43,6 +43,13 @@ CORES = {
   map: [F C F W F F, W F F F C F]
   boundary: {sides: periodic}
 """,
+    "large": f"""
+  shape: square
+  pitch: 8
+  legend: {{F: fuel, W: water}}
+  layers: [{{height: 96, meshes: 12, map: {["F F F F W F F F F W"] * 9}}}]
+  boundary: {{sides: vacuum, bottom: reflective, top: vacuum}}
+""",
     "halves": """
   shape: square
   pitch: 4

@@ -26,6 +26,7 @@ def one_thread(cometune, module_cometune):
         ("square", 2, "arnoldi"),
         ("square", 3, "two-level"),
         ("square", 4, "two-level"),
+        ("large", 3, "two-level"),
         ("hexagonal", 2, "two-level"),
         ("hexagonal", 3, "chebyshev"),
         ("hexagonal", 4, "arnoldi"),

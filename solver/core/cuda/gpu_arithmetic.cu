@@ -107,6 +107,32 @@ __global__ void copy_strided(const Real* from, Real* to, Runs runs) {
   }
 }
 
+/// One block for each group.
+template <class Real>
+__global__ void dots_of_groups(const int* members, const int* starts, int width, const Real* first,
+                               const Real* second, double* sums) {
+  const int* runs = members + starts[blockIdx.x];
+  const int length = (starts[blockIdx.x + 1] - starts[blockIdx.x]) * width;
+  double sum = 0;
+  for (int place = static_cast<int>(threadIdx.x); place < length; place += threads) {
+    const std::int64_t index = std::int64_t{runs[place / width]} * width + place % width;
+    sum += double{first[index]} * second[index];
+  }
+  sum = block_sum(sum);
+  if (threadIdx.x == 0) {
+    sums[blockIdx.x] = sum;
+  }
+}
+
+template <class Real>
+__global__ void add_to_groups(const int* of_runs, int width, const double* factors,
+                              const Real* shape, const Real* base, std::int64_t size,
+                              Real* result) {
+  for (std::int64_t index = first_index(); index < size; index += grid_stride()) {
+    result[index] = static_cast<Real>(base[index] + factors[of_runs[index / width]] * shape[index]);
+  }
+}
+
 template <class Real>
 __global__ void find_largest_ratio(const Real* change, const Real* base, const Real* counts,
                                    double floor, std::int64_t size, long long* result) {
@@ -174,6 +200,19 @@ class GpuArithmetic : public Arithmetic {
     copy_strided<<<blocks_for(runs.count * runs.width), threads>>>(numbers(from), numbers(to),
                                                                    runs);
     kernels::cuda::check_launch("strided copy");
+  }
+
+  void dots_by_group(const Groups& groups, Span first, Span second) override {
+    dots_of_groups<<<groups.count, threads>>>(groups.members, groups.starts, groups.width,
+                                              numbers(first), numbers(second), groups.values);
+    kernels::cuda::check_launch("dot products by group");
+  }
+
+  void add_by_group(const Groups& groups, Span shape, Span base, Span result) override {
+    add_to_groups<<<blocks_for(result.size), threads>>>(groups.of_runs, groups.width, groups.values,
+                                                        numbers(shape), numbers(base), result.size,
+                                                        numbers(result));
+    kernels::cuda::check_launch("addition by group");
   }
 
   double largest_ratio(Span change, Span base, Span counts, double floor) override {
