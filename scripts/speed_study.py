@@ -64,12 +64,13 @@ def run_thesis_scheme(
     problem: Path,
     gold: cometune.Results,
     tuning: dict[str, Any],
-    most_applications: int,
+    most_seconds: float,
     no_symmetry: bool,
 ) -> None:
     """Only the iteration counts: planning and the low-order start are no part of that scheme."""
     scheme = THESIS_SCHEME | {"device": "cuda", "no_symmetry": no_symmetry}
     profile = cometune.tune(problem, fresh=True, **scheme, **tuning)
+    most_applications = round(1e3 * most_seconds / profile.median_ms)
     results = solve_anyway(problem, scheme | THESIS_STOP | {"max_applications": most_applications})
     summary = results.summary
     print(
@@ -89,7 +90,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--budget", type=float, default=8, help="seconds for each tune")
     parser.add_argument(
-        "--max-applications", type=int, default=20_000, help="of the thesis' scheme"
+        "--patience", type=float, default=60, help="seconds for each run of the thesis' scheme"
     )
     options = parser.parse_args()
     problem = options.problem
@@ -105,9 +106,9 @@ def main() -> None:
     compare_with_unsplit(problem, gold, split, options.budget)
 
     print("The thesis' scheme:", flush=True)
-    most = options.max_applications
+    most = options.patience
     tuning = {"budget": options.budget}
-    chunked = {"budget": 3 * options.budget, "kernel": "chunked-l1"}
+    chunked = {"budget": 2 * options.budget, "kernel": "chunked-l1"}
     run_thesis_scheme("its own kernel", problem, gold, chunked, most, no_symmetry=True)
     run_thesis_scheme("the tuned kernel", problem, gold, tuning, most, no_symmetry=True)
     run_thesis_scheme("and symmetry", problem, gold, tuning, most, no_symmetry=False)

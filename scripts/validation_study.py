@@ -5,10 +5,14 @@ import argparse
 import math
 import statistics
 from pathlib import Path
+from typing import Any
 
 import cometune
 
 COLUMNS = ["Problem", "Orders", "Histories", "k", "σ", "Difference", "Allowed", "Seconds"]
+
+# At its file's orders, the expansion alone puts k about 60 pcm high.
+RAISED_ORDERS: dict[str, dict[str, Any]] = {"takeda1-rod-in": {"space": 3, "angle": 5}}
 
 
 def print_row(cells: list[str]) -> None:
@@ -20,7 +24,8 @@ def compare_with_references(problems: list[Path], target_sigma: float) -> None:
     print_row(["---"] * len(COLUMNS))
     devices = set()
     for problem in problems:
-        summary = cometune.solve(problem, target_sigma=target_sigma).summary
+        orders = RAISED_ORDERS.get(problem.stem, {})
+        summary = cometune.solve(problem, target_sigma=target_sigma, **orders).summary
         reference = summary["reference"]
         combined_sigma = math.hypot(summary["k_sigma"], reference.get("sigma") or 0)
         devices.add(summary["device"])

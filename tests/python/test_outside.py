@@ -1,7 +1,6 @@
 """Outside responses, on the rod model: neutrons fly only east or west, so R has a closed form."""
 
 import h5py
-import h5py
 import numpy as np
 import pytest
 
