@@ -183,7 +183,8 @@ def test_a_scaling_study_has_a_row_for_each_configuration(cometune):
     cometune.environment |= OPEN_MPI
     path = small_core(cometune.folder, ["F F P W"] * 3)
     options = ["--threads", "2", "--ranks", "2", "--generation", "--histories", "1e4"]
-    cometune("study", "scaling", path, *options, "--max-applications", "20")
+    finished = cometune("study", "scaling", path, *options, "--max-applications", "20")
+    assert "not converged" not in finished.stderr
     with (cometune.folder / "study/scaling.csv").open() as file:
         one, threads, ranks = csv.DictReader(file)
     assert [row["series"] + row["count"] for row in (threads, ranks)] == ["threads2", "ranks2"]

@@ -1,6 +1,7 @@
 """The solves of a study."""
 
 import tempfile
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -52,7 +53,8 @@ Listener = Callable[[Case], None]
 def solve_anyway(problem: Target, options: Mapping[str, Any]) -> Results:
     """A threshold that a method cannot reach is a finding, not an error."""
     with tempfile.TemporaryDirectory() as folder:
-        with suppress(NotConvergedError):
+        with suppress(NotConvergedError), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "not converged")
             solve(problem, folder, **options)
         return load_results(folder)
 
