@@ -55,8 +55,9 @@ class FaultyPlan final : public kernels::Plan {
       throw Failure("planted: refused");
     }
     if (fault_ == "wild-pointer") {
-      // On a GPU this is an illegal address, after which the context is of no more use.
-      x = nullptr;
+      // On a GPU this is an illegal address, after which the context is of no more use. A null
+      // pointer would be stopped by UBSan before it could crash.
+      x = reinterpret_cast<const void*>(256);  // NOLINT(performance-no-int-to-ptr)
     }
     scalars.beta = fault_ == "ignores-beta" ? 0 : fault_ == "adds-to-output" ? 1 : scalars.beta;
     if (fault_ == "only-adds" && scalars.beta != 0) {
