@@ -25,9 +25,6 @@ struct Source {
   COMETUNE_HOST_DEVICE std::int64_t first_history(int batch) const {
     return histories * batch / batch_count;
   }
-  COMETUNE_HOST_DEVICE int batch_of(std::int64_t history) const {
-    return static_cast<int>(((history + 1) * batch_count - 1) / histories);
-  }
 };
 
 /// A symmetry of a mesh, with or without z → −z.
