@@ -10,7 +10,9 @@
 
 #include "cometune/kernels/error.hpp"
 #include "cometune/solver/core/arnoldi.hpp"
+#include "cometune/solver/core/checkpointer.hpp"
 #include "cometune/solver/core/convergence_progress.hpp"
+#include "cometune/solver/core/fundamental_mode.hpp"
 #include "cometune/solver/core/operators.hpp"
 #include "cometune/solver/core/parts/gathering.hpp"
 #include "cometune/solver/core/power.hpp"
@@ -40,10 +42,6 @@ KLimits limits_of(const Responses& responses) {
   return limits;
 }
 
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
 /// The steps of one solve.
 class CoreSolver {
  public:
@@ -62,35 +60,29 @@ class CoreSolver {
     // Fresh memory is slow to touch, so the host makes room for the answer while the device works.
     std::future<std::vector<float>> room = std::async(
         std::launch::async, [this] { return std::vector<float>(operators_.sweep->x_size()); });
-    solve_low_order(k, start.get());
-    corrector_.emplace(vectors_, *low_, *operators_.meter, basis_, Direction::forward);
-    low_modes_ = shared_with_all(part_, low_->state());
-    std::future<std::vector<double>> sensitivities = std::async(std::launch::async, [this] {
-      return k_sensitivities(part_, operators_.low_job.workload, low_modes_);
-    });
+    const Method method = settings_.scheme.method;
+    solve_low_order(
+        start ? start->low.k : k,
+        method == Method::two_level && part_.problem().meshes.size() >= fewest_meshes_for_boxes);
     solution_.steps.low_order = lap();
 
     part_.team().clocks = {};
-    const Method method = settings_.scheme.method;
-    Mode mode = find_mode(method, start.get());
-    if (mode.ending == Ending::stalled && (method != Method::arnoldi || start)) {
-      settings_.reporter.warn(
-          fmt::format("the {} method stalled; falling back to arnoldi", solution_.method));
-      mode = find_mode(Method::arnoldi, nullptr);
+    Mode mode = find_mode(method, start_of(method, start.get()));
+    if (mode.ending == Ending::stalled) {
+      mode = fall_back();
     }
     solution_.steps.iteration = lap();
     const ranks::Clocks clocks = part_.team().clocks;
 
-    report(mode, sensitivities.get());
+    const bool low_order_serves = corrector_->suits(mode.currents);
+    report(mode);
     solution_.restart = restart_of(mode, std::move(low_modes_), room.get());
     solution_.steps.results = lap();
-    if (solution_.converged() && settings_.adjoint) {
-      solution_.adjoint = find_adjoint(mode.k);
+    if (solution_.converged() && !low_order_serves) {
+      finish_without_low_order(mode);
       solution_.steps.adjoint = lap();
-    }
-    if (solution_.converged() && settings_.power_sigma && low_->solved()) {
-      solution_.noise = power_noise(vectors_, part_, responses_, operators_, *corrector_, mode);
-      solution_.steps.power_sigma = lap();
+    } else if (solution_.converged()) {
+      finish(mode);
     }
     gather_results(part_, solution_);
     solution_.ranks = gather_reports(part_, settings_, solution_, clocks);
@@ -98,61 +90,54 @@ class CoreSolver {
   }
 
  private:
-  double lap() { return seconds_since(std::exchange(lap_start_, Clock::now())); }
-
-  /// One neutron through every face in every group.
-  Vector flat_currents(const response::Basis& basis) {
-    Vector currents = vectors_.zeros(std::ssize(part_.meshes()) * basis.mesh_size());
-    vectors_.copy_runs(vectors_.upload(std::vector{1.0}), currents,
-                       {currents.size / basis.functions(), 1, 0, basis.functions()});
-    return currents;
+  double lap() {
+    const Clock::time_point start = std::exchange(lap_start_, Clock::now());
+    return std::chrono::duration<double>(lap_start_ - start).count();
   }
 
-  void solve_low_order(double k, const Restart* earlier) {
-    Mode mode{.k = k};
-    Vector adjoint;
-    if (earlier != nullptr) {
-      mode = {earlier->low.k, vectors_.upload(earlier->low.forward), earlier->low.gap};
-      adjoint = vectors_.upload(earlier->low.adjoint);
-    } else {
-      mode.currents = flat_currents(basis_.low_order());
-      adjoint = vectors_.copy_of(mode.currents);
-    }
-    std::optional<Boxes> boxes;
-    if (settings_.scheme.method == Method::two_level &&
-        part_.problem().meshes.size() >= fewest_meshes_for_boxes) {
-      boxes.emplace(part_);
-    }
-    low_.emplace(vectors_, *operators_.low_sweep, limits_, std::move(mode), std::move(adjoint),
+  /// Always from flat currents: earlier modes may hold next to nothing of the new fundamental one.
+  void solve_low_order(double k, bool with_boxes) {
+    const std::optional<Boxes> boxes = with_boxes ? std::optional<Boxes>(part_) : std::nullopt;
+    low_.emplace(vectors_, *operators_.low_sweep, limits_,
+                 Mode{.k = k, .currents = flat_currents(vectors_, part_, basis_.low_order())},
                  boxes);
+    corrector_.emplace(vectors_, *low_, *operators_.meter, basis_, Direction::forward);
+    // Waits for any thread that still reads the modes.
+    sensitivities_ = {};
+    low_modes_ = shared_with_all(part_, low_->state());
+    sensitivities_ = std::async(std::launch::async, [this] {
+      return k_sensitivities(part_, operators_.low_job.workload, low_modes_);
+    });
+  }
+
+  Mode flat_start(double k) {
+    return {.k = k, .currents = flat_currents(vectors_, part_, basis_), .gap = low_->gap()};
   }
 
   Mode start_of(Method method, const Restart* earlier) {
+    // As in the thesis.
+    if (earlier == nullptr && (method == Method::chebyshev || method == Method::power)) {
+      return flat_start(low_->k());
+    }
     Mode mode{.k = low_->k(), .gap = low_->gap()};
     if (earlier != nullptr) {
       mode.k *= earlier->k / earlier->low.k;
       mode.currents = vectors_.upload(
           carried_over(*earlier, part_.problem(), vectors_.download(low_->forward())));
-    } else if (method == Method::chebyshev || method == Method::power) {
-      // As in the thesis.
-      mode.currents = flat_currents(basis_);
     } else {
       mode.currents = corrector_->raised(low_->forward());
     }
-    ConvergenceProgress progress(settings_.criteria, settings_.reporter.start("Solving"));
-    mode.checkpoint = [this, progress](const Mode& now) mutable {
-      progress.update(now.distance);
-      if (settings_.checkpoints) {
-        keep(now);
-      }
-    };
     return mode;
   }
 
   /// Runs one method. A mode other than the fundamental is a stall.
-  Mode find_mode(Method method, const Restart* earlier) {
+  Mode find_mode(Method method, Mode mode) {
     solution_.method = method_names()[static_cast<int>(method)];
-    Mode mode = start_of(method, earlier);
+    ConvergenceProgress progress(settings_.criteria, settings_.reporter.start("Solving"));
+    mode.checkpoint = [this, progress](const Mode& now) mutable {
+      progress.update(now.distance);
+      checkpointer_.keep_if_due([&] { return restart_of(now, low_modes_); });
+    };
     if (method != Method::two_level) {
       iterate_and_check(method, mode);
     } else if (low_->solved()) {
@@ -160,10 +145,22 @@ class CoreSolver {
                           settings_.criteria, mode);
     }
     solution_.rates = operators_.meter->measure(mode.currents, limits_.clamp(mode.k));
-    if (mode.ending == Ending::converged && !is_fundamental(part_, solution_.rates)) {
+    if (mode.ending == Ending::converged &&
+        !is_fundamental(vectors_, part_, operators_, limits_, mode, solution_.rates)) {
       mode.ending = Ending::stalled;
     }
     return mode;
+  }
+
+  /// Trusts no cheaper problem's mode, since any of them may have led the method astray.
+  Mode fall_back() {
+    settings_.reporter.warn(fmt::format(
+        "the {} method stalled or found a higher mode; falling back to arnoldi from flat currents",
+        solution_.method));
+    if (low_->has_coarse_problem()) {
+      solve_low_order(low_->k(), false);
+    }
+    return find_mode(Method::arnoldi, flat_start(low_->k()));
   }
 
   /// These methods judge their error roughly, so they go on until the corrector agrees.
@@ -179,7 +176,7 @@ class CoreSolver {
                                  {method == Method::chebyshev, settings_.inner}, limits_, criteria,
                                  mode);
       }
-      if (mode.ending != Ending::converged || !low_->solved()) {
+      if (mode.ending != Ending::converged || !corrector_->suits(mode.currents)) {
         return;
       }
       const double claimed = mode.distance.worst_error();
@@ -196,32 +193,66 @@ class CoreSolver {
     }
   }
 
-  Adjoint find_adjoint(double k) {
+  /// The extras that were asked for.
+  void finish(const Mode& mode) {
+    if (settings_.adjoint) {
+      find_adjoint(mode.k, true);
+      solution_.steps.adjoint = lap();
+    }
+    if (settings_.power_sigma) {
+      solution_.noise = power_noise(vectors_, part_, responses_, operators_, *corrector_, mode);
+      solution_.steps.power_sigma = lap();
+    }
+  }
+
+  /// The σ of k must then weigh the noise by the full-order modes.
+  void finish_without_low_order(const Mode& mode) {
+    const Mode adjoint = find_adjoint(mode.k, false);
+    const LowOrderState modes{.forward = vectors_.download(corrector_->lowered(mode.currents)),
+                              .adjoint = vectors_.download(corrector_->lowered(adjoint.currents))};
+    report_sigma(
+        k_sensitivities(part_, operators_.low_job.workload, shared_with_all(part_, modes)));
+    if (settings_.power_sigma) {
+      settings_.reporter.warn(
+          "the powers have no σ: the low-order mode does not resemble the answer. That happens "
+          "when loosely coupled parts of a core have nearly the same k");
+    }
+  }
+
+  Mode find_adjoint(double k, bool low_order_serves) {
     TabulatedOperator& sweep = *operators_.sweep;
     const std::int64_t before = sweep.applications();
-    Corrector corrector(vectors_, *low_, *operators_.meter, basis_, Direction::transposed);
-    Mode mode{.k = k, .currents = corrector.raised(low_->adjoint()), .gap = low_->gap()};
-    if (low_->solved()) {
+    Mode mode;
+    if (low_order_serves) {
+      Corrector corrector(vectors_, *low_, *operators_.meter, basis_, Direction::transposed);
+      mode = {.k = k, .currents = corrector.raised(low_->adjoint()), .gap = low_->gap()};
       solve_by_two_levels(vectors_, sweep, nullptr, corrector, limits_, settings_.criteria, mode);
     }
     if (mode.ending == Ending::stalled) {
-      mode = {.k = k, .currents = corrector.raised(low_->adjoint()), .gap = low_->gap()};
+      mode = flat_start(k);
       solve_by_arnoldi(vectors_, sweep, Direction::transposed, limits_, settings_.criteria, mode);
     }
     if (mode.ending != Ending::converged) {
       settings_.reporter.warn("the adjoint solution did not converge");
       solution_.ending = mode.ending == Ending::out_of_limits ? Ending::stalled : mode.ending;
     }
-    return {mode.k, operators_.meter->importance(mode.currents, solution_.rates),
-            sweep.applications() - before};
+    if (settings_.adjoint) {
+      solution_.adjoint = {mode.k, operators_.meter->importance(mode.currents, solution_.rates),
+                           sweep.applications() - before};
+    }
+    return mode;
   }
 
-  void report(Mode& mode, const std::vector<double>& sensitivities) {
-    solution_.k = mode.k;
-    solution_.k_variances =
-        k_variances(part_, sensitivities, operators_.low_tables, responses_, mode.k);
+  void report_sigma(const std::vector<double>& sensitivities) {
+    const double k = solution_.k;
+    solution_.k_variances = k_variances(part_, sensitivities, operators_.low_tables, responses_, k);
     const double variance = std::reduce(solution_.k_variances.begin(), solution_.k_variances.end());
-    solution_.k_sigma = std::hypot(std::sqrt(variance), interpolation_sigma(responses_, mode.k));
+    solution_.k_sigma = std::hypot(std::sqrt(variance), interpolation_sigma(responses_, k));
+  }
+
+  void report(Mode& mode) {
+    solution_.k = mode.k;
+    report_sigma(sensitivities_.get());
     solution_.ending = mode.ending;
     solution_.distance = mode.distance;
     if (mode.distance.powers_error == 0) {
@@ -244,38 +275,18 @@ class CoreSolver {
             std::move(low_modes)};
   }
 
-  void keep(const Mode& mode) {
-    // The ranks' clocks differ, and all must decide alike.
-    if (part_.team().largest(seconds_since(last_checkpoint_)) < settings_.checkpoints->seconds) {
-      return;
-    }
-    std::optional<Restart> made;
-    try {
-      made = restart_of(mode, low_modes_);
-      if (part_.team().leads()) {
-        write_restart(settings_.checkpoints->file, part_.problem(), *made);
-      }
-    } catch (const Failure& error) {
-      // The other ranks would wait for ever for the share of one that could not make it.
-      if (!made && !part_.is_whole()) {
-        throw;
-      }
-      settings_.reporter.warn(fmt::format("no checkpoint was written: {}", error.what()));
-    }
-    last_checkpoint_ = Clock::now();
-  }
-
   Clock::time_point lap_start_ = Clock::now();
-  Clock::time_point last_checkpoint_ = lap_start_;
   const Part& part_;
   const Responses& responses_;
   const SolveSettings& settings_;
+  Checkpointer checkpointer_{part_, settings_};
   response::Basis basis_;
   KLimits limits_;
   Vectors vectors_;
   Operators operators_;
   std::optional<LowOrderProblem> low_;
   LowOrderState low_modes_;  ///< of the whole core
+  std::future<std::vector<double>> sensitivities_;
   std::optional<Corrector> corrector_;
   Solution solution_;
 };

@@ -29,6 +29,14 @@ Vector Corrector::lowered(Span currents) {
   return vectors_.copy_of(low_part_);
 }
 
+bool Corrector::suits(Span currents) {
+  constexpr double least_cosine = 0.9;
+  const Span mode = direction_ == kernels::Direction::forward ? low_.forward() : low_.adjoint();
+  vectors_.copy_runs(currents, low_part_, lowering_);
+  return low_.solved() && std::fabs(vectors_.dot(mode, low_part_)) >
+                              least_cosine * vectors_.norm(mode) * vectors_.norm(low_part_);
+}
+
 void Corrector::normalise(Span currents) {
   vectors_.copy_runs(currents, low_part_, lowering_);
   vectors_.scale(currents, 1 / vectors_.dot(low_.dual(direction_), low_part_));

@@ -18,6 +18,10 @@ class Corrector {
   Vector raised(Span low_part);
   Vector lowered(Span currents);
 
+  /// Whether the low-order mode has roughly the shape of these currents, which `step` needs. It
+  /// may lie in another part of the core, if two parts are loosely coupled and close in k.
+  bool suits(Span currents);
+
   /// Scales currents as the low-order mode is scaled, which `step` needs.
   void normalise(Span currents);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "cometune/kernels/error.hpp"
 
@@ -24,8 +25,12 @@ std::vector<double> part_of(const Eigenpair& pair, bool imaginary) {
 }  // namespace
 
 KrylovSchur::KrylovSchur(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction,
-                         double gap)
-    : vectors_(vectors), sweep_(sweep), direction_(direction), gap_(gap) {
+                         double gap, std::function<void(Span)> after_sweep)
+    : vectors_(vectors),
+      sweep_(sweep),
+      direction_(direction),
+      after_sweep_(std::move(after_sweep)),
+      gap_(gap) {
   basis_.push_back(vectors.zeros(sweep.x_size()));
 }
 
@@ -63,6 +68,7 @@ bool KrylovSchur::extend() {
   }
   const Span next = basis_[size_ + 1];
   sweep_.apply(basis_[size_], next, direction_);
+  after_sweep_(next);
   std::vector<double>& column = projection_[size_];
   ++size_;
 

@@ -23,8 +23,11 @@ class KrylovSchur {
   static constexpr int kept_at_restart = 8;
   static constexpr int most_vectors = largest_basis + 1 + kept_at_restart + 1;
 
-  /// `gap` is what is known of 1 − dominance ratio.
-  KrylovSchur(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction, double gap);
+  /// `gap` is what is known of 1 − dominance ratio. `after_sweep` is a linear map, made in place,
+  /// that counts as part of the operator.
+  KrylovSchur(
+      Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction, double gap,
+      std::function<void(Span)> after_sweep = [](Span) {});
 
   /// Turns `vector` from a start into a unit eigenvector, stopping when `enough` says so or after
   /// `most_applications`.
@@ -44,6 +47,7 @@ class KrylovSchur {
   Vectors& vectors_;
   TabulatedOperator& sweep_;
   kernels::Direction direction_;
+  std::function<void(Span)> after_sweep_;
   /// sweep · basis[0 … size) = basis[0 … size] · projection
   std::vector<Vector> basis_;
   SmallMatrix projection_;

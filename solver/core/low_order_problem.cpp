@@ -29,10 +29,10 @@ constexpr double single_precision_residual = 2e-6;
 }  // namespace
 
 LowOrderProblem::LowOrderProblem(Vectors& vectors, TabulatedOperator& sweep, KLimits limits,
-                                 Mode mode, Vector adjoint, const std::optional<Boxes>& boxes)
+                                 Mode mode, const std::optional<Boxes>& boxes)
     : vectors_(vectors),
       sweep_(sweep),
-      adjoint_(std::move(adjoint)),
+      adjoint_(vectors.copy_of(mode.currents)),
       slope_(vectors.zeros(adjoint_.size)),
       adjoint_slope_(vectors.zeros(adjoint_.size)) {
   if (boxes) {
@@ -51,7 +51,6 @@ LowOrderProblem::LowOrderProblem(Vectors& vectors, TabulatedOperator& sweep, KLi
   sweep.set_slope(k_);
   sweep.apply(forward_, slope_);
   sweep.apply(adjoint_, adjoint_slope_, kernels::Direction::transposed);
-  sweep.set_k(k_);
   sensitivity_ = -vectors.dot(adjoint_, slope_);
   solved_ = converged && sensitivity_ > 0;
 }
@@ -87,6 +86,7 @@ double LowOrderProblem::correct(Span residual, kernels::Direction direction, Ste
   while (work_.size() < 7) {
     work_.push_back(vectors_.zeros(forward_.size));
   }
+  sweep_.set_k(k_);
   // I − sweep is singular. The change of k takes up the one part of the residual it cannot reach.
   const double k_step = vectors_.dot(dual(direction), residual) / sensitivity_;
   vectors_.combine(residual, {{1, residual}, {k_step, slope}});

@@ -17,14 +17,16 @@ enum class Step { one_of_many, only };
 /// holds the slow modes of the full problem, at a few thousandths of the cost.
 class LowOrderProblem {
  public:
-  /// Starts from `mode`, and from `adjoint`. With `boxes`, a coarse problem speeds all solves up.
+  /// Starts both modes from `mode`, whose currents must be positive everywhere. With `boxes`, a
+  /// coarse problem speeds all solves up.
   LowOrderProblem(Vectors& vectors, TabulatedOperator& sweep, KLimits limits, Mode mode,
-                  Vector adjoint, const std::optional<Boxes>& boxes);
+                  const std::optional<Boxes>& boxes);
 
   double k() const { return k_; }
   Span forward() const { return forward_; }
   Span adjoint() const { return adjoint_; }
   bool solved() const { return solved_; }
+  bool has_coarse_problem() const { return coarse_ != nullptr; }
   LowOrderState state() const;
 
   /// The mode of the other direction. Its product with that of this direction is 1.

@@ -152,16 +152,4 @@ std::vector<double> fissions_in(const Part& part, const std::vector<double>& row
   return fissions;
 }
 
-bool is_fundamental(const Part& part, const Rates& rates) {
-  const int per_mesh = part.problem().types.front().shape.faces() * part.problem().groups;
-  double signed_sum = 0;
-  double absolute_sum = 0;
-  for (auto first = rates.incoming.begin(); first != rates.incoming.end(); first += per_mesh) {
-    const double inflow = std::reduce(first, first + per_mesh);
-    signed_sum += inflow;
-    absolute_sum += std::fabs(inflow);
-  }
-  return part.team().total(signed_sum - 0.999 * absolute_sum) > 0;
-}
-
 }  // namespace cometune::core

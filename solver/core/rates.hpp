@@ -43,8 +43,4 @@ class RateMeter {
 /// Picks the pins' rows out of those that `reaction_workload` gives.
 std::vector<double> fissions_in(const Part& part, const std::vector<double>& rows);
 
-/// True if neutrons flow into every mesh, or so nearly that noise explains the rest. Any mode but
-/// the fundamental one is negative in a good part of the core.
-bool is_fundamental(const Part& part, const Rates& rates);
-
 }  // namespace cometune::core

@@ -50,6 +50,13 @@ CORES = {
   layers: [{{height: 96, meshes: 12, map: {["F F F F W F F F F W"] * 9}}}]
   boundary: {{sides: vacuum, bottom: reflective, top: vacuum}}
 """,
+    "shielded": f"""
+  shape: square
+  pitch: 8
+  legend: {{F: fuel, W: water}}
+  map: [{"F " * 8 + "W " * 14 + "F " * 7}]
+  boundary: {{sides: reflective}}
+""",
     "halves": """
   shape: square
   pitch: 4

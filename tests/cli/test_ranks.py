@@ -27,6 +27,7 @@ def one_thread(cometune, module_cometune):
         ("square", 3, "two-level"),
         ("square", 4, "two-level"),
         ("large", 3, "two-level"),
+        ("shielded", 3, "two-level"),
         ("hexagonal", 2, "two-level"),
         ("hexagonal", 3, "chebyshev"),
         ("hexagonal", 4, "arnoldi"),
@@ -39,8 +40,10 @@ def test_ranks_agree_with_one_process(module_cometune, name, ranks, method):
     cometune = module_cometune
     words = ["solve", core(cometune, name), *TIGHT, "--method", method, "-o"]
     cometune(*words, "alone")
-    shares = on_ranks(cometune, ranks).json(*words, "shared")["ranks"]
+    summary = on_ranks(cometune, ranks).json(*words, "shared")
     assert_same_results(cometune.folder / "shared", cometune.folder / "alone")
+    assert summary["method"] == method
+    shares = summary["ranks"]
     assert len(shares) == ranks
     assert all(share["meshes"] > 0 and (share["cut_faces"] > 0) == (ranks > 1) for share in shares)
 

@@ -15,6 +15,8 @@ title: sample
 materials:
   fuel: {total: [0.25, 0.9], absorption: [0.01, 0.15], nu_fission: [0.01, 0.24], chi: [1, 0],
          scatter: [[0.19, 0.05], [0, 0.75]]}
+  rich: {total: [0.25, 0.9], absorption: [0.01, 0.15], nu_fission: [0.01, 0.29], chi: [1, 0],
+         scatter: [[0.19, 0.05], [0, 0.75]]}
   water: {total: [0.25, 1.2], absorption: [0.001, 0.02], scatter: [[0.189, 0.06], [0, 1.18]]}
   ink: {total: [1, 1], absorption: [1, 1], scatter: [[0, 0], [0, 0]]}
   void: {total: [0, 0], absorption: [0, 0], scatter: [[0, 0], [0, 0]]}

@@ -8,8 +8,9 @@
 namespace cometune::testing {
 
 /// Reads a problem with two groups whose `core` mapping is given. It can be made of the materials
-/// `fuel`, `water`, `ink` (which only absorbs, 1/cm) and `void`, the universe `pin`, and the 2 × 2
-/// lattice `corner` of pitch 2, which has a pin in its north-west cell only.
+/// `fuel`, `rich` (a stronger fuel), `water`, `ink` (which only absorbs, 1/cm) and `void`, the
+/// universe `pin`, and the 2 × 2 lattice `corner` of pitch 2, which has a pin in its north-west
+/// cell only.
 model::Problem sample_problem(const std::string& core, model::Orders orders = {1, 1});
 
 /// k of `fuel` without leakage, by hand: (νΣf₁ + νΣf₂ · Σ₁₂ / Σa₂) / (Σa₁ + Σ₁₂).

@@ -139,11 +139,9 @@ std::shared_ptr<const Restart> dealt(const Part& part, std::shared_ptr<const Res
   const Restart none;
   const Restart& whole = part.team().leads() ? *start : none;
   Restart own;
-  ranks::unpack(part.team().gather(ranks::pack(whole.k, whole.low.k, whole.low.gap)).front(), own.k,
-                own.low.k, own.low.gap);
+  ranks::unpack(part.team().gather(ranks::pack(whole.k, whole.low.k)).front(), own.k, own.low.k);
   own.currents = deal(part, whole.currents);
   own.low.forward = deal(part, whole.low.forward);
-  own.low.adjoint = deal(part, whole.low.adjoint);
   return std::make_shared<const Restart>(std::move(own));
 }
 
