@@ -32,6 +32,12 @@ constexpr double straying = 0.03;
 /// A smaller core is crossed in so few sweeps that a coarse problem saves nothing.
 constexpr std::size_t fewest_meshes_for_boxes = 1000;
 
+/// Under any criteria, a solve fails if more of the power than this may be in the wrong part.
+constexpr double largest_sharing_error = 0.01;
+
+/// About the closest that FP64 gets.
+constexpr Thresholds finest{.currents = 1e-13, .eigenvalue = 1e-12};
+
 KLimits limits_of(const Responses& responses) {
   KLimits limits{0, Distance::unknown};
   for (const response::Response* response : responses) {
@@ -144,12 +150,52 @@ class CoreSolver {
       solve_by_two_levels(vectors_, *operators_.sweep, operators_.fast.get(), *corrector_, limits_,
                           settings_.criteria, mode);
     }
+    settle_sharing(method, mode);
+    return mode;
+  }
+
+  /// Measures the rates and returns the sharing error.
+  double judge(Mode& mode) {
     solution_.rates = operators_.meter->measure(mode.currents, limits_.clamp(mode.k));
-    if (mode.ending == Ending::converged &&
-        !is_fundamental(vectors_, part_, operators_, limits_, mode, solution_.rates)) {
+    if (mode.ending != Ending::converged) {
+      return 0;
+    }
+    const ModeVerdict verdict =
+        judge_mode(vectors_, part_, *operators_.sweep, mode, solution_.rates);
+    if (verdict.is_higher_mode) {
       mode.ending = Ending::stalled;
     }
-    return mode;
+    return verdict.sharing_error;
+  }
+
+  /// Goes on as far as rounding allows if loosely coupled parts may share the power wrongly.
+  void settle_sharing(Method method, Mode& mode) {
+    const Criteria& wanted = settings_.criteria;
+    const double allowed = wanted.thresholds ? largest_sharing_error
+                                             : std::min(wanted.tolerance, largest_sharing_error);
+    double error = judge(mode);
+    if (error > allowed && vectors_.precision() == kernels::Precision::float64) {
+      const Criteria criteria{.thresholds = finest, .most_applications = wanted.most_applications};
+      TabulatedOperator& sweep = *operators_.sweep;
+      if (method == Method::two_level) {
+        solve_by_two_levels(vectors_, sweep, nullptr, *corrector_, limits_, criteria, mode);
+      } else {
+        solve_by_arnoldi(vectors_, sweep, Direction::forward, limits_, criteria, mode);
+      }
+      error = judge(mode);
+    }
+    if (error > largest_sharing_error) {
+      mode.ending = Ending::tied;
+    } else if (error > allowed) {
+      settings_.reporter.warn(fmt::format(
+          "parts of the core exchange so few neutrons that their shares of the power are known "
+          "only to {:.1e}",
+          error));
+    }
+    Distance& distance = mode.distance;
+    const double own_error =
+        distance.powers_error == 0 ? distance.currents_error : distance.powers_error;
+    distance.powers_error = std::max(own_error, error);
   }
 
   /// Trusts no cheaper problem's mode, since any of them may have led the method astray.
@@ -255,9 +301,6 @@ class CoreSolver {
     report_sigma(sensitivities_.get());
     solution_.ending = mode.ending;
     solution_.distance = mode.distance;
-    if (mode.distance.powers_error == 0) {
-      solution_.distance.powers_error = mode.distance.currents_error;
-    }
     solution_.history = std::move(mode.history);
     solution_.precision = precision_names()[static_cast<int>(operators_.precision)];
     solution_.kernels = operators_.kernels;

@@ -5,45 +5,59 @@
 #include <numeric>
 
 #include "cometune/solver/core/krylov_schur.hpp"
+#include "cometune/solver/core/outskirts.hpp"
+#include "cometune/solver/core/parts/gathering.hpp"
 
 namespace cometune::core {
 namespace {
 
-/// A mesh is faint under this part of the largest inflow, plus the error of the currents.
-constexpr double faint_share = 1e-3;
-
-/// The low-order k of a region is closer than this to its full-order k.
-constexpr double low_order_margin = 0.05;
-
-std::vector<double> inflows_of(const Part& part, const Rates& rates) {
-  const int per_mesh = part.problem().types.front().shape.faces() * part.problem().groups;
-  std::vector<double> inflows;
-  for (auto first = rates.incoming.begin(); first != rates.incoming.end(); first += per_mesh) {
-    inflows.push_back(std::reduce(first, first + per_mesh));
+Crossings crossings_of(const Part& part, const Rates& rates) {
+  const int groups = part.problem().groups;
+  const int faces = part.problem().types.front().shape.faces();
+  std::vector<double> incoming;
+  for (auto first = rates.incoming.begin(); first != rates.incoming.end(); first += groups) {
+    incoming.push_back(std::reduce(first, first + groups));
   }
-  return inflows;
+  return {shared_with_all(part, std::move(incoming), faces),
+          shared_with_all(part, rates.outgoing, faces)};
 }
 
-/// Whether the currents into the meshes marked 1 die away at `k` when no others feed them.
-bool die_away(Vectors& vectors, TabulatedOperator& sweep, double k, const std::vector<int>& marks,
-              Span flat) {
+/// Noise does not make a two-thousandth of the currents negative.
+bool is_positive(const std::vector<double>& currents) {
+  double surplus = 0;
+  for (const double current : currents) {
+    surplus += current - 0.999 * std::fabs(current);
+  }
+  return surplus > 0;
+}
+
+double rounding_of(const Vectors& vectors) {
+  return vectors.precision() == kernels::Precision::float64 ? 1e-13 : 2e-6;
+}
+
+/// What a sweep multiplies the currents into the outskirts by, when no other meshes feed them.
+RitzValue growth_in(const Outskirts& outskirts, Vectors& vectors, const Part& part,
+                    TabulatedOperator& sweep) {
   // A growing mode with at least this share of the flat start would keep the residual larger.
   constexpr double least_share = 1e-3;
   constexpr std::int64_t most_applications = 5000;
-  const double rounding = vectors.precision() == kernels::Precision::float64 ? 1e-12 : 2e-6;
 
-  const Groups groups = vectors.groups(marks, 2, flat.size);
+  std::vector<int> marks;
+  for (const int mesh : part.meshes()) {
+    marks.push_back(outskirts.marks[mesh]);
+  }
+  const Vector start = flat_currents(vectors, part, response::Basis(part.problem()));
+  const Groups groups = vectors.groups(marks, 2, start.size);
   const auto keep_marked = [&](Span currents) {
     vectors.add_by_group(groups, {-1, 0}, currents, currents, currents);
   };
   const auto is_decided = [&](const RitzValue& ritz) {
     return std::fabs(ritz.residual * ritz.lambda) <
-           std::max(least_share * std::fabs(1 - ritz.lambda), rounding);
+           std::max(least_share * std::fabs(1 - ritz.lambda), rounding_of(vectors));
   };
-  keep_marked(flat);
-  sweep.set_k(k);
+  keep_marked(start);
   KrylovSchur krylov(vectors, sweep, kernels::Direction::forward, 1, keep_marked);
-  return krylov.run(flat, is_decided, most_applications).lambda < 1;
+  return krylov.run(start, is_decided, most_applications);
 }
 
 }  // namespace
@@ -55,37 +69,29 @@ Vector flat_currents(Vectors& vectors, const Part& part, const response::Basis& 
   return currents;
 }
 
-bool is_fundamental(Vectors& vectors, const Part& part, Operators& operators, KLimits limits,
-                    const Mode& mode, const Rates& rates) {
-  const std::vector<double> inflows = inflows_of(part, rates);
-  double brightest = 0;
-  double surplus = 0;
-  for (const double inflow : inflows) {
-    brightest = std::max(brightest, inflow);
-    surplus += inflow - 0.999 * std::fabs(inflow);
+ModeVerdict judge_mode(Vectors& vectors, const Part& part, TabulatedOperator& sweep,
+                       const Mode& mode, const Rates& rates) {
+  const Crossings crossings = crossings_of(part, rates);
+  if (!is_positive(crossings.incoming)) {
+    return {.is_higher_mode = true};
   }
-  // Noise does not make this much of the core negative.
-  if (!(part.team().total(surplus) > 0)) {
-    return false;
+  const std::optional<Outskirts> outskirts =
+      find_outskirts(part.problem(), crossings, mode.distance.currents_error);
+  if (!outskirts) {
+    return {};
   }
 
-  const double share = faint_share + std::min(mode.distance.currents_error, 0.1);
-  const double faint_inflow = share * part.team().largest(brightest);
-  std::vector<int> is_faint;
-  bool has_faint_fuel = false;
-  for (std::size_t index = 0; index < inflows.size(); ++index) {
-    is_faint.push_back(int{inflows[index] < faint_inflow});
-    has_faint_fuel |= is_faint.back() == 1 && part.type_of(part.meshes()[index]).fissions();
+  sweep.set_k(mode.k);
+  const RitzValue growth = growth_in(*outskirts, vectors, part, sweep);
+  // The mode's own growth is 1 only to within its imbalance. Currents that all leak have none.
+  const double doubt = outskirts->core_imbalance +
+                       (growth.lambda == 0 ? 0 : std::fabs(growth.residual * growth.lambda));
+  if (growth.lambda > 1 + 2 * doubt + rounding_of(vectors)) {
+    return {.is_higher_mode = true};
   }
-  if (part.team().total(has_faint_fuel ? 1 : 0) == 0) {
-    return true;
-  }
-
-  // The edges of an ordinary core are far from critical, and the low order shows that cheaply.
-  const response::Basis basis(part.problem());
-  return die_away(vectors, *operators.low_sweep, limits.clamp((1 - low_order_margin) * mode.k),
-                  is_faint, flat_currents(vectors, part, basis.low_order())) ||
-         die_away(vectors, *operators.sweep, mode.k, is_faint, flat_currents(vectors, part, basis));
+  // Each sweep would bring the outskirts nearer to their right share by only this fraction.
+  const double margin = 1 - growth.lambda - doubt;
+  return {.sharing_error = margin > outskirts->imbalance ? outskirts->imbalance / margin : 1};
 }
 
 }  // namespace cometune::core

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "cometune/solver/core/iteration.hpp"
-#include "cometune/solver/core/operators.hpp"
+#include "cometune/solver/core/solution.hpp"
+#include "cometune/solver/core/tabulated_operator.hpp"
 
-// Telling the fundamental mode from the others, which converge just as well.
+// Telling the fundamental mode from the others, and from mixtures, which converge just as well.
 
 namespace cometune::core {
 
@@ -11,11 +12,16 @@ namespace cometune::core {
 /// wherever in the core that lies.
 Vector flat_currents(Vectors& vectors, const Part& part, const response::Basis& basis);
 
-/// Whether a converged mode, with these rates, is the fundamental one: positive where it is bright,
-/// and with no chain reaction at its k in the meshes where it is too faint to show a sign. Fuel
-/// behind a shield is faint in a mode of the other fuel, however high its own k.
-/// It may change the k of both sweeps.
-bool is_fundamental(Vectors& vectors, const Part& part, Operators& operators, KLimits limits,
-                    const Mode& mode, const Rates& rates);
+struct ModeVerdict {
+  bool is_higher_mode = false;
+  /// How much of the power, at most 1, may belong to another loosely coupled part of the core. The
+  /// methods' own estimates miss this.
+  double sharing_error = 0;
+};
+
+/// Judges a converged mode with these rates. The fundamental one is positive, and its outskirts
+/// have no chain reaction of their own at its k. It may change the k of the sweep.
+ModeVerdict judge_mode(Vectors& vectors, const Part& part, TabulatedOperator& sweep,
+                       const Mode& mode, const Rates& rates);
 
 }  // namespace cometune::core

@@ -85,7 +85,8 @@ struct OuterIteration {
   std::vector<double> residuals;
 };
 
-enum class Ending { converged, out_of_applications, out_of_limits, stalled };
+/// `tied`: rounding hides how loosely coupled parts of the core share the power.
+enum class Ending { converged, out_of_applications, out_of_limits, stalled, tied };
 
 /// A method's iterate: its start going in, and its answer coming out.
 struct Mode {

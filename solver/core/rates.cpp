@@ -18,10 +18,13 @@ void add_mesh(const model::Mesh& mesh, const model::MeshType& type, const double
   rates.absorption.push_back(values[ReactionRows::absorption]);
   rates.balance.production += rates.production.back();
   rates.balance.absorption += rates.absorption.back();
+  const std::size_t first_face = rates.outgoing.size();
+  rates.outgoing.resize(first_face + shape.faces());
   for (int face = 0; face < shape.faces(); ++face) {
-    const model::Link& link = mesh.links[model::Motion{mesh.turns}.face(shape, face)];
-    rates.balance.leakage +=
-        link.kind == model::Link::Kind::vacuum ? values[rows.outflow(face)] : 0;
+    const int in_core = model::Motion{mesh.turns}.face(shape, face);
+    const double outflow = values[rows.outflow(face)];
+    rates.outgoing[first_face + in_core] = outflow;
+    rates.balance.leakage += mesh.links[in_core].kind == model::Link::Kind::vacuum ? outflow : 0;
   }
   const double volume = shape.area() * (shape.three_dimensional() ? shape.height : 1);
   for (int group = 0; group < rows.groups; ++group) {
@@ -38,8 +41,8 @@ void add_mesh(const model::Mesh& mesh, const model::MeshType& type, const double
 
 void scale(Rates& rates, double factor) {
   for (std::vector<double>* values :
-       {&rates.production, &rates.absorption, &rates.flux, &rates.incoming, &rates.fissions,
-        &rates.pin_absorption, &rates.pin_production, &rates.pin_track_length}) {
+       {&rates.production, &rates.absorption, &rates.flux, &rates.incoming, &rates.outgoing,
+        &rates.fissions, &rates.pin_absorption, &rates.pin_production, &rates.pin_track_length}) {
     for (double& value : *values) {
       value *= factor;
     }

@@ -30,6 +30,7 @@ struct Rates {
   std::vector<double> absorption;  ///< [mesh]
   std::vector<double> flux;        ///< [mesh][group], the mean over the mesh, 1/cm²
   std::vector<double> incoming;    ///< [mesh][face][group], neutrons
+  std::vector<double> outgoing;    ///< [mesh][face], neutrons
   std::vector<double> fissions;    ///< each mesh's fuel pins in turn, in the order of its type
   /// These three are by pin too, and empty without pin details.
   std::vector<double> pin_absorption;

@@ -99,7 +99,8 @@ void gather_results(const Part& part, Solution& solution) {
     return;
   }
   Rates& rates = solution.rates;
-  for (auto* values : {&rates.production, &rates.absorption, &rates.flux, &rates.incoming}) {
+  for (auto* values :
+       {&rates.production, &rates.absorption, &rates.flux, &rates.incoming, &rates.outgoing}) {
     gather(part, *values);
   }
   const Starts pins = pin_starts(part, 1);
@@ -118,17 +119,21 @@ void gather_results(const Part& part, Solution& solution) {
   }
 }
 
-LowOrderState shared_with_all(const Part& part, LowOrderState own) {
+std::vector<double> shared_with_all(const Part& part, std::vector<double> own, int width) {
   if (part.is_whole()) {
     return own;
   }
-  const Starts starts = even_starts(part, response::Basis(part.problem()).low_order().mesh_size());
-  for (std::vector<double>* mode : {&own.forward, &own.adjoint}) {
-    std::vector<double> whole(starts.back());
-    place(*mode, part.meshes(), starts, whole);
-    part.team().sum(whole);
-    *mode = std::move(whole);
-  }
+  const Starts starts = even_starts(part, width);
+  std::vector<double> whole(starts.back());
+  place(own, part.meshes(), starts, whole);
+  part.team().sum(whole);
+  return whole;
+}
+
+LowOrderState shared_with_all(const Part& part, LowOrderState own) {
+  const int width = response::Basis(part.problem()).low_order().mesh_size();
+  own.forward = shared_with_all(part, std::move(own.forward), width);
+  own.adjoint = shared_with_all(part, std::move(own.adjoint), width);
   return own;
 }
 

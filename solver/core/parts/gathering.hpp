@@ -16,6 +16,9 @@ std::vector<float> gathered(const Part& part, std::vector<float> own);
 /// Gives the lead the whole core's rates, importances and noise.
 void gather_results(const Part& part, Solution& solution);
 
+/// The whole core's values, `width` for each mesh, on every rank.
+std::vector<double> shared_with_all(const Part& part, std::vector<double> own, int width);
+
 /// The whole core's low-order modes, on every rank.
 LowOrderState shared_with_all(const Part& part, LowOrderState own);
 

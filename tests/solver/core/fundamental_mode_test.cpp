@@ -86,8 +86,7 @@ TEST_P(TwoBlocks, AFaintOneThatLosesCausesNoAlarm) {
     return solve("fuel", "rich", share * wide_.k / narrow_.k, testing::sample_settings());
   };
   expect_mode_of(wide_, 1, losing(0.99));
-  // The low order is enough to rule out one that is far behind.
-  EXPECT_LE(losing(0.9).applications, wide_.applications + 2);
+  expect_mode_of(wide_, 1, losing(0.9));
   EXPECT_EQ(warnings_, "");
 }
 
@@ -119,6 +118,17 @@ TEST_P(TwoBlocks, TheLowOrderMayPreferTheWrongOne) {
     EXPECT_FALSE(found.noise.has_value());
     EXPECT_NE(warnings_.find("the powers have no σ"), std::string::npos);
   }
+}
+
+TEST_P(TwoBlocks, TheGpuFindsTheWinnerFromTheOtherBlock) {
+  if (kernels::list_gpus().empty()) {
+    GTEST_SKIP() << kernels::why_no_gpu();
+  }
+  SolveSettings settings = testing::sample_settings();
+  settings.device = kernels::open_device("cuda");
+  settings.start = std::make_shared<const Restart>(wide_.restart);
+  const double yield = 1.03 * wide_.k / narrow_.k;
+  expect_mode_of(narrow_, yield, solve("fuel", "rich", yield, settings));
 }
 
 INSTANTIATE_TEST_SUITE_P(InColumns, TwoBlocks, ::testing::Values(22, 84),

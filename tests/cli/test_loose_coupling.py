@@ -1,0 +1,84 @@
+"""Cores whose blocks of fuel barely exchange neutrons, where a wrong mode converges as well."""
+
+import csv
+
+import pytest
+
+HEAD = """
+version: 1
+materials:
+  fuel: {total: [0.3, 1.0], nu_fission: [0.005, 0.15], chi: [1, 0],
+         scatter: [[0.27, 0.02], [0, 0.9]]}
+  rich: {total: [0.3, 1.0], nu_fission: [0.0088, 0.264], chi: [1, 0],
+         scatter: [[0.27, 0.02], [0, 0.9]]}
+  water: {total: [0.25, 2.0], scatter: [[0.2, 0.049], [0, 1.98]]}
+  ink: {total: [1.0, 2.0], scatter: [[0.1, 0.01], [0, 0.1]]}
+universes:
+  corner: {lattice: {shape: square, pitch: 10, legend: {R: rich, I: ink}, map: [R I, I I]}}
+"""
+FILLS = {"F": "fuel", "W": "water", "I": "ink"} | {
+    symbol: f"{{fill: corner, rotate: {90 * turns}}}" for turns, symbol in enumerate("abcd")
+}
+SLAB = "{sides: reflective, east: vacuum, west: vacuum}"
+
+
+def core(cometune, rows, pitch=8, boundary="{sides: vacuum}", space=2):
+    legend = ", ".join(f"{key}: {fill}" for key, fill in FILLS.items() if key in "".join(rows))
+    path = cometune.folder / "core.yaml"
+    path.write_text(f"""{HEAD}
+core:
+  shape: square
+  pitch: {pitch}
+  legend: {{{legend}}}
+  map: [{", ".join(" ".join(row) for row in rows)}]
+  boundary: {boundary}
+expansion: {{space: {space}, angle: 2}}
+histories: 20000
+""")
+    return path
+
+
+def western_share(folder):
+    with (folder / "pin_powers.csv").open() as file:
+        pins = [(float(row["x"]), float(row["power"])) for row in csv.DictReader(file)]
+    return sum(power for x, power in pins if x < 0) / sum(power for _, power in pins)
+
+
+@pytest.mark.parametrize(
+    "options", [[], ["--precision", "single"], ["--method", "arnoldi", "--tolerance", "1e-3"]]
+)
+def test_a_block_that_the_low_order_underrates_still_wins(module_cometune, options):
+    """The eastern block sits on the corners of four meshes; its low-order k is 9% too low."""
+    cometune = module_cometune
+
+    def solve(west, *words):
+        problem = core(cometune, [west + "IIIIcb", west + "IIIIda"], pitch=20, space=4)
+        return cometune.json("solve", problem, "--histories", "3e5", "-o", "out", *words)
+
+    alone = solve("II")
+    assert solve("FF", *options)["k"] == pytest.approx(alone["k"], rel=2e-3)
+    assert abs(western_share(cometune.folder / "out")) < 1e-3
+
+
+def test_twins_in_a_core_with_a_coarse_problem_share_the_power_evenly(cometune):
+    problem = core(cometune, ["F" * 20 + "II" + "F" * 20] * 24)
+    done = cometune("solve", problem, "-o", "out")
+    assert western_share(cometune.folder / "out") == pytest.approx(0.5, abs=1e-4)
+    assert "shares of the power are known only to" in done.stderr
+
+
+@pytest.mark.parametrize("method", ["two-level", "arnoldi", "chebyshev"])
+def test_a_loose_tolerance_does_not_mix_blocks_that_nearly_tie(module_cometune, method):
+    """One more mesh of reflector raises the eastern block's k by about 1e-8."""
+    cometune = module_cometune
+    problem = core(cometune, ["WWWWWFFFFFFWWIIIIWWFFFFFFWWWWWW"], boundary=SLAB)
+    cometune("solve", problem, "--method", method, "--tolerance", "1e-4", "-o", "out")
+    assert abs(western_share(cometune.folder / "out")) < 1e-3
+
+
+@pytest.mark.parametrize("precision", ["single", "mixed", "double"])
+def test_twins_that_never_meet_have_no_answer(module_cometune, precision):
+    cometune = module_cometune
+    problem = core(cometune, ["FFFFF.FFFFF"], boundary=SLAB)
+    done = cometune("solve", problem, "--precision", precision, "-o", "out", status=1)
+    assert "how they share the power is unknown" in done.stderr
