@@ -13,6 +13,7 @@
 #include "cometune/solver/core/checkpointer.hpp"
 #include "cometune/solver/core/convergence_progress.hpp"
 #include "cometune/solver/core/fundamental_mode.hpp"
+#include "cometune/solver/core/mode_check.hpp"
 #include "cometune/solver/core/operators.hpp"
 #include "cometune/solver/core/parts/gathering.hpp"
 #include "cometune/solver/core/power.hpp"
@@ -31,12 +32,6 @@ constexpr double straying = 0.03;
 
 /// A smaller core is crossed in so few sweeps that a coarse problem saves nothing.
 constexpr std::size_t fewest_meshes_for_boxes = 1000;
-
-/// Under any criteria, a solve fails if more of the power than this may be in the wrong part.
-constexpr double largest_sharing_error = 0.01;
-
-/// About the closest that FP64 gets.
-constexpr Thresholds finest{.currents = 1e-13, .eigenvalue = 1e-12};
 
 KLimits limits_of(const Responses& responses) {
   KLimits limits{0, Distance::unknown};
@@ -150,52 +145,15 @@ class CoreSolver {
       solve_by_two_levels(vectors_, *operators_.sweep, operators_.fast.get(), *corrector_, limits_,
                           settings_.criteria, mode);
     }
-    settle_sharing(method, mode);
-    return mode;
-  }
-
-  /// Measures the rates and returns the sharing error.
-  double judge(Mode& mode) {
-    solution_.rates = operators_.meter->measure(mode.currents, limits_.clamp(mode.k));
-    if (mode.ending != Ending::converged) {
-      return 0;
-    }
-    const ModeVerdict verdict =
-        judge_mode(vectors_, part_, *operators_.sweep, mode, solution_.rates);
-    if (verdict.is_higher_mode) {
-      mode.ending = Ending::stalled;
-    }
-    return verdict.sharing_error;
-  }
-
-  /// Goes on as far as rounding allows if loosely coupled parts may share the power wrongly.
-  void settle_sharing(Method method, Mode& mode) {
-    const Criteria& wanted = settings_.criteria;
-    const double allowed = wanted.thresholds ? largest_sharing_error
-                                             : std::min(wanted.tolerance, largest_sharing_error);
-    double error = judge(mode);
-    if (error > allowed && vectors_.precision() == kernels::Precision::float64) {
-      const Criteria criteria{.thresholds = finest, .most_applications = wanted.most_applications};
+    solution_.rates = check_.settle(mode, [&](const Criteria& criteria) {
       TabulatedOperator& sweep = *operators_.sweep;
       if (method == Method::two_level) {
         solve_by_two_levels(vectors_, sweep, nullptr, *corrector_, limits_, criteria, mode);
       } else {
         solve_by_arnoldi(vectors_, sweep, Direction::forward, limits_, criteria, mode);
       }
-      error = judge(mode);
-    }
-    if (error > largest_sharing_error) {
-      mode.ending = Ending::tied;
-    } else if (error > allowed) {
-      settings_.reporter.warn(fmt::format(
-          "parts of the core exchange so few neutrons that their shares of the power are known "
-          "only to {:.1e}",
-          error));
-    }
-    Distance& distance = mode.distance;
-    const double own_error =
-        distance.powers_error == 0 ? distance.currents_error : distance.powers_error;
-    distance.powers_error = std::max(own_error, error);
+    });
+    return mode;
   }
 
   /// Trusts no cheaper problem's mode, since any of them may have led the method astray.
@@ -222,7 +180,8 @@ class CoreSolver {
                                  {method == Method::chebyshev, settings_.inner}, limits_, criteria,
                                  mode);
       }
-      if (mode.ending != Ending::converged || !corrector_->suits(mode.currents)) {
+      if (mode.ending != Ending::converged || mode.distance.is_rounding() ||
+          !corrector_->suits(mode.currents)) {
         return;
       }
       const double claimed = mode.distance.worst_error();
@@ -268,15 +227,18 @@ class CoreSolver {
   Mode find_adjoint(double k, bool low_order_serves) {
     TabulatedOperator& sweep = *operators_.sweep;
     const std::int64_t before = sweep.applications();
+    // Between loosely coupled parts the importance settles as slowly as the power.
+    const bool is_loose = check_.found_loose_parts();
     Mode mode;
-    if (low_order_serves) {
+    if (low_order_serves && !is_loose) {
       Corrector corrector(vectors_, *low_, *operators_.meter, basis_, Direction::transposed);
       mode = {.k = k, .currents = corrector.raised(low_->adjoint()), .gap = low_->gap()};
       solve_by_two_levels(vectors_, sweep, nullptr, corrector, limits_, settings_.criteria, mode);
     }
     if (mode.ending == Ending::stalled) {
       mode = flat_start(k);
-      solve_by_arnoldi(vectors_, sweep, Direction::transposed, limits_, settings_.criteria, mode);
+      solve_by_arnoldi(vectors_, sweep, Direction::transposed, limits_,
+                       is_loose ? check_.finest_criteria() : settings_.criteria, mode);
     }
     if (mode.ending != Ending::converged) {
       settings_.reporter.warn("the adjoint solution did not converge");
@@ -327,6 +289,7 @@ class CoreSolver {
   KLimits limits_;
   Vectors vectors_;
   Operators operators_;
+  ModeCheck check_{vectors_, part_, responses_, operators_, settings_, limits_};
   std::optional<LowOrderProblem> low_;
   LowOrderState low_modes_;  ///< of the whole core
   std::future<std::vector<double>> sensitivities_;

@@ -6,27 +6,16 @@
 
 #include "cometune/solver/core/krylov_schur.hpp"
 #include "cometune/solver/core/outskirts.hpp"
-#include "cometune/solver/core/parts/gathering.hpp"
 
 namespace cometune::core {
 namespace {
 
-Crossings crossings_of(const Part& part, const Rates& rates) {
-  const int groups = part.problem().groups;
-  const int faces = part.problem().types.front().shape.faces();
-  std::vector<double> incoming;
-  for (auto first = rates.incoming.begin(); first != rates.incoming.end(); first += groups) {
-    incoming.push_back(std::reduce(first, first + groups));
-  }
-  return {shared_with_all(part, std::move(incoming), faces),
-          shared_with_all(part, rates.outgoing, faces)};
-}
-
-/// Noise does not make a two-thousandth of the currents negative.
-bool is_positive(const std::vector<double>& currents) {
+/// Noise does not make a two-thousandth of the meshes' inflow negative.
+bool is_positive(const std::vector<double>& incoming, int faces) {
   double surplus = 0;
-  for (const double current : currents) {
-    surplus += current - 0.999 * std::fabs(current);
+  for (auto first = incoming.begin(); first != incoming.end(); first += faces) {
+    const double inflow = std::reduce(first, first + faces);
+    surplus += inflow - 0.999 * std::fabs(inflow);
   }
   return surplus > 0;
 }
@@ -35,16 +24,18 @@ double rounding_of(const Vectors& vectors) {
   return vectors.precision() == kernels::Precision::float64 ? 1e-13 : 2e-6;
 }
 
-/// What a sweep multiplies the currents into the outskirts by, when no other meshes feed them.
+/// What a sweep multiplies the currents into the outskirts by, when no others feed them.
 RitzValue growth_in(const Outskirts& outskirts, Vectors& vectors, const Part& part,
                     TabulatedOperator& sweep) {
   // A growing mode with at least this share of the flat start would keep the residual larger.
   constexpr double least_share = 1e-3;
   constexpr std::int64_t most_applications = 5000;
 
+  const std::ptrdiff_t faces = part.problem().types.front().shape.faces();
   std::vector<int> marks;
   for (const int mesh : part.meshes()) {
-    marks.push_back(outskirts.marks[mesh]);
+    const auto first = outskirts.marks.begin() + mesh * faces;
+    marks.insert(marks.end(), first, first + faces);
   }
   const Vector start = flat_currents(vectors, part, response::Basis(part.problem()));
   const Groups groups = vectors.groups(marks, 2, start.size);
@@ -70,9 +61,8 @@ Vector flat_currents(Vectors& vectors, const Part& part, const response::Basis& 
 }
 
 ModeVerdict judge_mode(Vectors& vectors, const Part& part, TabulatedOperator& sweep,
-                       const Mode& mode, const Rates& rates) {
-  const Crossings crossings = crossings_of(part, rates);
-  if (!is_positive(crossings.incoming)) {
+                       const Mode& mode, const Crossings& crossings) {
+  if (!is_positive(crossings.incoming, part.problem().types.front().shape.faces())) {
     return {.is_higher_mode = true};
   }
   const std::optional<Outskirts> outskirts =
@@ -89,9 +79,9 @@ ModeVerdict judge_mode(Vectors& vectors, const Part& part, TabulatedOperator& sw
   if (growth.lambda > 1 + 2 * doubt + rounding_of(vectors)) {
     return {.is_higher_mode = true};
   }
-  // Each sweep would bring the outskirts nearer to their right share by only this fraction.
   const double margin = 1 - growth.lambda - doubt;
-  return {.sharing_error = margin > outskirts->imbalance ? outskirts->imbalance / margin : 1};
+  return {.margin = margin,
+          .sharing_error = margin > outskirts->imbalance ? outskirts->imbalance / margin : 1};
 }
 
 }  // namespace cometune::core

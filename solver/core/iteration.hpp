@@ -25,6 +25,8 @@ struct Distance {
   double powers_error = 0;          ///< estimated, of the worst pin; 0 until it is looked at
 
   double worst_error() const { return std::max({currents_error, k_error, powers_error}); }
+  /// Whether FP64 can get no nearer.
+  bool is_rounding() const { return residual <= 2e-15 && k_change <= 1e-12; }
 };
 
 /// Thresholds on the residual and on the change of k.

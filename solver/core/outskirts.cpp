@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <queue>
 #include <utility>
 
@@ -13,116 +14,127 @@ namespace {
 constexpr double faint_share = 1e-3;
 
 /// Fuel is cut off if its link carries less than this part of its own current.
-constexpr double weak_link_share = 0.03;
+constexpr double weak_link_share = 0.01;
 
-struct MeshFlow {
-  double inflow = 0;
-  double brightness = -std::numeric_limits<double>::infinity();  ///< the most through one face
-  double imbalance = 0;
-};
+// An entry is a face of a mesh, as an index into `Crossings::incoming`.
 
-std::vector<MeshFlow> flows_of(const model::Problem& problem, const Crossings& crossings) {
+/// By entry, the entry that its outgoing neutrons go to, or −1 at a vacuum.
+std::vector<int> destinations_in(const model::Problem& problem) {
   const model::MeshShape& shape = problem.types.front().shape;
-  std::vector<MeshFlow> flows(problem.meshes.size());
-  for (int mesh = 0; mesh < flows.size(); ++mesh) {
-    MeshFlow& flow = flows[mesh];
+  std::vector<int> destinations;
+  for (const model::Mesh& mesh : problem.meshes) {
     for (int face = 0; face < shape.faces(); ++face) {
-      const double incoming = crossings.incoming[mesh * shape.faces() + face];
-      flow.inflow += incoming;
-      flow.brightness = std::max(flow.brightness, incoming);
-      const model::Link& link = problem.meshes[mesh].links[face];
+      const model::Link& link = mesh.links[face];
       if (link.kind == model::Link::Kind::neighbour) {
-        flow.imbalance += crossings.outgoing[link.mesh * shape.faces() + shape.opposite(face)];
+        destinations.push_back(link.mesh * shape.faces() + shape.opposite(face));
       } else if (link.kind == model::Link::Kind::reflective) {
-        flow.imbalance += crossings.outgoing[mesh * shape.faces() + face];
+        destinations.push_back(static_cast<int>(destinations.size()));
+      } else {
+        destinations.push_back(-1);
       }
-      flow.imbalance -= incoming;
     }
   }
-  return flows;
+  return destinations;
 }
 
-/// By mesh, the current through the weakest face of the best path from `start`. A face counts with
-/// the lesser of its two directions, so that no path leads through a black absorber.
-std::vector<double> links_to(int start, const model::Problem& problem, const Crossings& crossings) {
-  const model::MeshShape& shape = problem.types.front().shape;
-  std::vector<double> links(problem.meshes.size());
+/// By entry, what is sent to it less what it takes in.
+std::vector<double> imbalances_of(const Crossings& crossings,
+                                  const std::vector<int>& destinations) {
+  std::vector<double> imbalances;
+  for (std::size_t entry = 0; entry < destinations.size(); ++entry) {
+    // Two faces that meet are each other's destination.
+    const int facing = destinations[entry];
+    imbalances.push_back((facing < 0 ? 0 : crossings.outgoing[facing]) - crossings.incoming[entry]);
+  }
+  return imbalances;
+}
+
+/// By entry, the neutrons that pass through the weakest mesh of the best path from `start`.
+std::vector<double> links_to(int start, int faces, const Crossings& crossings,
+                             const std::vector<int>& destinations) {
+  std::vector<double> links(destinations.size());
   links[start] = std::numeric_limits<double>::infinity();
   std::priority_queue<std::pair<double, int>> waiting;
   waiting.emplace(links[start], start);
   while (!waiting.empty()) {
-    const auto [current, mesh] = waiting.top();
+    const auto [link, entry] = waiting.top();
     waiting.pop();
-    for (int face = 0; face < shape.faces(); ++face) {
-      const model::Link& link = problem.meshes[mesh].links[face];
-      if (link.kind != model::Link::Kind::neighbour) {
-        continue;
-      }
-      const int place = mesh * shape.faces() + face;
+    for (int face = 0; face < faces && link == links[entry]; ++face) {
+      const int exit = entry - entry % faces + face;
+      const int next = destinations[exit];
       const double onward =
-          std::min({current, crossings.incoming[place], crossings.outgoing[place]});
-      if (onward > links[link.mesh]) {
-        links[link.mesh] = onward;
-        waiting.emplace(onward, link.mesh);
+          std::min({link, crossings.passing[entry * faces + face], crossings.outgoing[exit]});
+      if (next >= 0 && onward > links[next]) {
+        links[next] = onward;
+        waiting.emplace(onward, next);
       }
     }
   }
   return links;
 }
 
-/// The length of the marked meshes' imbalances, over that of all inflows.
-double imbalance_of(const std::vector<MeshFlow>& flows, const std::vector<int>& marks) {
-  double imbalance_squares = 0;
-  double inflow_squares = 0;
-  for (std::size_t mesh = 0; mesh < flows.size(); ++mesh) {
-    imbalance_squares += marks[mesh] * std::pow(flows[mesh].imbalance, 2);
-    inflow_squares += std::pow(flows[mesh].inflow, 2);
+/// For each mesh with fuel, its entry of the largest current.
+std::vector<int> brightest_entries(const model::Problem& problem, int faces,
+                                   const std::vector<double>& incoming) {
+  std::vector<int> entries;
+  auto first = incoming.begin();
+  for (const model::Mesh& mesh : problem.meshes) {
+    if (problem.types[mesh.type].fissions()) {
+      entries.push_back(static_cast<int>(std::max_element(first, first + faces) - incoming.begin()));
+    }
+    first += faces;
   }
-  return std::sqrt(imbalance_squares / inflow_squares);
+  return entries;
+}
+
+double length_of(const std::vector<double>& values) {
+  return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
 }
 
 }  // namespace
 
 std::optional<Outskirts> find_outskirts(const model::Problem& problem, const Crossings& crossings,
                                         double error) {
-  const std::vector<MeshFlow> flows = flows_of(problem, crossings);
-  std::vector<int> fuel;
-  for (int mesh = 0; mesh < flows.size(); ++mesh) {
-    if (problem.types[problem.meshes[mesh].type].fissions()) {
-      fuel.push_back(mesh);
-    }
-  }
-  const int brightest =
-      std::ranges::max(fuel, {}, [&](int mesh) { return flows[mesh].brightness; });
-  const std::vector<double> links = links_to(brightest, problem, crossings);
-  const double faint = (faint_share + std::min(error, 0.1)) * flows[brightest].brightness;
+  const int faces = problem.types.front().shape.faces();
+  const std::vector<double>& incoming = crossings.incoming;
+  const std::vector<int> destinations = destinations_in(problem);
+  const std::vector<int> fuel = brightest_entries(problem, faces, incoming);
+  const int brightest = std::ranges::max(fuel, {}, [&](int entry) { return incoming[entry]; });
+  const std::vector<double> links = links_to(brightest, faces, crossings, destinations);
+  const double faint = (faint_share + std::min(error, 0.1)) * incoming[brightest];
 
   // Where currents are positive and balanced mesh by mesh, no mode can have a higher k (the
   // Collatz-Wielandt bound), however faint they are.
-  const double core_imbalance = imbalance_of(flows, std::vector<int>(flows.size(), 1));
-  const double balanced = std::max(1e-4, 30 * core_imbalance);
+  std::vector<double> imbalances = imbalances_of(crossings, destinations);
+  const double core_imbalance = length_of(imbalances) / length_of(incoming);
+  const auto is_balanced = [&](int entry) {
+    const auto over_mesh = [&](const std::vector<double>& values) {
+      const auto first = values.begin() + (entry - entry % faces);
+      return std::reduce(first, first + faces);
+    };
+    return std::fabs(over_mesh(imbalances)) <
+           std::max(1e-4, 30 * core_imbalance) * over_mesh(incoming);
+  };
 
   bool in_doubt = false;
-  double boundary = faint;
-  for (const int mesh : fuel) {
-    const MeshFlow& flow = flows[mesh];
-    const bool is_cut_off = links[mesh] < weak_link_share * flow.brightness;
-    const bool is_balanced = std::fabs(flow.imbalance) < balanced * flow.inflow;
-    if (is_cut_off || (flow.brightness < faint && !is_balanced)) {
+  double boundary = 0;
+  for (const int entry : fuel) {
+    const bool is_cut_off = links[entry] < weak_link_share * incoming[entry];
+    if (is_cut_off || (incoming[entry] < faint && !is_balanced(entry))) {
       in_doubt = true;
-      boundary = std::max(boundary, links[mesh]);
+      boundary = std::max({boundary, faint, links[entry]});
     }
   }
   if (!in_doubt) {
     return std::nullopt;
   }
 
-  Outskirts outskirts{.core_imbalance = core_imbalance};
-  for (const double link : links) {
-    outskirts.marks.push_back(int{link <= boundary});
+  std::vector<int> marks;
+  for (std::size_t entry = 0; entry < links.size(); ++entry) {
+    marks.push_back(int{links[entry] <= boundary});
+    imbalances[entry] *= marks.back();
   }
-  outskirts.imbalance = imbalance_of(flows, outskirts.marks);
-  return outskirts;
+  return Outskirts{std::move(marks), length_of(imbalances) / length_of(incoming), core_imbalance};
 }
 
 }  // namespace cometune::core

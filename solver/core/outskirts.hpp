@@ -3,24 +3,20 @@
 #include <optional>
 #include <vector>
 
+#include "cometune/solver/core/crossings.hpp"
 #include "cometune/solver/model/problem.hpp"
 
 // Finding, from the neutrons that cross each face, the fuel that a converged mode says little of.
 
 namespace cometune::core {
 
-/// Neutrons of all groups, as [mesh][face] over the whole core.
-struct Crossings {
-  std::vector<double> incoming;
-  std::vector<double> outgoing;  ///< as each mesh's response to `incoming` gives them
-};
-
-/// The meshes that are only weakly linked to the brightest fuel.
+/// The currents that are only weakly linked to the brightest fuel. They go by face, since one mesh
+/// can shield two blocks from each other and reflect for both.
 struct Outskirts {
-  std::vector<int> marks;  ///< by mesh, 1 for these and otherwise 0
-  /// What the meshes are sent less what they take in, relative to the whole core's inflow.
+  std::vector<int> marks;  ///< [mesh][face], 1 for these and otherwise 0
+  /// What their faces are sent less what they take in, relative to the whole core's currents.
   double imbalance = 0;
-  double core_imbalance = 0;  ///< the same over all meshes
+  double core_imbalance = 0;  ///< the same over all faces
 };
 
 /// Nothing unless some fuel might have a chain reaction of its own: fuel that is far brighter than

@@ -37,7 +37,7 @@ void resume(const model::Problem& problem, SolveSettings& settings) {
 }
 
 /// Solves, with new responses if k turns out to lie outside the span of the present ones.
-Solution solve_in_span(const Part& part, SharedLibrary& library, const SolveSettings& settings,
+Solution solve_in_span(const Part& part, SharedLibrary& library, SolveSettings settings,
                        double k, double& seconds) {
   for (int attempt = 0; attempt < most_libraries; ++attempt) {
     Solution solution;
@@ -55,6 +55,10 @@ Solution solve_in_span(const Part& part, SharedLibrary& library, const SolveSett
     }
     settings.reporter.say(fmt::format("k is near {:.3f}, outside the span of the responses", k));
     library.cover(k, 0);
+    // Only a poor low-order problem misleads it twice.
+    if (attempt > 0 && settings.scheme.method == Method::two_level) {
+      settings.scheme.method = Method::arnoldi;
+    }
   }
   throw Failure(fmt::format(
       "k did not settle in the span of any of {} libraries; raise the histories or the orders",

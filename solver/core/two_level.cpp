@@ -14,6 +14,10 @@ constexpr double gain_per_anchor = 3e-3;
 /// At an anchor there is nothing to mix with, and the worst pin is off by about this many steps.
 constexpr double newton_shortfall = 4;
 
+/// The low-order k may lie outside the limits when the full one does not, so the high orders get
+/// this many steps to bring it back.
+constexpr int most_steps_at_limit = 8;
+
 void exact_residual(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction,
                     const Mode& mode, Span residual) {
   sweep.set_k(mode.k);
@@ -59,10 +63,11 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
   double log_k = std::log(mode.k);
   bool exact = true;
   double anchor_error = 0;
+  int steps_at_limit = 0;
 
   for (std::int64_t applications = 1;; ++applications) {
     mode.k = limits.clamp(std::exp(log_k));
-    const bool at_limit = mode.k != std::exp(log_k);
+    steps_at_limit = mode.k != std::exp(log_k) ? steps_at_limit + 1 : 0;
     log_k = std::log(mode.k);
     mode.checkpoint(mode);
 
@@ -94,7 +99,7 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
       mode.ending = Ending::converged;
     } else if (patience.runs_out(error)) {
       mode.ending = Ending::stalled;
-    } else if (at_limit && limits.clamp(next_k) == mode.k) {
+    } else if (steps_at_limit >= most_steps_at_limit && limits.clamp(next_k) == mode.k) {
       mode.k = std::clamp(next_k, mode.k / 2, 2 * mode.k);
       mode.ending = Ending::out_of_limits;
     } else if (applications >= criteria.most_applications) {

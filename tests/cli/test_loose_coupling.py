@@ -1,7 +1,9 @@
 """Cores whose blocks of fuel barely exchange neutrons, where a wrong mode converges as well."""
 
 import csv
+import math
 
+import h5py
 import pytest
 
 HEAD = """
@@ -64,7 +66,7 @@ def test_twins_in_a_core_with_a_coarse_problem_share_the_power_evenly(cometune):
     problem = core(cometune, ["F" * 20 + "II" + "F" * 20] * 24)
     done = cometune("solve", problem, "-o", "out")
     assert western_share(cometune.folder / "out") == pytest.approx(0.5, abs=1e-4)
-    assert "shares of the power are known only to" in done.stderr
+    assert "the powers known only to" in done.stderr
 
 
 @pytest.mark.parametrize("method", ["two-level", "arnoldi", "chebyshev"])
@@ -82,3 +84,39 @@ def test_twins_that_never_meet_have_no_answer(module_cometune, precision):
     problem = core(cometune, ["FFFFF.FFFFF"], boundary=SLAB)
     done = cometune("solve", problem, "--precision", precision, "-o", "out", status=1)
     assert "how they share the power is unknown" in done.stderr
+
+
+@pytest.mark.parametrize("options", [[], ["--method", "arnoldi", "--tolerance", "1e-9"]])
+@pytest.mark.parametrize("shield", ["II", "III"])
+def test_three_blocks_in_a_row_share_power_and_importance_as_a_sine(
+    module_cometune, shield, options
+):
+    """Equal blocks, equally coupled, have the shares 1, √2 and 1."""
+    cometune = module_cometune
+    problem = core(cometune, [shield + ("FFFFF" + shield) * 3], boundary=SLAB)
+    cometune("solve", problem, "--adjoint", "--max-applications", 2000, "-o", "out", *options)
+    middles = [len(shield) + 2 + block * (5 + len(shield)) for block in range(3)]
+    with h5py.File(cometune.folder / "out/results.h5") as results:
+        power = results["meshes/power"][middles]
+        importance = results["meshes/importance"][middles].sum(axis=(1, 2))
+    for values in (power, importance):
+        assert values / values[0] == pytest.approx([1, math.sqrt(2), 1], rel=1e-3)
+
+
+def test_one_mesh_of_water_can_shield_the_blocks_that_it_reflects(cometune):
+    blocks = "{height: 40, meshes: 8, map: [F]}, {height: 60, meshes: 1, map: [W]}, " * 3
+    problem = cometune.folder / "stack.yaml"
+    problem.write_text(f"""{HEAD}
+core:
+  shape: square
+  pitch: 20
+  legend: {{F: fuel, W: water}}
+  layers: [{{height: 60, meshes: 1, map: [W]}}, {blocks}]
+  boundary: {{sides: reflective, bottom: vacuum, top: vacuum}}
+expansion: {{space: 2, angle: 2}}
+histories: 50000
+""")
+    cometune("solve", problem, "--method", "arnoldi", "--tolerance", "1e-3", "-o", "out")
+    with h5py.File(cometune.folder / "out/results.h5") as results:
+        powers = results["meshes/power"][1:].reshape(3, 9)[:, :8].sum(axis=1)
+    assert powers / powers[0] == pytest.approx([1, math.sqrt(2), 1], rel=0.03)

@@ -138,6 +138,21 @@ TEST(CoreSolver, SaysWhenKLiesOutsideTheLibrary) {
   }
 }
 
+TEST(CoreSolver, IsNotMisledByALowOrderKOutsideTheLibrary) {
+  // So wide a mesh leaks far too much at low order.
+  const model::Problem problem = sample_problem(
+      "{shape: square, pitch: 100, legend: {F: fuel}, layers: [{height: 40, meshes: 8, map: [F]}], "
+      "boundary: {sides: vacuum, bottom: vacuum, top: vacuum}}",
+      {2, 2});
+  constexpr double reference = 1.4;
+  const response::Library library = sample_library(problem, reference, 40'000);
+  const Solution plain = solve_core(problem, library, sample_settings(Method::arnoldi), reference);
+  const Solution found = solve_core(problem, library, sample_settings(), reference);
+  ASSERT_LT(found.restart.low.k, library.front().grid.lowest);
+  ASSERT_TRUE(found.converged());
+  EXPECT_NEAR(found.k, plain.k, 1e-8);
+}
+
 TEST(CoreSolverGpu, AgreesWithTheCpu) {
   if (kernels::list_gpus().empty()) {
     GTEST_SKIP() << kernels::why_no_gpu();

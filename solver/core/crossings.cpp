@@ -1,0 +1,75 @@
+#include "cometune/solver/core/crossings.hpp"
+
+#include <numeric>
+#include <utility>
+
+#include "cometune/solver/core/parts/gathering.hpp"
+
+namespace cometune::core {
+namespace {
+
+/// [face in][group][face out] in the type's frame, for neutrons that enter evenly.
+std::vector<double> transmissions_of(const model::MeshType& type, const response::Basis& basis,
+                                     const response::Response& response, double k) {
+  const response::ReactionRows rows = response::reaction_rows(type);
+  const std::vector<double> weights = response.grid.weights(k);
+  const int faces = type.shape.faces();
+  std::vector<double> transmissions(std::size_t{1} * faces * basis.groups() * faces);
+  for (std::size_t node = 0; node < weights.size(); ++node) {
+    auto next = transmissions.begin();
+    for (int face = 0; face < faces; ++face) {
+      for (int group = 0; group < basis.groups(); ++group) {
+        const std::size_t column = node * basis.mesh_size() + basis.index(face, group, 0);
+        for (int exit = 0; exit < faces; ++exit) {
+          *next++ += weights[node] * response.reactions[column * rows.count() + rows.outflow(exit)];
+        }
+      }
+    }
+  }
+  return transmissions;
+}
+
+std::vector<double> passing_in(const Part& part, const Responses& responses, const Rates& rates,
+                               double k) {
+  const model::Problem& problem = part.problem();
+  const response::Basis basis(problem);
+  std::vector<std::vector<double>> transmissions(problem.types.size());
+  for (const int type : part.types()) {
+    transmissions[type] = transmissions_of(problem.types[type], basis, *responses[type], k);
+  }
+
+  const model::MeshShape& shape = problem.types.front().shape;
+  const int faces = shape.faces();
+  std::vector<double> passing(part.meshes().size() * faces * faces);
+  for (std::size_t place = 0; place < part.meshes().size(); ++place) {
+    const model::Mesh& mesh = problem.meshes[part.meshes()[place]];
+    const model::Motion turn{mesh.turns};
+    auto next = transmissions[mesh.type].begin();
+    for (int face = 0; face < faces; ++face) {
+      const std::size_t entry = place * faces + turn.face(shape, face);
+      for (int group = 0; group < problem.groups; ++group) {
+        const double incoming = rates.incoming[entry * problem.groups + group];
+        for (int exit = 0; exit < faces; ++exit) {
+          passing[entry * faces + turn.face(shape, exit)] += incoming * *next++;
+        }
+      }
+    }
+  }
+  return passing;
+}
+
+}  // namespace
+
+Crossings crossings_of(const Part& part, const Responses& responses, const Rates& rates, double k) {
+  const int groups = part.problem().groups;
+  const int faces = part.problem().types.front().shape.faces();
+  std::vector<double> incoming;
+  for (auto first = rates.incoming.begin(); first != rates.incoming.end(); first += groups) {
+    incoming.push_back(std::reduce(first, first + groups));
+  }
+  return {shared_with_all(part, std::move(incoming), faces),
+          shared_with_all(part, rates.outgoing, faces),
+          shared_with_all(part, passing_in(part, responses, rates, k), faces * faces)};
+}
+
+}  // namespace cometune::core
