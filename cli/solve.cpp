@@ -141,10 +141,11 @@ class Solve : public Command {
     if (solution.ending == core::Ending::out_of_applications) {
       warn("not converged: raise --max-applications, or loosen the tolerance");
     } else if (solution.ending == core::Ending::tied) {
-      warn(
+      const bool is_single = settings.scheme.precision == core::Precision::single;
+      warn(fmt::format(
           "not converged: parts of the core exchange almost no neutrons and have the same k to "
-          "rounding, so how they share the power is unknown. Solve each part alone, or leave out "
-          "--precision single");
+          "rounding, so how they share the power is unknown. Solve each part alone{}",
+          is_single ? ", or leave out --precision single" : ""));
     } else if (!solution.converged()) {
       warn("not converged: no fundamental mode was found; raise the histories or the orders");
     }

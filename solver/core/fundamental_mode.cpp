@@ -80,8 +80,10 @@ ModeVerdict judge_mode(Vectors& vectors, const Part& part, TabulatedOperator& sw
     return {.is_higher_mode = true};
   }
   const double margin = 1 - growth.lambda - doubt;
+  const double sharing_error = margin > outskirts->imbalance ? outskirts->imbalance / margin : 1;
   return {.margin = margin,
-          .sharing_error = margin > outskirts->imbalance ? outskirts->imbalance / margin : 1};
+          .sharing_error = sharing_error,
+          .powers_error = std::min(1.0, sharing_error / outskirts->brightness)};
 }
 
 }  // namespace cometune::core

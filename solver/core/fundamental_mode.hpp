@@ -19,6 +19,8 @@ struct ModeVerdict {
   /// How much of the power, at most 1, may belong to another loosely coupled part of the core. The
   /// methods' own estimates miss this.
   double sharing_error = 0;
+  /// What that may do to the worst pin: more, where those parts are faint.
+  double powers_error = 0;
 };
 
 /// Judges a converged mode with these crossings. The fundamental one is positive, and its outskirts

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "cometune/solver/core/fundamental_mode.hpp"
-
 namespace cometune::core {
 namespace {
 
@@ -19,10 +17,11 @@ Rates ModeCheck::settle(Mode& mode, const std::function<void(const Criteria&)>& 
   const double allowed =
       wanted.thresholds ? largest_sharing_error : std::min(wanted.tolerance, largest_sharing_error);
   Rates rates;
-  double error = judge(mode, rates);
-  if (error > allowed && vectors_.precision() == kernels::Precision::float64) {
-    go_on(finest_criteria());
-    error = judge(mode, rates);
+  judge(mode, rates);
+  const Criteria finest = finest_criteria();
+  if (verdict_.powers_error > allowed && !finest.met_by(mode.distance)) {
+    go_on(finest);
+    judge(mode, rates);
   }
 
   Distance& distance = mode.distance;
@@ -30,17 +29,24 @@ Rates ModeCheck::settle(Mode& mode, const std::function<void(const Criteria&)>& 
     distance.powers_error = distance.currents_error;
   }
   // A method that rounding stops has converged, short of the tolerance.
-  if (mode.ending == Ending::converged && !wanted.met_by(distance)) {
-    error = std::max(error, distance.powers_error);
-  }
+  const bool is_short = mode.ending == Ending::converged && !wanted.met_by(distance);
+  const double shortfall = is_short ? distance.powers_error : 0;
+  const double error = std::max(verdict_.powers_error, shortfall);
   distance.powers_error = std::max(distance.powers_error, error);
 
-  if (error > largest_sharing_error) {
+  if (std::max(verdict_.sharing_error, shortfall) > largest_sharing_error) {
     mode.ending = Ending::tied;
   } else if (error > allowed) {
-    settings_.reporter.warn(fmt::format(
-        "rounding leaves the powers known only to {:.1e}; loosely coupled parts of a core magnify it",
-        error));
+    settings_.reporter.warn(
+        fmt::format("rounding leaves the powers known only to {:.1e}; loosely coupled parts of a "
+                    "core magnify it",
+                    error));
+  } else if (wanted.thresholds && mode.ending == Ending::converged &&
+             distance.powers_error > allowed) {
+    settings_.reporter.warn(
+        fmt::format("the residual is under its threshold, but the powers may be off by {:.1e}; "
+                    "use --tolerance, in mixed or double precision",
+                    distance.powers_error));
   }
   return rates;
 }
@@ -49,23 +55,24 @@ Criteria ModeCheck::finest_criteria() const {
   Criteria criteria = settings_.criteria;
   if (vectors_.precision() == kernels::Precision::float64) {
     criteria.thresholds = {.currents = 1e-13, .eigenvalue = 1e-12};
+  } else {
+    criteria.thresholds = default_criteria(kernels::Precision::float32).thresholds;
   }
   return criteria;
 }
 
-double ModeCheck::judge(Mode& mode, Rates& rates) {
+void ModeCheck::judge(Mode& mode, Rates& rates) {
   const double k = limits_.clamp(mode.k);
   rates = operators_.meter->measure(mode.currents, k);
   if (mode.ending != Ending::converged) {
-    return 0;
+    verdict_ = {};
+    return;
   }
-  const ModeVerdict verdict = judge_mode(vectors_, part_, *operators_.sweep, mode,
-                                         crossings_of(part_, responses_, rates, k));
-  margin_ = verdict.margin;
-  if (verdict.is_higher_mode) {
+  verdict_ = judge_mode(vectors_, part_, *operators_.sweep, mode,
+                        crossings_of(part_, responses_, rates, k));
+  if (verdict_.is_higher_mode) {
     mode.ending = Ending::stalled;
   }
-  return verdict.sharing_error;
 }
 
 }  // namespace cometune::core

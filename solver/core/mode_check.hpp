@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "cometune/solver/core/fundamental_mode.hpp"
 #include "cometune/solver/core/iteration.hpp"
 #include "cometune/solver/core/operators.hpp"
 
@@ -24,14 +25,14 @@ class ModeCheck {
   Rates settle(Mode& mode, const std::function<void(const Criteria&)>& go_on);
 
   /// Whether the last mode had parts so loosely coupled that a method's own estimate misleads.
-  bool found_loose_parts() const { return margin_ < 1e-3; }
+  bool found_loose_parts() const { return verdict_.margin < 1e-3; }
 
   /// About the closest that the solve's numbers get.
   Criteria finest_criteria() const;
 
  private:
-  /// Returns the sharing error.
-  double judge(Mode& mode, Rates& rates);
+  /// Measures the rates, and renews the verdict.
+  void judge(Mode& mode, Rates& rates);
 
   Vectors& vectors_;
   const Part& part_;
@@ -39,7 +40,7 @@ class ModeCheck {
   Operators& operators_;
   const SolveSettings& settings_;
   KLimits limits_;
-  double margin_ = 1;
+  ModeVerdict verdict_;
 };
 
 }  // namespace cometune::core

@@ -49,6 +49,27 @@ std::vector<double> imbalances_of(const Crossings& crossings,
   return imbalances;
 }
 
+/// For each cm² of face, so that the small faces of tall or flat meshes do not look like shields.
+Crossings per_area(const model::Problem& problem, Crossings crossings) {
+  std::size_t entry = 0;
+  auto passing = crossings.passing.begin();
+  for (const model::Mesh& mesh : problem.meshes) {
+    const model::MeshType& type = problem.types[mesh.type];
+    const bool has_fuel = type.fissions();
+    for (int face = 0; face < type.shape.faces(); ++face, ++entry) {
+      const double area = type.shape.face_area(face);
+      crossings.incoming[entry] /= area;
+      crossings.outgoing[entry] /= area;
+      for (int exit = 0; exit < type.shape.faces(); ++exit) {
+        // A slender mesh without fuel may be a shield, though its sides join both of its ends.
+        const double exit_area = type.shape.face_area(exit);
+        *passing++ /= has_fuel ? std::min(area, exit_area) : std::max(area, exit_area);
+      }
+    }
+  }
+  return crossings;
+}
+
 /// By entry, the neutrons that pass through the weakest mesh of the best path from `start`.
 std::vector<double> links_to(int start, int faces, const Crossings& crossings,
                              const std::vector<int>& destinations) {
@@ -80,7 +101,8 @@ std::vector<int> brightest_entries(const model::Problem& problem, int faces,
   auto first = incoming.begin();
   for (const model::Mesh& mesh : problem.meshes) {
     if (problem.types[mesh.type].fissions()) {
-      entries.push_back(static_cast<int>(std::max_element(first, first + faces) - incoming.begin()));
+      entries.push_back(
+          static_cast<int>(std::max_element(first, first + faces) - incoming.begin()));
     }
     first += faces;
   }
@@ -96,33 +118,38 @@ double length_of(const std::vector<double>& values) {
 std::optional<Outskirts> find_outskirts(const model::Problem& problem, const Crossings& crossings,
                                         double error) {
   const int faces = problem.types.front().shape.faces();
-  const std::vector<double>& incoming = crossings.incoming;
+  const Crossings densities = per_area(problem, crossings);
+  const std::vector<double>& incoming = densities.incoming;
   const std::vector<int> destinations = destinations_in(problem);
   const std::vector<int> fuel = brightest_entries(problem, faces, incoming);
   const int brightest = std::ranges::max(fuel, {}, [&](int entry) { return incoming[entry]; });
-  const std::vector<double> links = links_to(brightest, faces, crossings, destinations);
+  const std::vector<double> links = links_to(brightest, faces, densities, destinations);
   const double faint = (faint_share + std::min(error, 0.1)) * incoming[brightest];
 
   // Where currents are positive and balanced mesh by mesh, no mode can have a higher k (the
   // Collatz-Wielandt bound), however faint they are.
   std::vector<double> imbalances = imbalances_of(crossings, destinations);
-  const double core_imbalance = length_of(imbalances) / length_of(incoming);
+  const double core_imbalance = length_of(imbalances) / length_of(crossings.incoming);
   const auto is_balanced = [&](int entry) {
     const auto over_mesh = [&](const std::vector<double>& values) {
       const auto first = values.begin() + (entry - entry % faces);
       return std::reduce(first, first + faces);
     };
     return std::fabs(over_mesh(imbalances)) <
-           std::max(1e-4, 30 * core_imbalance) * over_mesh(incoming);
+           std::max(1e-4, 30 * core_imbalance) * over_mesh(crossings.incoming);
   };
 
   bool in_doubt = false;
   double boundary = 0;
+  double dimmest = incoming[brightest];
+  double mean = 0;
   for (const int entry : fuel) {
+    mean += incoming[entry] / static_cast<double>(fuel.size());
     const bool is_cut_off = links[entry] < weak_link_share * incoming[entry];
     if (is_cut_off || (incoming[entry] < faint && !is_balanced(entry))) {
       in_doubt = true;
       boundary = std::max({boundary, faint, links[entry]});
+      dimmest = std::min(dimmest, incoming[entry]);
     }
   }
   if (!in_doubt) {
@@ -134,7 +161,10 @@ std::optional<Outskirts> find_outskirts(const model::Problem& problem, const Cro
     marks.push_back(int{links[entry] <= boundary});
     imbalances[entry] *= marks.back();
   }
-  return Outskirts{std::move(marks), length_of(imbalances) / length_of(incoming), core_imbalance};
+  return Outskirts{.marks = std::move(marks),
+                   .imbalance = length_of(imbalances) / length_of(crossings.incoming),
+                   .core_imbalance = core_imbalance,
+                   .brightness = std::max(dimmest, faint_share * mean) / incoming[brightest]};
 }
 
 }  // namespace cometune::core

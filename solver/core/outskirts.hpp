@@ -17,6 +17,9 @@ struct Outskirts {
   /// What their faces are sent less what they take in, relative to the whole core's currents.
   double imbalance = 0;
   double core_imbalance = 0;  ///< the same over all faces
+  /// Of their dimmest fuel, against the core's brightest. As for the errors of pins, none counts
+  /// as dimmer than a thousandth of the mean.
+  double brightness = 1;
 };
 
 /// Nothing unless some fuel might have a chain reaction of its own: fuel that is far brighter than

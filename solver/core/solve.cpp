@@ -37,8 +37,8 @@ void resume(const model::Problem& problem, SolveSettings& settings) {
 }
 
 /// Solves, with new responses if k turns out to lie outside the span of the present ones.
-Solution solve_in_span(const Part& part, SharedLibrary& library, SolveSettings settings,
-                       double k, double& seconds) {
+Solution solve_in_span(const Part& part, SharedLibrary& library, SolveSettings settings, double k,
+                       double& seconds) {
   for (int attempt = 0; attempt < most_libraries; ++attempt) {
     Solution solution;
     {
@@ -57,7 +57,11 @@ Solution solve_in_span(const Part& part, SharedLibrary& library, SolveSettings s
     library.cover(k, 0);
     // Only a poor low-order problem misleads it twice.
     if (attempt > 0 && settings.scheme.method == Method::two_level) {
+      settings.reporter.say("The low-order k misleads the two-level method; changing to arnoldi");
       settings.scheme.method = Method::arnoldi;
+      if (settings.scheme.precision == Precision::mixed) {
+        settings.scheme.precision = Precision::full;
+      }
     }
   }
   throw Failure(fmt::format(

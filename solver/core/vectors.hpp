@@ -75,7 +75,7 @@ class Arithmetic {
   /// Sets each group's value to the dot product over its runs.
   virtual void dots_by_group(const Groups& groups, Span first, Span second) = 0;
 
-  /// result = base + its group's value · shape; the result may be the base.
+  /// result = base + its group's value · shape; the result may be either, or both.
   virtual void add_by_group(const Groups& groups, Span shape, Span base, Span result) = 0;
 
   /// The largest |change| / max(base, floor) where `counts` is not zero.

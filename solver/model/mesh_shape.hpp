@@ -33,6 +33,10 @@ struct MeshShape {
   }
   /// The area of the cross-section.
   COMETUNE_HOST_DEVICE double area() const { return sides * side_length() * pitch / 4; }
+  /// In 2-D, for each cm of height.
+  double face_area(int face) const {
+    return face < sides ? side_length() * (three_dimensional() ? height : 1) : area();
+  }
 
   /// The outward normal of a side face.
   COMETUNE_HOST_DEVICE Point normal(int face) const {

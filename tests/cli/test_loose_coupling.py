@@ -40,6 +40,27 @@ histories: 20000
     return path
 
 
+def stack(cometune, layers, pitch, sides="reflective", histories=50000):
+    legend = ", ".join(f"{key}: {fill}" for key, fill in FILLS.items() if f"[{key}]" in layers)
+    path = cometune.folder / "stack.yaml"
+    path.write_text(f"""{HEAD}
+core:
+  shape: square
+  pitch: {pitch}
+  legend: {{{legend}}}
+  layers: [{layers}]
+  boundary: {{sides: {sides}, bottom: vacuum, top: vacuum}}
+expansion: {{space: 2, angle: 2}}
+histories: {histories}
+""")
+    return path
+
+
+def mesh_powers(folder):
+    with h5py.File(folder / "results.h5") as results:
+        return results["meshes/power"][:]
+
+
 def western_share(folder):
     with (folder / "pin_powers.csv").open() as file:
         pins = [(float(row["x"]), float(row["power"])) for row in csv.DictReader(file)]
@@ -84,6 +105,7 @@ def test_twins_that_never_meet_have_no_answer(module_cometune, precision):
     problem = core(cometune, ["FFFFF.FFFFF"], boundary=SLAB)
     done = cometune("solve", problem, "--precision", precision, "-o", "out", status=1)
     assert "how they share the power is unknown" in done.stderr
+    assert ("leave out --precision single" in done.stderr) == (precision == "single")
 
 
 @pytest.mark.parametrize("options", [[], ["--method", "arnoldi", "--tolerance", "1e-9"]])
@@ -104,19 +126,53 @@ def test_three_blocks_in_a_row_share_power_and_importance_as_a_sine(
 
 
 def test_one_mesh_of_water_can_shield_the_blocks_that_it_reflects(cometune):
-    blocks = "{height: 40, meshes: 8, map: [F]}, {height: 60, meshes: 1, map: [W]}, " * 3
-    problem = cometune.folder / "stack.yaml"
-    problem.write_text(f"""{HEAD}
-core:
-  shape: square
-  pitch: 20
-  legend: {{F: fuel, W: water}}
-  layers: [{{height: 60, meshes: 1, map: [W]}}, {blocks}]
-  boundary: {{sides: reflective, bottom: vacuum, top: vacuum}}
-expansion: {{space: 2, angle: 2}}
-histories: 50000
-""")
+    water = "{height: 60, meshes: 1, map: [W]}, "
+    problem = stack(cometune, water + ("{height: 40, meshes: 8, map: [F]}, " + water) * 3, pitch=20)
     cometune("solve", problem, "--method", "arnoldi", "--tolerance", "1e-3", "-o", "out")
-    with h5py.File(cometune.folder / "out/results.h5") as results:
-        powers = results["meshes/power"][1:].reshape(3, 9)[:, :8].sum(axis=1)
+    powers = mesh_powers(cometune.folder / "out")[1:].reshape(3, 9)[:, :8].sum(axis=1)
     assert powers / powers[0] == pytest.approx([1, math.sqrt(2), 1], rel=0.03)
+
+
+def test_twins_on_either_side_of_one_opaque_mesh_have_no_answer(cometune):
+    fuel = "{height: 40, meshes: 8, map: [F]}"
+    layers = f"{fuel}, {{height: 60, meshes: 1, map: [W]}}, {fuel}"
+    problem = stack(cometune, layers, pitch=100, sides="vacuum", histories=200000)
+    done = cometune("solve", problem, "-o", "out", status=1)
+    assert "how they share the power is unknown" in done.stderr
+
+
+@pytest.mark.parametrize(("pitch", "height"), [(1.26, 360), (21.42, 2.5)])
+@pytest.mark.parametrize("precision", ["single", "double"])
+def test_tall_or_flat_meshes_of_fuel_are_no_shields(module_cometune, pitch, height, precision):
+    """A search for loose parts would take hundreds of applications."""
+    cometune = module_cometune
+    layers = f"{{height: {height}, meshes: 10, map: [F]}}"
+    problem = stack(cometune, layers, pitch, histories=20000)
+    options = ["--precision", precision, "--tolerance", "1e-3"]
+    assert cometune.json("solve", problem, *options, "-o", "out")["applications"] < 30
+
+
+@pytest.mark.parametrize("method", ["two-level", "arnoldi"])
+def test_the_stated_error_covers_faint_blocks_within_a_factor_of_ten(module_cometune, method):
+    cometune = module_cometune
+    problem = core(cometune, ["WWWWFFFFFWIFFFFFWWWWWWWFFFFFWWWW"], boundary=SLAB)
+    cometune("solve", problem, "--tolerance", "1e-11", "-o", "gold")
+    summary = cometune.json(
+        "solve", problem, "--method", method, "--tolerance", "1e-3", "-o", "out"
+    )
+    allowed = 10 * summary["estimated_error"]["powers"]
+    gold = mesh_powers(cometune.folder / "gold")
+    # No pin counts as fainter than a thousandth of the mean.
+    expected = pytest.approx(gold, rel=allowed, abs=1e-3 * allowed)
+    assert mesh_powers(cometune.folder / "out") == expected
+
+
+@pytest.mark.parametrize(("threshold", "warns"), [("3e-2", True), ("1e-7", False)])
+def test_a_small_residual_that_hides_a_large_error_gets_a_warning(
+    module_cometune, threshold, warns
+):
+    cometune = module_cometune
+    problem = core(cometune, ["F" * 30], boundary=SLAB)
+    options = ["--currents-epsilon", threshold, "--eigenvalue-epsilon", threshold]
+    done = cometune("solve", problem, "--method", "power", *options, "-o", "out")
+    assert ("the powers may be off by" in done.stderr) == warns
