@@ -31,6 +31,9 @@ class Plan {
   virtual void apply_transposed(const void* y, void* x, Scalars scalars = {},
                                 Stream stream = nullptr) = 0;
 
+  /// Lets the plan make those preparations now, so that another thread can see to them.
+  virtual void prepare_transposed() {}
+
   /// Device memory that the plan itself holds now.
   virtual std::size_t bytes() const = 0;
 };

@@ -6,6 +6,7 @@
 
 #include "cometune/kernels/cuda/backend.hpp"
 #include "cometune/kernels/cuda/check.hpp"
+#include "cometune/kernels/cuda/host_transfers.hpp"
 #include "cometune/kernels/cuda/unified_memory.hpp"
 #include "cometune/kernels/error.hpp"
 
@@ -122,12 +123,12 @@ class Gpu final : public Device {
 
   void upload(void* to, const void* from_host, std::size_t bytes) override {
     select();
-    check(cudaMemcpy(to, from_host, bytes, cudaMemcpyDefault), "copying to the GPU");
+    transfers_.upload(to, from_host, bytes);
   }
 
   void download(void* to_host, const void* from, std::size_t bytes) override {
     select();
-    check(cudaMemcpy(to_host, from, bytes, cudaMemcpyDefault), "copying from the GPU");
+    transfers_.download(to_host, from, bytes);
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
@@ -149,6 +150,7 @@ class Gpu final : public Device {
   void select() const { check(cudaSetDevice(info_.index), "selecting the GPU"); }
 
   DeviceInfo info_;
+  HostTransfers transfers_;
 };
 
 }  // namespace

@@ -129,15 +129,19 @@ class ScheduledPlan final : public Plan {
 
   void apply_transposed(const void* y, void* x, Scalars scalars, Stream stream) override {
     require_matrices();
-    select_gpu();
-    if (!transposed_) {
-      transposed_.emplace(request_, Direction::transposed, memory_, fuse_, make_kernels_);
-    }
+    prepare_transposed();
     if (!transposed_is_current_) {
       transposed_->update(*matrices_, static_cast<cudaStream_t>(stream));
       transposed_is_current_ = true;
     }
     transposed_->apply(y, x, scalars, static_cast<cudaStream_t>(stream));
+  }
+
+  void prepare_transposed() override {
+    select_gpu();
+    if (!transposed_) {
+      transposed_.emplace(request_, Direction::transposed, memory_, fuse_, make_kernels_);
+    }
   }
 
   std::size_t bytes() const override {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 #include <span>
 
 #include "cometune/kernels/cuda/rates.hpp"
@@ -35,13 +36,11 @@ void for_each_source(const SparseMap& map, Use&& use) {
 
 /// Sorted, and with a zero for the padding.
 std::vector<double> distinct_weights(const SparseMap& map) {
-  std::vector<double> weights{0};
+  std::set<double> weights{0};
   for (const Pattern& pattern : map.patterns) {
-    weights.insert(weights.end(), pattern.weights.begin(), pattern.weights.end());
+    weights.insert(pattern.weights.begin(), pattern.weights.end());
   }
-  std::ranges::sort(weights);
-  weights.erase(std::ranges::unique(weights).begin(), weights.end());
-  return weights;
+  return {weights.begin(), weights.end()};
 }
 
 int quads_per_row(const Pattern& pattern) {
@@ -81,14 +80,13 @@ void append_parts(std::vector<StagedMap::Part>& parts, StagedMap::Part rest) {
 }  // namespace
 
 bool StagedMap::suits(const SparseMap& map, const Request& request) {
-  const auto room = static_cast<std::int64_t>(request.device().info().shared_bytes_per_block /
-                                              bytes_per_number(request.precision()));
+  std::int64_t most_columns = 0;
   for (const Pattern& pattern : map.patterns) {
     const std::int64_t quads = std::int64_t{pattern.rows} * quads_per_row(pattern);
-    if (pattern.columns >= std::min<std::int64_t>(room, largest_index) ||
-        quads > pattern.rows + std::ssize(pattern.weights)) {
+    if (pattern.columns >= largest_index || quads > pattern.rows + std::ssize(pattern.weights)) {
       return false;
     }
+    most_columns = std::max<std::int64_t>(most_columns, pattern.columns);
   }
   std::vector<std::int64_t> targets;
   std::int64_t written = 0;
@@ -99,11 +97,20 @@ bool StagedMap::suits(const SparseMap& map, const Request& request) {
   std::ranges::sort(targets);
   std::int64_t sources = 0;
   std::int64_t staged = 0;
-  for_each_source(map, [&](std::int64_t /*from*/, std::int32_t columns, auto /*transfers*/) {
+  std::int64_t most_parts = parts_per_plain_task;
+  for_each_source(map, [&](std::int64_t /*from*/, std::int32_t columns, auto transfers) {
     ++sources;
     staged += columns;
+    std::int64_t parts = 0;
+    for (const Transfer& transfer : transfers) {
+      parts += divide_up(map.patterns[transfer.pattern].rows, rows_per_part);
+    }
+    most_parts = std::max(most_parts, parts);
   });
-  return sources > 0 && std::ranges::adjacent_find(targets) == targets.end() &&
+  const std::size_t shared_bytes =
+      parts_offset(most_columns, bytes_per_number(request.precision())) + most_parts * sizeof(Part);
+  return sources > 0 && shared_bytes <= request.device().info().shared_bytes_per_block &&
+         std::ranges::adjacent_find(targets) == targets.end() &&
          written >= std::max(staged / 4, sources * rows_per_part) &&
          std::ssize(distinct_weights(map)) <= largest_index;
 }
@@ -125,6 +132,7 @@ StagedMap::StagedMap(const SparseMap& map, const std::vector<Range>& also, Preci
     const std::int64_t first = tasks.empty() ? 0 : tasks.back().parts_at + tasks.back().parts;
     tasks.push_back({from, first, columns, static_cast<std::int32_t>(std::ssize(parts) - first)});
     most_columns_ = std::max(most_columns_, columns);
+    most_parts_ = std::max(most_parts_, tasks.back().parts);
   };
   for_each_source(map, [&](std::int64_t from, std::int32_t columns, auto transfers) {
     for (const Transfer& transfer : transfers) {

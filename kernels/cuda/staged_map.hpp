@@ -51,11 +51,18 @@ class StagedMap final : public MapKernel {
 
   static constexpr int rows_per_part = 128;
 
+  /// A block's shared memory holds its input range, a zero, and from this offset its parts.
+  static constexpr std::int64_t parts_offset(std::int64_t columns, std::int64_t number_bytes) {
+    constexpr std::int64_t alignment = alignof(Part);
+    return ((columns + 1) * number_bytes + alignment - 1) / alignment * alignment;
+  }
+
  private:
   Precision precision_;
   Tables tables_{};
   std::size_t task_count_ = 0;
   int most_columns_ = 0;
+  int most_parts_ = 0;
 };
 
 }  // namespace cometune::kernels::cuda

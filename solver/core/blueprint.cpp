@@ -5,7 +5,6 @@
 
 #include "cometune/kernels/registry.hpp"
 #include "cometune/solver/core/parts/pieces.hpp"
-#include "cometune/solver/core/parts/split_plan.hpp"
 
 namespace cometune::core {
 
@@ -38,7 +37,7 @@ void Blueprint::follow_profiles(const std::filesystem::path& cache,
   }
 }
 
-std::unique_ptr<kernels::Plan> Blueprint::make_plan() const {
+PiecePlans Blueprint::plan_pieces() const {
   const auto plan = [](const std::optional<Piece>& piece) -> std::unique_ptr<kernels::Plan> {
     if (!piece) {
       return nullptr;
@@ -48,7 +47,11 @@ std::unique_ptr<kernels::Plan> Blueprint::make_plan() const {
                                                   ? advised
                                                   : kernels::default_candidate(piece->request));
   };
-  return make_split_plan({plan(border_), plan(interior_)}, part_, mesh_size_, device_,
+  return {plan(border_), plan(interior_)};
+}
+
+std::unique_ptr<kernels::Plan> Blueprint::join(PiecePlans plans) const {
+  return make_split_plan(std::move(plans), part_, mesh_size_, device_,
                          kernels::precision_of(accuracy_));
 }
 

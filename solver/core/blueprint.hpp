@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cometune/solver/core/parts/part.hpp"
+#include "cometune/solver/core/parts/split_plan.hpp"
 #include "cometune/solver/core/solution.hpp"
 #include "cometune/solver/core/workloads.hpp"
 
@@ -17,7 +18,11 @@ class Blueprint {
 
   void follow_profiles(const std::filesystem::path& cache, const response::Reporter& reporter);
 
-  std::unique_ptr<kernels::Plan> make_plan() const;
+  std::unique_ptr<kernels::Plan> make_plan() const { return join(plan_pieces()); }
+
+  /// The two halves of `make_plan`. The first is most of the work, and may run on any thread.
+  PiecePlans plan_pieces() const;
+  std::unique_ptr<kernels::Plan> join(PiecePlans plans) const;
 
   std::int64_t x_size() const { return mesh_size_ * std::ssize(part_.meshes()); }
   std::int64_t y_size() const;

@@ -50,10 +50,12 @@ double Corrector::step(Span residual, Step kind) {
 }
 
 double Corrector::power_change(const Mode& mode, Span step, double log_k_step) {
-  const Vector stepped = vectors_.zeros(step.size);
-  vectors_.combine(stepped, {{1, mode.currents}, {1, step}});
+  if (stepped_.size != step.size) {
+    stepped_ = vectors_.zeros(step.size);
+  }
+  vectors_.combine(stepped_, {{1, mode.currents}, {1, step}});
   const double change =
-      meter_.power_difference(mode.currents, mode.k, stepped, mode.k * std::exp(log_k_step));
+      meter_.power_difference(mode.currents, mode.k, stepped_, mode.k * std::exp(log_k_step));
   return std::max(change, std::numeric_limits<double>::epsilon());
 }
 

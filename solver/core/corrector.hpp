@@ -39,6 +39,7 @@ class Corrector {
   Runs lowering_;
   Runs raising_;
   Vector low_part_;
+  Vector stepped_;  ///< kept for its memory
 };
 
 }  // namespace cometune::core

@@ -4,54 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
-#include <future>
 #include <map>
-#include <set>
 #include <utility>
 
-#include "cometune/ranks/message.hpp"
+#include "cometune/solver/core/drafting.hpp"
 #include "cometune/solver/response/mirror_split.hpp"
 
 namespace cometune::core {
 namespace {
-
-/// Regrouping a job's products and choosing their kernel is host work, on a thread of its own.
-class Drafting {
- public:
-  Drafting(const std::function<Job()>& make_job, const Part& part, const SolveSettings& settings)
-      : team_(part.team()),
-        reporter_(settings.reporter),
-        blueprint_(std::async(std::launch::async, [this, make_job, &part, &settings] {
-          Blueprint blueprint(make_job(), part, settings.device);
-          const auto keep = [this](const std::string& line) { warnings_.push_back(line); };
-          blueprint.follow_profiles(settings.cache, {.warn = keep});
-          return blueprint;
-        })) {}
-
-  /// All ranks call this together.
-  Blueprint finish() {
-    Blueprint blueprint = blueprint_.get();
-    std::set<std::string> told;
-    const std::vector<std::string> messages = team_.gather(ranks::pack(warnings_));
-    for (int rank = 0; rank < team_.size(); ++rank) {
-      std::vector<std::string> warnings;
-      ranks::unpack(messages[rank], warnings);
-      for (const std::string& warning : warnings) {
-        if (told.insert(warning).second) {
-          reporter_.warn(rank == 0 ? warning : fmt::format("rank {}: {}", rank, warning));
-        }
-      }
-    }
-    return blueprint;
-  }
-
- private:
-  ranks::Team& team_;
-  const response::Reporter& reporter_;
-  std::vector<std::string> warnings_;
-  std::future<Blueprint> blueprint_;
-};
 
 std::vector<double> low_order_currents(const response::MirrorSplit& full,
                                        const response::MirrorSplit& low,
@@ -91,16 +51,36 @@ Operators::Operators(Vectors& vectors, const Part& part, const Responses& respon
       vectors_(vectors),
       part_(part),
       settings_(settings) {
-  Drafting of_sweep([&] { return sweep_job(part.problem(), settings.scheme); }, part, settings);
-  Drafting of_low_sweep([&] { return low_job; }, part, settings);
-  Drafting of_reactions([&] { return reaction_job(part.problem(), settings.scheme); }, part,
-                        settings);
+  const model::Problem& problem = part.problem();
+  Drafting of_sweep([&] { return sweep_job(problem, settings.scheme); }, Plans::forward, part,
+                    settings);
+  Drafting of_low_sweep([&] { return low_job; }, Plans::both_directions, part, settings);
+  Drafting of_reactions([&] { return reaction_job(problem, settings.scheme); }, Plans::forward,
+                        part, settings);
+  tabulate_low_order(responses);
 
-  const Blueprint reactions = of_reactions.finish();
-  meter = std::make_unique<RateMeter>(vectors, part, responses, reactions);
-  kernels.reactions = reactions.choice();
-  plan_low_sweep(responses, of_low_sweep.finish());
-  plan_sweeps(responses, of_sweep.finish());
+  Draft reactions = of_reactions.finish();
+  kernels.reactions = reactions.blueprint.choice();
+  meter = std::make_unique<RateMeter>(vectors, part, responses, reactions.make_operator(vectors));
+
+  Draft full = of_sweep.finish();
+  kernels.sweep = full.blueprint.choice();
+  sweep = std::make_unique<TabulatedOperator>(full.make_operator(vectors));
+  upload_full_order(responses);
+
+  Draft low = of_low_sweep.finish();
+  kernels.low_order = low.blueprint.choice();
+  low_sweep = std::make_unique<TabulatedOperator>(low.make_operator(vectors));
+  for (const Table& table : low_tables) {
+    low_sweep->add(table);
+  }
+
+  const double seconds = full.blueprint.seconds();
+  const bool may_choose = !settings.scheme.precision && std::isfinite(seconds);
+  if (settings.scheme.method == Method::two_level &&
+      (may_choose || precision == Precision::mixed)) {
+    plan_fast_residuals(seconds);
+  }
 
   const auto announce = [&](std::string_view label, const KernelChoice& choice) {
     settings.reporter.say(fmt::format("{}: {}: {}", label, choice.description, choice.reason));
@@ -112,9 +92,7 @@ Operators::Operators(Vectors& vectors, const Part& part, const Responses& respon
   }
 }
 
-void Operators::plan_low_sweep(const Responses& responses, const Blueprint& blueprint) {
-  kernels.low_order = blueprint.choice();
-  low_sweep = std::make_unique<TabulatedOperator>(vectors_, blueprint);
+void Operators::tabulate_low_order(const Responses& responses) {
   const response::Basis basis(part_.problem());
   std::map<response::Mirrors, response::MirrorSplit> full_splits;
   corners_.reserve(part_.types().size());
@@ -124,13 +102,10 @@ void Operators::plan_low_sweep(const Responses& responses, const Blueprint& blue
     corners_.push_back(
         low_order_currents(full->second, {basis.low_order(), response.mirrors}, response));
     low_tables.push_back({response.grid, corners_.back()});
-    low_sweep->add(low_tables.back());
   }
 }
 
-void Operators::plan_sweeps(const Responses& responses, const Blueprint& blueprint) {
-  kernels.sweep = blueprint.choice();
-  sweep = std::make_unique<TabulatedOperator>(vectors_, blueprint);
+void Operators::upload_full_order(const Responses& responses) {
   const response::Basis basis(part_.problem());
   for (const int type : part_.types()) {
     const response::Response& response = *responses[type];
@@ -140,13 +115,6 @@ void Operators::plan_sweeps(const Responses& responses, const Blueprint& bluepri
       sweep->add({response.grid, unsplit_currents(basis, response)});
     }
   }
-
-  const double seconds = blueprint.seconds();
-  const bool may_choose = !settings_.scheme.precision && std::isfinite(seconds);
-  if (settings_.scheme.method == Method::two_level &&
-      (may_choose || precision == Precision::mixed)) {
-    plan_fast_residuals(seconds);
-  }
 }
 
 void Operators::plan_fast_residuals(double exact_seconds) {
@@ -155,7 +123,7 @@ void Operators::plan_fast_residuals(double exact_seconds) {
     return;
   }
   const auto job = [&] { return fast_job(sweep_job(part_.problem(), settings_.scheme).workload); };
-  const Blueprint blueprint = Drafting(job, part_, settings_).finish();
+  const Blueprint blueprint = Drafting(job, Plans::none, part_, settings_).finish().blueprint;
   if (precision == Precision::mixed || mixed_is_faster(exact_seconds, blueprint.seconds())) {
     precision = Precision::mixed;
     fast = std::make_unique<FastResiduals>(vectors_, *sweep, blueprint);

@@ -26,8 +26,8 @@ class Operators {
   Precision precision = Precision::full;
 
  private:
-  void plan_low_sweep(const Responses& responses, const Blueprint& blueprint);
-  void plan_sweeps(const Responses& responses, const Blueprint& blueprint);
+  void tabulate_low_order(const Responses& responses);
+  void upload_full_order(const Responses& responses);
   void plan_fast_residuals(double exact_seconds);
 
   Vectors& vectors_;

@@ -32,7 +32,7 @@ class Deviations {
                    vectors.device()) {}
 
   Vector of_currents(int batch, Span currents, double k) {
-    TabulatedOperator change(vectors_, sweep_);
+    TabulatedOperator change(vectors_, sweep_, sweep_.make_plan());
     for (std::size_t index = 0; index < low_tables_.size(); ++index) {
       const response::Response& response = *responses_[part_.types()[index]];
       const std::size_t size = low_tables_[index].values.size();
@@ -42,7 +42,7 @@ class Deviations {
   }
 
   std::vector<double> of_fissions(int batch, Span currents, double k) {
-    TabulatedOperator change(vectors_, reactions_);
+    TabulatedOperator change(vectors_, reactions_, reactions_.make_plan());
     for (const int type : part_.types()) {
       const std::size_t rows = response::reaction_rows(part_.problem().types[type]).count();
       change.add(

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace cometune::core {
 namespace {
@@ -74,11 +75,11 @@ std::vector<double> pin_marks(const Part& part, std::int64_t rows) {
 }  // namespace
 
 RateMeter::RateMeter(Vectors& vectors, const Part& part, const Responses& responses,
-                     const Blueprint& blueprint)
+                     TabulatedOperator reactions)
     : vectors_(vectors),
       part_(part),
       basis_(part.problem()),
-      reactions_(vectors, blueprint),
+      reactions_(std::move(reactions)),
       rows_(vectors.zeros(reactions_.y_size())),
       other_rows_(vectors.zeros(rows_.size)),
       is_pin_(vectors.upload(pin_marks(part, rows_.size))) {

@@ -10,8 +10,9 @@ namespace cometune::core {
 /// the scale are the whole core's.
 class RateMeter {
  public:
+  /// `reactions` has no tables yet.
   RateMeter(Vectors& vectors, const Part& part, const Responses& responses,
-            const Blueprint& blueprint);
+            TabulatedOperator reactions);
 
   ranks::Team& team() const { return part_.team(); }
 

@@ -1,15 +1,18 @@
 #include "cometune/solver/core/tabulated_operator.hpp"
 
+#include <utility>
+
 #include "cometune/kernels/error.hpp"
 
 namespace cometune::core {
 
-TabulatedOperator::TabulatedOperator(Vectors& vectors, const Blueprint& blueprint)
+TabulatedOperator::TabulatedOperator(Vectors& vectors, const Blueprint& blueprint,
+                                     std::unique_ptr<kernels::Plan> plan)
     : vectors_(vectors),
       x_size_(blueprint.x_size()),
       y_size_(blueprint.y_size()),
       matrices_(vectors.zeros(blueprint.matrices_size())),
-      plan_(blueprint.make_plan()) {}
+      plan_(std::move(plan)) {}
 
 void TabulatedOperator::add(const Table& table) {
   const std::int64_t size = std::ssize(table.values) / table.grid.size();

@@ -19,7 +19,9 @@ struct Table {
 /// A workload whose matrices depend on k. Its tables live on the device and are interpolated there.
 class TabulatedOperator {
  public:
-  TabulatedOperator(Vectors& vectors, const Blueprint& blueprint);
+  /// `plan` is the blueprint's.
+  TabulatedOperator(Vectors& vectors, const Blueprint& blueprint,
+                    std::unique_ptr<kernels::Plan> plan);
 
   /// Uploads the next table. They follow one another as the matrices do in the workload.
   void add(const Table& table);

@@ -142,8 +142,13 @@ __global__ void find_largest_ratio(const Real* change, const Real* base, const R
       largest = fmax(largest, fabs(double{change[index]}) / fmax(double{base[index]}, floor));
     }
   }
-  // Positive doubles are ordered as their bits are.
-  atomicMax(result, __double_as_longlong(largest));
+  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+    largest = fmax(largest, __shfl_down_sync(0xffffffff, largest, distance));
+  }
+  if (threadIdx.x % warp_size == 0) {
+    // Positive doubles are ordered as their bits are.
+    atomicMax(result, __double_as_longlong(largest));
+  }
 }
 
 template <class Real>

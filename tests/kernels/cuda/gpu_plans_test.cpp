@@ -109,6 +109,27 @@ TEST_F(GpuPlans, StageMapsThatShuffleWholeMeshes) {
   }
 }
 
+// Long copies go through a small pinned buffer, piece by piece.
+TEST_F(GpuPlans, CopiesOfAnyLengthArriveWhole) {
+  constexpr std::size_t mebibyte = 1 << 20;
+  for (const std::size_t bytes : {4 * mebibyte - 1, 4 * mebibyte, 6 * mebibyte + 3, 9 * mebibyte}) {
+    std::vector<unsigned char> sent(bytes);
+    for (std::size_t index = 0; index < bytes; ++index) {
+      sent[index] = (index + bytes) % 251;
+    }
+    const Buffer buffer = device->allocate(bytes);
+    device->upload(buffer.get(), sent.data(), bytes);
+    std::vector<unsigned char> direct(bytes);
+    cuda::check(cudaMemcpy(direct.data(), buffer.get(), bytes, cudaMemcpyDefault), "copying");
+    EXPECT_TRUE(direct == sent) << bytes;
+
+    std::vector<unsigned char> received(bytes + 1, 255);
+    device->download(received.data(), buffer.get(), bytes);
+    sent.push_back(255);
+    EXPECT_TRUE(received == sent) << bytes;
+  }
+}
+
 TEST_F(GpuPlans, RefuseToApplyBeforeAnyUpdate) {
   const Request request(builtin_workload("tiny"), device, Accuracy::fp32);
   EXPECT_THROW(make_plan(request, default_candidate(request))->apply(nullptr, nullptr), InputError);
