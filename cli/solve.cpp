@@ -48,12 +48,29 @@ void print_answer(const output::Results& results, const std::filesystem::path& f
                  name_of(match));
     }
   }
-  fmt::print("  iteration's estimated error: {:.1e} in k, {:.1e} in the worst pin\n",
-             solution.distance.k_error, solution.distance.powers_error);
+  fmt::print("  iteration's estimated error: {:.1e} in k, {:.1e} in the worst pin{}\n",
+             solution.distance.k_error, solution.distance.powers_error,
+             solution.converged() ? "" : "; unconverged, so it may be far larger");
   fmt::print("  seconds: generate {:.2f}, load {:.2f}, solve {:.3f}\n",
              solution.library.generate_seconds, solution.library.load_seconds,
              solution.solve_seconds);
   fmt::print("Results are in {}\n", folder.string());
+}
+
+std::string why_unconverged(const model::Problem& problem, const core::SolveSettings& settings,
+                            core::Ending ending, const std::filesystem::path& folder) {
+  if (ending == core::Ending::out_of_applications) {
+    return fmt::format("raise --max-applications; --start-from {} goes on from here",
+                       folder.string());
+  }
+  if (ending == core::Ending::tied) {
+    const bool is_single = settings.scheme.precision == core::Precision::single;
+    return fmt::format(
+        "rounding outweighs the few neutrons that parts of the core exchange, so how they share "
+        "the power is unknown; {}solve each part alone",
+        is_single ? "leave out --precision single, or " : "");
+  }
+  return "no fundamental mode was found; " + core::remedy_for_no_mode(problem);
 }
 
 std::shared_ptr<const core::Restart> read_start(const std::filesystem::path& path,
@@ -138,16 +155,8 @@ class Solve : public Command {
     if (solution.converged() && solution.rates.balance.leakage < -1e-6) {
       warn("the leakage is negative, so the expansion is too short: raise --space");
     }
-    if (solution.ending == core::Ending::out_of_applications) {
-      warn("not converged: raise --max-applications, or loosen the tolerance");
-    } else if (solution.ending == core::Ending::tied) {
-      const bool is_single = settings.scheme.precision == core::Precision::single;
-      warn(fmt::format(
-          "not converged: parts of the core exchange almost no neutrons and have the same k to "
-          "rounding, so how they share the power is unknown. Solve each part alone{}",
-          is_single ? ", or leave out --precision single" : ""));
-    } else if (!solution.converged()) {
-      warn("not converged: no fundamental mode was found; raise the histories or the orders");
+    if (!solution.converged()) {
+      warn("not converged: " + why_unconverged(problem, settings, solution.ending, folder_));
     }
     return solution.converged() ? 0 : 1;
   }

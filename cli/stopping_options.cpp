@@ -45,7 +45,7 @@ core::Criteria StoppingOptions::criteria(kernels::Precision numbers) const {
     criteria.thresholds = {currents_epsilon_.value_or(default_epsilon),
                            eigenvalue_epsilon_.value_or(default_epsilon)};
   } else if (tolerance_) {
-    criteria = {.tolerance = *tolerance_};
+    criteria = core::criteria_for(*tolerance_, numbers);
   }
   criteria.most_applications = most_applications_.value_or(criteria.most_applications);
   if (criteria.most_applications < 1) {

@@ -17,6 +17,9 @@ class Anderson {
   /// Replaces the plain steps from `currents` and `log_k` with those to the next iterate.
   void accelerate(Span currents, double log_k, Span step, double& log_k_step);
 
+  /// The step that the last `accelerate` was given.
+  Span plain_step() const { return entries_.back().step; }
+
   /// Starts afresh, for a map that has changed.
   void forget();
 

@@ -51,7 +51,7 @@ void solve_by_arnoldi(Vectors& vectors, TabulatedOperator& sweep, kernels::Direc
       // Half of the tolerance on k is left for the outer iteration.
       const Distance at_best =
           distance_of({.lambda = 1, .residual = 2 * ritz.residual, .gap = ritz.gap}, sensitivity);
-      return criteria.met_by(at_best) || at_best.is_rounding() ||
+      return criteria.ended_by(at_best) ||
              ritz.residual <= inner_looseness * std::fabs(std::log(ritz.lambda));
     };
     const std::int64_t before = sweep.applications();
@@ -74,7 +74,7 @@ void solve_by_arnoldi(Vectors& vectors, TabulatedOperator& sweep, kernels::Direc
     mode.history.push_back(outer);
     mode.distance = distance_of(ritz, sensitivity);
 
-    if (criteria.met_by(mode.distance) || mode.distance.is_rounding()) {
+    if (criteria.ended_by(mode.distance)) {
       mode.ending = Ending::converged;
       return;
     }

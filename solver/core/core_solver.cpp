@@ -180,7 +180,7 @@ class CoreSolver {
                                  {method == Method::chebyshev, settings_.inner}, limits_, criteria,
                                  mode);
       }
-      if (mode.ending != Ending::converged || mode.distance.is_rounding() ||
+      if (mode.ending != Ending::converged || wanted.is_rounding(mode.distance) ||
           !corrector_->suits(mode.currents)) {
         return;
       }

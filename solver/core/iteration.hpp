@@ -25,8 +25,6 @@ struct Distance {
   double powers_error = 0;          ///< estimated, of the worst pin; 0 until it is looked at
 
   double worst_error() const { return std::max({currents_error, k_error, powers_error}); }
-  /// Whether FP64 can get no nearer.
-  bool is_rounding() const { return residual <= 2e-15 && k_change <= 1e-12; }
 };
 
 /// Thresholds on the residual and on the change of k.
@@ -39,6 +37,16 @@ struct Criteria {
   double tolerance = 1e-7;               ///< on the estimated errors
   std::optional<Thresholds> thresholds;  ///< replace the tolerance
   std::int64_t most_applications = 100'000;
+  Thresholds rounding{.currents = 2e-15, .eigenvalue = 1e-12};  ///< the numbers can get no nearer
+
+  /// Whether an iteration should end: the criteria are met, or only rounding is left.
+  bool ended_by(const Distance& distance) const {
+    return met_by(distance) || is_rounding(distance);
+  }
+
+  bool is_rounding(const Distance& distance) const {
+    return distance.residual <= rounding.currents && distance.k_change <= rounding.eigenvalue;
+  }
 
   bool met_by(const Distance& distance) const {
     if (thresholds) {

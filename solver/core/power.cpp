@@ -1,5 +1,6 @@
 #include "cometune/solver/core/power.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -10,8 +11,8 @@ namespace {
 /// chessboard has −λ beside λ.
 constexpr double shift = 0.1;
 
-/// The degree of one Chebyshev filter.
-constexpr int cycle_length = 24;
+/// The degree of one Chebyshev filter, where the inner iterations allow it.
+constexpr int longest_cycle = 24;
 
 /// The balance of currents with a larger error than this can point far from the answer.
 constexpr double roughly_settled = 0.01;
@@ -22,7 +23,8 @@ constexpr double roughly_settled = 0.01;
 /// iteration.
 class InnerIteration {
  public:
-  InnerIteration(Vectors& vectors, TabulatedOperator& sweep, bool chebyshev, Mode& mode)
+  InnerIteration(Vectors& vectors, TabulatedOperator& sweep, const PowerOptions& options,
+                 Mode& mode)
       : vectors_(vectors),
         sweep_(sweep),
         currents_(mode.currents),
@@ -30,7 +32,8 @@ class InnerIteration {
         previous_(vectors.zeros(currents_.size)),
         cycle_start_(vectors.zeros(currents_.size)),
         gap_(mode.gap),
-        roundness_(chebyshev ? std::min(1.0, 2 * mode.gap) : 1) {}
+        roundness_(options.chebyshev ? std::min(1.0, 2 * mode.gap) : 1),
+        cycle_length_(std::clamp(options.inner.most - 1, 1, longest_cycle)) {}
 
   /// Starts afresh, after a change of k.
   void restart() {
@@ -51,10 +54,10 @@ class InnerIteration {
 
   /// Moves the currents on from the last measurement.
   void advance() {
-    if (step_ % cycle_length == 0 && !start_cycle()) {
+    if (step_ % cycle_length_ == 0 && !start_cycle()) {
       return;
     }
-    const int degree = step_++ % cycle_length;
+    const int degree = step_++ % cycle_length_;
     const double focus_squared = 1 - roundness_;
     weight_ = degree == 0 ? 1 : 1 / (1 - focus_squared * (degree == 1 ? 2 : weight_) / 4);
     const double scale = degree == 0 ? 1 / length_ : 1;
@@ -72,7 +75,7 @@ class InnerIteration {
   double promise(double roundness) const {
     const double mode = 1 - gap_ / (1 + shift);
     const double minor_axis = std::sqrt(std::max(0.0, mode * mode - 1 + roundness));
-    return std::pow((mode + minor_axis) / (1 + std::sqrt(roundness)), cycle_length);
+    return std::pow((mode + minor_axis) / (1 + std::sqrt(roundness)), cycle_length_);
   }
 
   /// False if the last cycle had to be undone.
@@ -100,6 +103,7 @@ class InnerIteration {
   Vector cycle_start_;
   double gap_;
   double roundness_;  ///< (minor axis / major axis)² of the ellipse
+  int cycle_length_;  ///< a cycle must end, and be judged, before k changes
   int step_ = 0;
   double weight_ = 1;
   double length_ = 0;
@@ -114,7 +118,7 @@ void solve_by_power_iteration(Vectors& vectors, TabulatedOperator& sweep, RateMe
                               const PowerOptions& options, KLimits limits, const Criteria& criteria,
                               Mode& mode) {
   const std::int64_t last_application = sweep.applications() + criteria.most_applications;
-  InnerIteration inner(vectors, sweep, options.chebyshev, mode);
+  InnerIteration inner(vectors, sweep, options, mode);
   mode.k = limits.clamp(mode.k);
   while (true) {
     mode.checkpoint(mode);
@@ -127,7 +131,7 @@ void solve_by_power_iteration(Vectors& vectors, TabulatedOperator& sweep, RateMe
       outer.residuals.push_back(residual);
       mode.distance = {residual, 0, residual / mode.gap, 0};
       const bool enough =
-          ++outer.applications >= options.inner.least && criteria.met_by(mode.distance);
+          ++outer.applications >= options.inner.least && criteria.ended_by(mode.distance);
       if (enough || outer.applications >= options.inner.most ||
           sweep.applications() >= last_application) {
         break;
@@ -139,7 +143,7 @@ void solve_by_power_iteration(Vectors& vectors, TabulatedOperator& sweep, RateMe
     mode.distance.k_change = std::fabs(next_k / mode.k - 1);
     // The balance closes about half of the distance to the answer, or more.
     mode.distance.k_error = 2 * mode.distance.k_change;
-    if (criteria.met_by(mode.distance)) {
+    if (criteria.ended_by(mode.distance)) {
       mode.ending = Ending::converged;
     } else if (!(next_k > 0)) {
       mode.ending = Ending::stalled;

@@ -19,4 +19,12 @@ Criteria default_criteria(kernels::Precision numbers) {
   return {};
 }
 
+Criteria criteria_for(double tolerance, kernels::Precision numbers) {
+  Criteria criteria{.tolerance = tolerance};
+  if (numbers == kernels::Precision::float32) {
+    criteria.rounding = {.currents = 2e-7, .eigenvalue = 2e-6};
+  }
+  return criteria;
+}
+
 }  // namespace cometune::core

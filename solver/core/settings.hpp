@@ -60,4 +60,7 @@ struct SolveSettings {
 /// Single precision cannot reach the tolerance of double, and stops on the residual instead.
 Criteria default_criteria(kernels::Precision numbers);
 
+/// Stops on the estimated errors, or short of them where these numbers can get no nearer.
+Criteria criteria_for(double tolerance, kernels::Precision numbers);
+
 }  // namespace cometune::core

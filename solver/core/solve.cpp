@@ -64,12 +64,26 @@ Solution solve_in_span(const Part& part, SharedLibrary& library, SolveSettings s
       }
     }
   }
-  throw Failure(fmt::format(
-      "k did not settle in the span of any of {} libraries; raise the histories or the orders",
-      most_libraries));
+  throw Failure(fmt::format("k did not settle in the span of any of {} libraries; {}",
+                            most_libraries, remedy_for_no_mode(part.problem())));
 }
 
 }  // namespace
+
+std::string remedy_for_no_mode(const model::Problem& problem) {
+  // So few neutrons leave by the ends of such a mesh that noise can outweigh them.
+  constexpr double slender = 20;
+  const model::MeshType& tallest = *std::ranges::max_element(
+      problem.types, {}, [](const model::MeshType& type) { return type.shape.height; });
+  const double slenderness = tallest.shape.height / tallest.shape.pitch;
+  if (slenderness < slender) {
+    return "raise the histories or the orders";
+  }
+  return fmt::format(
+      "raise the histories or the orders. The mesh '{}' is {:.0f} times as tall as wide: unless it "
+      "is void, give its layer more `meshes`",
+      tallest.name, slenderness);
+}
 
 void require_memory(const Part& part, const SolveSettings& settings) {
   MemoryNeed need;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "cometune/solver/core/parts/part.hpp"
 #include "cometune/solver/core/settings.hpp"
 #include "cometune/solver/core/solution.hpp"
@@ -14,5 +16,8 @@ void require_memory(const Part& part, const SolveSettings& settings);
 /// A checkpoint of the same problem takes the place of the settings' start. All ranks of the
 /// part's team call this together.
 Solution solve(const Part& part, SolveSettings settings);
+
+/// What to change in a problem whose fundamental mode was not found.
+std::string remedy_for_no_mode(const model::Problem& problem);
 
 }  // namespace cometune::core

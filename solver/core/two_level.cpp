@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
+#include <limits>
 
 #include "cometune/solver/core/anderson.hpp"
 
@@ -17,6 +19,40 @@ constexpr double newton_shortfall = 4;
 /// The low-order k may lie outside the limits when the full one does not, so the high orders get
 /// this many steps to bring it back.
 constexpr int most_steps_at_limit = 8;
+
+/// How fast the steps shrink, and so how many more of them lie ahead.
+class Pace {
+ public:
+  void note(double step_size) {
+    constexpr std::size_t most_sizes = 6;
+    if (sizes_.size() == most_sizes) {
+      sizes_.pop_front();
+    }
+    sizes_.push_back(step_size);
+  }
+
+  /// From the errors as the sizes of a step, those that are left when it has been taken.
+  Distance after_step(Distance distance) const {
+    // Rounding, or one lucky step, can feign any ratio.
+    constexpr double least_ratio = 1.0 / 3;
+    constexpr double largest_ratio = 0.8;
+    if (sizes_.size() < 2 || !(sizes_.front() > 0)) {
+      return distance;
+    }
+    const auto steps = static_cast<double>(sizes_.size() - 1);
+    const double ratio =
+        std::clamp(std::pow(sizes_.back() / sizes_.front(), 1 / steps), least_ratio, largest_ratio);
+    const double steps_ahead = ratio / (1 - ratio);
+    distance.k_error *= steps_ahead;
+    // A slow tilt can hide under fast modes. It hardly moves k.
+    distance.currents_error *= std::max(steps_ahead, 1.0);
+    distance.powers_error *= std::max(steps_ahead, 1.0);
+    return distance;
+  }
+
+ private:
+  std::deque<double> sizes_;
+};
 
 void exact_residual(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction,
                     const Mode& mode, Span residual) {
@@ -47,7 +83,8 @@ void widen_errors(Vectors& vectors, Corrector& corrector, Span step, double log_
   distance.currents_error =
       std::max(distance.currents_error, vectors.norm(step) / vectors.norm(mode.currents));
   if (corrector.direction() == kernels::Direction::forward) {
-    distance.powers_error = corrector.power_change(mode, step, log_k_step);
+    distance.powers_error =
+        std::max(distance.powers_error, corrector.power_change(mode, step, log_k_step));
   }
 }
 
@@ -59,6 +96,7 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
   const Vector step = vectors.zeros(mode.currents.size);
   Anderson anderson(vectors);
   Patience patience;
+  Pace pace;
   corrector.normalise(mode.currents);
   double log_k = std::log(mode.k);
   bool exact = true;
@@ -80,17 +118,24 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
       fast->anchor(mode.currents, mode.k, step);
       anderson.forget();
     }
-    double log_k_step = take_bearings(vectors, corrector, step, mode);
+    const double plain_log_k_step = take_bearings(vectors, corrector, step, mode);
+    double log_k_step = plain_log_k_step;
     const double next_k = std::exp(log_k + log_k_step);
     const double error = mode.distance.currents_error + mode.distance.k_error;
     anchor_error = exact ? error : anchor_error;
+    pace.note(error);
 
     // A Newton step falls short of slow modes of high order, and the mixed step does not.
     anderson.accelerate(mode.currents, log_k, step, log_k_step);
-    if (criteria.met_by(mode.distance)) {
+    if (criteria.met_by(pace.after_step(mode.distance))) {
       widen_errors(vectors, corrector, step, log_k_step, mode);
+    }
+    // Mixing can also cancel a slow tilt of the powers that the Newton step shows.
+    if (criteria.met_by(pace.after_step(mode.distance))) {
+      widen_errors(vectors, corrector, anderson.plain_step(), plain_log_k_step, mode);
       mode.distance.powers_error *= exact && fast != nullptr ? newton_shortfall : 1;
     }
+    mode.distance = pace.after_step(mode.distance);
     const bool close_enough = criteria.met_by(mode.distance);
     if (close_enough && exact) {
       vectors.combine(mode.currents, {{1, mode.currents}, {1, step}});
@@ -118,9 +163,18 @@ void estimate_errors(Vectors& vectors, TabulatedOperator& sweep, Corrector& corr
   const Vector step = vectors.zeros(mode.currents.size);
   corrector.normalise(mode.currents);
   exact_residual(vectors, sweep, corrector.direction(), mode, step);
+  const double residual = vectors.norm(step);
   const double log_k_step = corrector.step(step);
+  // Only rounding magnifies a residual so much: the low-order solve has diverged.
+  const double rounding = vectors.precision() == kernels::Precision::float32
+                              ? std::numeric_limits<float>::epsilon()
+                              : std::numeric_limits<double>::epsilon();
+  if (!(rounding * vectors.norm(step) <= residual)) {
+    return;
+  }
   mode.distance.k_error = 0;
   mode.distance.currents_error = 0;
+  mode.distance.powers_error = 0;
   widen_errors(vectors, corrector, step, log_k_step, mode);
 }
 

@@ -11,7 +11,8 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
                          Corrector& corrector, KLimits limits, const Criteria& criteria,
                          Mode& mode);
 
-/// Sets a mode's estimated errors from one step of the corrector, which is not taken.
+/// Sets a mode's estimated errors from one step of the corrector, which is not taken. If that step
+/// diverges, the estimates stay.
 void estimate_errors(Vectors& vectors, TabulatedOperator& sweep, Corrector& corrector, Mode& mode);
 
 }  // namespace cometune::core

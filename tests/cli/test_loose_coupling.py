@@ -13,12 +13,14 @@ materials:
          scatter: [[0.27, 0.02], [0, 0.9]]}
   rich: {total: [0.3, 1.0], nu_fission: [0.0088, 0.264], chi: [1, 0],
          scatter: [[0.27, 0.02], [0, 0.9]]}
+  lean: {total: [0.3, 1.04], nu_fission: [0.005, 0.15], chi: [1, 0],
+         scatter: [[0.27, 0.02], [0, 0.9]]}
   water: {total: [0.25, 2.0], scatter: [[0.2, 0.049], [0, 1.98]]}
   ink: {total: [1.0, 2.0], scatter: [[0.1, 0.01], [0, 0.1]]}
 universes:
   corner: {lattice: {shape: square, pitch: 10, legend: {R: rich, I: ink}, map: [R I, I I]}}
 """
-FILLS = {"F": "fuel", "W": "water", "I": "ink"} | {
+FILLS = {"F": "fuel", "L": "lean", "W": "water", "I": "ink"} | {
     symbol: f"{{fill: corner, rotate: {90 * turns}}}" for turns, symbol in enumerate("abcd")
 }
 SLAB = "{sides: reflective, east: vacuum, west: vacuum}"
@@ -176,3 +178,33 @@ def test_a_small_residual_that_hides_a_large_error_gets_a_warning(
     options = ["--currents-epsilon", threshold, "--eigenvalue-epsilon", threshold]
     done = cometune("solve", problem, "--method", "power", *options, "-o", "out")
     assert ("the powers may be off by" in done.stderr) == warns
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--precision", "single"],
+        *(["--tolerance", tolerance] for tolerance in ("1e-2", "1e-3", "1e-4", "1e-5", "1e-6")),
+    ],
+)
+def test_the_stated_error_covers_a_slow_tilt_within_a_factor_of_ten(module_cometune, options):
+    """Lean fuel is no shield, but the power shifts slowly between the blocks that it parts."""
+    cometune = module_cometune
+    problem = core(cometune, ["LLLLFFFFFFLLLLLLLLFFFFFFLLLLL"], pitch=10, boundary=SLAB)
+    cometune("solve", problem, "--tolerance", "1e-11", "-o", "gold")
+    allowed = (
+        10 * cometune.json("solve", problem, *options, "-o", "out")["estimated_error"]["powers"]
+    )
+    expected = pytest.approx(mesh_powers(cometune.folder / "gold"), rel=allowed)
+    assert mesh_powers(cometune.folder / "out") == expected
+
+
+@pytest.mark.parametrize("method", ["two-level", "arnoldi"])
+def test_a_core_too_long_for_single_precision_states_a_likely_error(module_cometune, method):
+    """The low-order Newton step diverges there, and can be 1e18 times the currents."""
+    cometune = module_cometune
+    problem = stack(cometune, "{height: 4000, meshes: 400, map: [F]}", pitch=10)
+    summary = cometune.json(
+        "solve", problem, "--method", method, "--precision", "single", "-o", "out"
+    )
+    assert 1e-4 < summary["estimated_error"]["currents"] < 20

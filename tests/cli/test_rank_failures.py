@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -86,3 +87,16 @@ def test_a_build_without_mpi_refuses_several_ranks(cometune):
     cometune.environment |= {"OMPI_COMM_WORLD_SIZE": "2", "OMPI_COMM_WORLD_RANK": "0"}
     done = cometune("solve", small_core(cometune.folder, ["F"]), "-o", "out", status=2)
     assert "this build has no MPI" in done.stderr
+
+
+def test_ranks_refuse_a_core_too_large_with_its_own_need(cometune):
+    """Even the sample that they time before they divide it is too large."""
+    path = small_core(cometune.folder, ["F"])
+    layers = f"layers: [{{height: 1000, meshes: 1000, map: {[' '.join('F' * 30)] * 30}}}]"
+    text = path.read_text().replace('map: ["F"]', layers)
+    path.write_text(text.replace("reflective", "reflective, bottom: vacuum, top: vacuum"))
+    words = ["solve", path, "-o", "out", "--device", "cpu", "--space", "16", "--angle", "12"]
+    (alone,) = messages(cometune(*words, status=1))
+    (divided,) = messages(on_ranks(cometune, 2)(*words, status=1))
+    need = re.search(r"needs about \S+ GB", alone)[0]
+    assert need in divided

@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -89,9 +90,9 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _announce(case: Case) -> None:
+def _announce(setting_name: str, case: Case) -> None:
     print(
-        f"{case.series}, {case.setting:g}: Δk {case.k_error_pcm:+.3g} pcm, pins "
+        f"{case.series}, {setting_name} {case.setting:g}: Δk {case.k_error_pcm:+.3g} pcm, pins "
         f"{case.pin_mean_percent:.3g}% mean and {case.pin_largest_percent:.3g}% largest, "
         f"{case.applications} applications{'' if case.converged else ', not converged'}",
         file=sys.stderr,
@@ -130,7 +131,8 @@ def _run(options: argparse.Namespace) -> Study:
         standard = load_results(options.against) if options.against else None
         given |= {"spaces": options.space, "angles": options.angle, "standard": standard}
     chosen = {name: value for name, value in given.items() if value is not None}
-    return run(options.problem, listener=_announce, **chosen)
+    setting_name = "threshold" if options.kind == "convergence" else "space"
+    return run(options.problem, listener=partial(_announce, setting_name), **chosen)
 
 
 def main(words: list[str]) -> None:

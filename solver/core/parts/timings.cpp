@@ -55,7 +55,13 @@ double Timings::mesh_seconds(const model::Problem& problem, int type, int meshes
   return stored(sample, [&] {
     const model::Problem uniform = uniform_sample(problem, type, meshes);
     const Part whole(uniform);
-    require_memory(whole, settings_);
+    try {
+      require_memory(whole, settings_);
+    } catch (const OutOfMemory&) {
+      // The user must hear the need of the core, not that of its sample.
+      require_memory(Part(problem), settings_);
+      throw;
+    }
     const Blueprint blueprint(sweep_job(uniform, settings_.scheme), whole, settings_.device);
     Vectors vectors(settings_.device, settings_.scheme.numbers());
     const Vector matrices = vectors.zeros(blueprint.matrices_size());

@@ -1,0 +1,41 @@
+"""How a solve ends when its tolerance is out of reach, and what it then advises."""
+
+import json
+
+import pytest
+from one_group import small_core
+
+ROWS = ["F F F P P P P P P P W W"] * 2
+BOUNDARY = "{sides: reflective, east: vacuum}"
+
+
+@pytest.mark.parametrize("most_inner", [2, 5, 10, 20])
+def test_chebyshev_converges_with_fewer_inner_iterations_than_its_degree(
+    module_cometune, most_inner
+):
+    cometune = module_cometune
+    words = ["solve", small_core(cometune.folder, ROWS, boundary=BOUNDARY), "-o", "out"]
+    usual = cometune.json(*words)
+    options = ["--method", "chebyshev", "--max-inner", most_inner, "--max-applications", 5000]
+    assert cometune.json(*words, *options)["k"] == pytest.approx(usual["k"], abs=1e-6)
+
+
+@pytest.mark.parametrize("method", ["two-level", "arnoldi", "chebyshev", "power"])
+def test_single_precision_stops_at_its_rounding_and_says_so(module_cometune, method):
+    cometune = module_cometune
+    words = ["solve", small_core(cometune.folder, ROWS, boundary=BOUNDARY), "-o", "out"]
+    usual = cometune.json(*words)
+    options = ["--precision", "single", "--tolerance", "1e-9", "--max-applications", 5000]
+    done = cometune(*words, "--method", method, *options, "--json")
+    assert "rounding leaves the powers known only to" in done.stderr
+    assert json.loads(done.stdout)["k"] == pytest.approx(usual["k"], abs=1e-5)
+
+
+def test_an_unconverged_solve_doubts_its_estimate_and_can_be_continued(module_cometune):
+    cometune = module_cometune
+    words = ["solve", small_core(cometune.folder, ROWS, boundary=BOUNDARY), "--method", "power"]
+    done = cometune(*words, "-o", "short", "--max-applications", 200, status=1)
+    assert "unconverged, so it may be far larger" in done.stdout
+    assert "--start-from short goes on from here" in done.stderr
+    continued = cometune.json(*words, "-o", "out", "--start-from", "short")
+    assert continued["applications"] < cometune.json(*words, "-o", "out")["applications"]
