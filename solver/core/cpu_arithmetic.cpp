@@ -60,7 +60,8 @@ class CpuArithmetic : public Arithmetic {
     }
   }
 
-  void dots_by_group(const Groups& groups, Span first, Span second) override {
+  std::vector<double> dots_by_group(const Groups& groups, Span first, Span second) override {
+    std::vector<double> sums(groups.count);
 #pragma omp parallel for if (first.size > worth_threads)
     for (int group = 0; group < groups.count; ++group) {
       double sum = 0;
@@ -68,8 +69,9 @@ class CpuArithmetic : public Arithmetic {
         const std::int64_t start = std::int64_t{groups.members[index]} * groups.width;
         sum += dot(numbers(first) + start, numbers(second) + start, groups.width);
       }
-      groups.values[group] = sum;
+      sums[group] = sum;
     }
+    return sums;
   }
 
   void add_by_group(const Groups& groups, Span shape, Span base, Span result) override {

@@ -41,16 +41,19 @@ std::vector<double> passing_in(const Part& part, const Responses& responses, con
   const model::MeshShape& shape = problem.types.front().shape;
   const int faces = shape.faces();
   std::vector<double> passing(part.meshes().size() * faces * faces);
+  std::vector<int> in_core(faces);
   for (std::size_t place = 0; place < part.meshes().size(); ++place) {
     const model::Mesh& mesh = problem.meshes[part.meshes()[place]];
-    const model::Motion turn{mesh.turns};
+    for (int face = 0; face < faces; ++face) {
+      in_core[face] = model::Motion{mesh.turns}.face(shape, face);
+    }
     auto next = transmissions[mesh.type].begin();
     for (int face = 0; face < faces; ++face) {
-      const std::size_t entry = place * faces + turn.face(shape, face);
+      const std::size_t entry = place * faces + in_core[face];
       for (int group = 0; group < problem.groups; ++group) {
         const double incoming = rates.incoming[entry * problem.groups + group];
         for (int exit = 0; exit < faces; ++exit) {
-          passing[entry * faces + turn.face(shape, exit)] += incoming * *next++;
+          passing[entry * faces + in_core[exit]] += incoming * *next++;
         }
       }
     }

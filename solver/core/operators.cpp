@@ -57,6 +57,7 @@ Operators::Operators(Vectors& vectors, const Part& part, const Responses& respon
   Drafting of_low_sweep([&] { return low_job; }, Plans::both_directions, part, settings);
   Drafting of_reactions([&] { return reaction_job(problem, settings.scheme); }, Plans::forward,
                         part, settings);
+  std::vector<UploadedTable> full_tables = upload_full_order(responses);
   tabulate_low_order(responses);
 
   Draft reactions = of_reactions.finish();
@@ -66,13 +67,15 @@ Operators::Operators(Vectors& vectors, const Part& part, const Responses& respon
   Draft full = of_sweep.finish();
   kernels.sweep = full.blueprint.choice();
   sweep = std::make_unique<TabulatedOperator>(full.make_operator(vectors));
-  upload_full_order(responses);
+  for (UploadedTable& table : full_tables) {
+    sweep->add(std::move(table));
+  }
 
   Draft low = of_low_sweep.finish();
   kernels.low_order = low.blueprint.choice();
   low_sweep = std::make_unique<TabulatedOperator>(low.make_operator(vectors));
   for (const Table& table : low_tables) {
-    low_sweep->add(table);
+    low_sweep->upload(table);
   }
 
   const double seconds = full.blueprint.seconds();
@@ -105,16 +108,18 @@ void Operators::tabulate_low_order(const Responses& responses) {
   }
 }
 
-void Operators::upload_full_order(const Responses& responses) {
+std::vector<UploadedTable> Operators::upload_full_order(const Responses& responses) {
   const response::Basis basis(part_.problem());
+  std::vector<UploadedTable> tables;
   for (const int type : part_.types()) {
     const response::Response& response = *responses[type];
     if (settings_.scheme.symmetry) {
-      sweep->add({response.grid, response.currents});
+      tables.push_back({response.grid, vectors_.upload(response.currents)});
     } else {
-      sweep->add({response.grid, unsplit_currents(basis, response)});
+      tables.push_back({response.grid, vectors_.upload(unsplit_currents(basis, response))});
     }
   }
+  return tables;
 }
 
 void Operators::plan_fast_residuals(double exact_seconds) {

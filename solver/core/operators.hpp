@@ -27,7 +27,7 @@ class Operators {
 
  private:
   void tabulate_low_order(const Responses& responses);
-  void upload_full_order(const Responses& responses);
+  std::vector<UploadedTable> upload_full_order(const Responses& responses);
   void plan_fast_residuals(double exact_seconds);
 
   Vectors& vectors_;

@@ -36,7 +36,7 @@ class Deviations {
     for (std::size_t index = 0; index < low_tables_.size(); ++index) {
       const response::Response& response = *responses_[part_.types()[index]];
       const std::size_t size = low_tables_[index].values.size();
-      change.add({response.grid, of_batch(response.batch_deviations, batch, size)});
+      change.upload({response.grid, of_batch(response.batch_deviations, batch, size)});
     }
     return apply(change, currents, k);
   }
@@ -45,7 +45,7 @@ class Deviations {
     TabulatedOperator change(vectors_, reactions_, reactions_.make_plan());
     for (const int type : part_.types()) {
       const std::size_t rows = response::reaction_rows(part_.problem().types[type]).count();
-      change.add(
+      change.upload(
           {{}, of_batch(responses_[type]->batch_reactions, batch, rows * basis_.mesh_size())});
     }
     return fissions_in(part_, vectors_.download(apply(change, currents, k)));

@@ -84,7 +84,7 @@ RateMeter::RateMeter(Vectors& vectors, const Part& part, const Responses& respon
       other_rows_(vectors.zeros(rows_.size)),
       is_pin_(vectors.upload(pin_marks(part, rows_.size))) {
   for (const int type : part.types()) {
-    reactions_.add({responses[type]->grid, responses[type]->reactions});
+    reactions_.upload({responses[type]->grid, responses[type]->reactions});
   }
 }
 

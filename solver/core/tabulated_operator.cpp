@@ -14,10 +14,9 @@ TabulatedOperator::TabulatedOperator(Vectors& vectors, const Blueprint& blueprin
       matrices_(vectors.zeros(blueprint.matrices_size())),
       plan_(std::move(plan)) {}
 
-void TabulatedOperator::add(const Table& table) {
-  const std::int64_t size = std::ssize(table.values) / table.grid.size();
-  tables_.push_back(
-      {table.grid, vectors_.upload(table.values), vectors_.part(matrices_, tabulated_, size)});
+void TabulatedOperator::add(UploadedTable table) {
+  const std::int64_t size = table.values.size / table.grid.size();
+  tables_.push_back({std::move(table), vectors_.part(matrices_, tabulated_, size)});
   tabulated_ += size;
 }
 

@@ -16,6 +16,11 @@ struct Table {
   std::span<const double> values;
 };
 
+struct UploadedTable {
+  response::KGrid grid;
+  Vector values;
+};
+
 /// A workload whose matrices depend on k. Its tables live on the device and are interpolated there.
 class TabulatedOperator {
  public:
@@ -23,8 +28,9 @@ class TabulatedOperator {
   TabulatedOperator(Vectors& vectors, const Blueprint& blueprint,
                     std::unique_ptr<kernels::Plan> plan);
 
-  /// Uploads the next table. They follow one another as the matrices do in the workload.
-  void add(const Table& table);
+  /// Tables follow one another as the matrices do in the workload.
+  void add(UploadedTable table);
+  void upload(const Table& table) { add({table.grid, vectors_.upload(table.values)}); }
 
   void set_k(double k);
 
@@ -41,9 +47,7 @@ class TabulatedOperator {
   std::int64_t applications() const { return applications_; }
 
  private:
-  struct DeviceTable {
-    response::KGrid grid;
-    Vector values;
+  struct DeviceTable : UploadedTable {
     Span matrices;
   };
 

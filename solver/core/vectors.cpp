@@ -114,9 +114,7 @@ Groups Vectors::groups(const std::vector<int>& of_runs, int count, std::int64_t 
 }
 
 std::vector<double> Vectors::dots_by_group(const Groups& groups, Span first, Span second) {
-  arithmetic_->dots_by_group(groups, first, second);
-  std::vector<double> sums(groups.count);
-  device_->download(sums.data(), groups.values, sizeof(double) * sums.size());
+  std::vector<double> sums = arithmetic_->dots_by_group(groups, first, second);
   if (team_ != nullptr) {
     team_->sum(sums);
   }

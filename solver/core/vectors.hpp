@@ -72,8 +72,8 @@ class Arithmetic {
 
   virtual void copy_runs(Span from, Span to, Runs runs) = 0;
 
-  /// Sets each group's value to the dot product over its runs.
-  virtual void dots_by_group(const Groups& groups, Span first, Span second) = 0;
+  /// The dot product over each group's runs.
+  virtual std::vector<double> dots_by_group(const Groups& groups, Span first, Span second) = 0;
 
   /// result = base + its group's value · shape; the result may be either, or both.
   virtual void add_by_group(const Groups& groups, Span shape, Span base, Span result) = 0;

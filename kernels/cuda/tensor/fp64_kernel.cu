@@ -2,12 +2,13 @@
 // the caller's matrices and input. In a tile of 128 rows:
 //
 //              instances  0-7  8-15  16-23  24-31  ...
-//   rows   0- 31   warps   0     4     0      4
-//   rows  32- 63           1     5     1      5
-//   rows  64- 95           2     6     2      6
-//   rows  96-127           3     7     3      7
+//   rows   0- 31   warps   0     1     0      1
+//   rows  32- 63           2     3     2      3
+//   rows  64- 95           5     4     5      4
+//   rows  96-127           7     6     7      6
 //
-// Fragments alternate between two warps, so that a narrow tile saves time in all of them.
+// Fragments alternate between two warps, so that a narrow tile saves time in all of them. Warps w
+// and w + 4 share a tensor core, so a tile of up to 64 rows saves time on all four of those.
 // As many warps again do nothing but gather the operands into a ring of stages.
 //
 // The instruction gives a thread rows r and r + 8 and columns c and c + 4. Here these stand for
@@ -95,8 +96,9 @@ class WarpTile {
     const double2* instances;
   };
 
-  __device__ static int side() { return threadIdx.x / shape.rows; }
-  __device__ static int first_row() { return threadIdx.x % shape.rows / 32 * 32; }
+  __device__ static int warp() { return threadIdx.x / 32; }
+  __device__ static int side() { return (warp() + warp() / 4) % 2; }
+  __device__ static int first_row() { return warp() / 2 * 32; }
   __device__ static int own_row(int band) {
     return first_row() + 16 * band + threadIdx.x % 32 / 4 * 2;
   }

@@ -30,7 +30,7 @@ class Fp64Loader {
  public:
   __device__ Fp64Loader(const Fp64Product& product, const GroupView& group, const Tile& tile,
                         int segment)
-      : columns_left_(group.columns(segment)) {
+      : columns_left_(group.columns(segment)), has_rows_(own_row() < tile.rows) {
     find_rows(product.matrices, group, tile, segment);
     find_vectors(product.input, group, tile, segment);
   }
@@ -39,7 +39,9 @@ class Fp64Loader {
 
   /// Starts the copies of the segment's next columns; beyond its end they are zeros.
   __device__ void fill(double* stage) {
-    copy_matrix(shared_address(stage));
+    if (has_rows_) {
+      copy_matrix(shared_address(stage));
+    }
     copy_vectors(shared_address(stage));
     columns_left_ -= fp64_columns;
   }
@@ -59,7 +61,6 @@ class Fp64Loader {
     return reinterpret_cast<std::uintptr_t>(pointer) % 16 == 0;
   }
 
-  /// Rows beyond the tile's are zeros.
   __device__ void find_rows(const double* matrices, const GroupView& group, const Tile& tile,
                             int segment) {
 #pragma unroll
@@ -143,6 +144,7 @@ class Fp64Loader {
   }
 
   int columns_left_;
+  bool has_rows_;  ///< the sums of rows beyond the tile's are never written
   int vector_count_ = 0;
   const double* rows_[2] = {};
   std::int64_t strides_[2] = {};

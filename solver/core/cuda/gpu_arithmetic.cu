@@ -165,30 +165,52 @@ __global__ void add_from_floats(const float* from, Real* to, std::int64_t size) 
   }
 }
 
+/// Pinned host memory that kernels write their sums to. A solve waits for some thousand sums, and
+/// a copy would double each wait.
+class Mailbox {
+ public:
+  double* room_for(int count) {
+    if (count > capacity_) {
+      constexpr int least_capacity = 4096;
+      const int capacity = std::max(count, least_capacity);
+      void* data = nullptr;
+      kernels::cuda::check(cudaMallocHost(&data, sizeof(double) * capacity), "pinning memory");
+      sums_.reset(static_cast<double*>(data));
+      capacity_ = capacity;
+    }
+    return sums_.get();
+  }
+
+  std::vector<double> wait_for(int count) const {
+    kernels::cuda::check(cudaStreamSynchronize(nullptr), "waiting for dot products");
+    return {sums_.get(), sums_.get() + count};
+  }
+
+ private:
+  std::unique_ptr<double, cudaError_t (*)(void*)> sums_{nullptr, cudaFreeHost};
+  int capacity_ = 0;
+};
+
 template <class Real>
 class GpuArithmetic : public Arithmetic {
  public:
   explicit GpuArithmetic(kernels::Device& device)
       : device_(device),
         most_blocks_(8 * device.info().units),
-        scratch_(device.allocate(sizeof(double) * most_terms * (most_blocks_ + 1))) {}
+        scratch_(device.allocate(sizeof(double) * most_terms * most_blocks_)) {}
 
   std::vector<double> dots(std::span<const Span> many, Span one) override {
     Operands<Real> operands;
     for (const Span& vector : many) {
       operands.vectors[operands.count++] = numbers(vector);
     }
-    auto* sums = static_cast<double*>(scratch_.get());
-    double* partial = sums + most_terms;
+    auto* partial = static_cast<double*>(scratch_.get());
     const int blocks = blocks_for(one.size);
     const dim3 grid(blocks, (operands.count + dots_per_pass - 1) / dots_per_pass);
     partial_dots<<<grid, threads>>>(operands, numbers(one), one.size, partial);
-    finish_dots<<<operands.count, threads>>>(partial, blocks, sums);
+    finish_dots<<<operands.count, threads>>>(partial, blocks, mailbox_.room_for(operands.count));
     kernels::cuda::check_launch("dot products");
-
-    std::vector<double> result(many.size());
-    device_.download(result.data(), sums, sizeof(double) * result.size());
-    return result;
+    return mailbox_.wait_for(operands.count);
   }
 
   void combine(Span result, std::span<const Term> terms) override {
@@ -207,10 +229,12 @@ class GpuArithmetic : public Arithmetic {
     kernels::cuda::check_launch("strided copy");
   }
 
-  void dots_by_group(const Groups& groups, Span first, Span second) override {
+  std::vector<double> dots_by_group(const Groups& groups, Span first, Span second) override {
     dots_of_groups<<<groups.count, threads>>>(groups.members, groups.starts, groups.width,
-                                              numbers(first), numbers(second), groups.values);
+                                              numbers(first), numbers(second),
+                                              mailbox_.room_for(groups.count));
     kernels::cuda::check_launch("dot products by group");
+    return mailbox_.wait_for(groups.count);
   }
 
   void add_by_group(const Groups& groups, Span shape, Span base, Span result) override {
@@ -253,6 +277,7 @@ class GpuArithmetic : public Arithmetic {
   kernels::Device& device_;
   int most_blocks_;
   kernels::Buffer scratch_;
+  Mailbox mailbox_;
 };
 
 }  // namespace
