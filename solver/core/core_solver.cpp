@@ -180,13 +180,12 @@ class CoreSolver {
                                  {method == Method::chebyshev, settings_.inner}, limits_, criteria,
                                  mode);
       }
-      if (mode.ending != Ending::converged || wanted.is_rounding(mode.distance) ||
-          !corrector_->suits(mode.currents)) {
+      if (mode.ending != Ending::converged || !corrector_->suits(mode.currents)) {
         return;
       }
       const double claimed = mode.distance.worst_error();
       estimate_errors(vectors_, sweep, *corrector_, mode);
-      if (wanted.met_by(mode.distance)) {
+      if (wanted.ended_by(mode.distance)) {
         return;
       }
       criteria.tolerance = 0.5 * claimed * wanted.tolerance / mode.distance.worst_error();

@@ -20,6 +20,9 @@ constexpr double newton_shortfall = 4;
 /// this many steps to bring it back.
 constexpr int most_steps_at_limit = 8;
 
+/// Steps that stop shrinking above this size are a stall, however small the residual.
+constexpr double largest_noise = 1e-3;
+
 /// How fast the steps shrink, and so how many more of them lie ahead.
 class Pace {
  public:
@@ -124,25 +127,31 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
     const double error = mode.distance.currents_error + mode.distance.k_error;
     anchor_error = exact ? error : anchor_error;
     pace.note(error);
+    const bool is_stuck = patience.runs_out(error);
+    const bool is_at_floor =
+        is_stuck && error < largest_noise && criteria.is_rounding(mode.distance);
+    const auto may_end = [&] {
+      return is_at_floor || criteria.met_by(pace.after_step(mode.distance));
+    };
 
     // A Newton step falls short of slow modes of high order, and the mixed step does not.
     anderson.accelerate(mode.currents, log_k, step, log_k_step);
-    if (criteria.met_by(pace.after_step(mode.distance))) {
+    if (may_end()) {
       widen_errors(vectors, corrector, step, log_k_step, mode);
     }
     // Mixing can also cancel a slow tilt of the powers that the Newton step shows.
-    if (criteria.met_by(pace.after_step(mode.distance))) {
+    if (may_end()) {
       widen_errors(vectors, corrector, anderson.plain_step(), plain_log_k_step, mode);
       mode.distance.powers_error *= exact && fast != nullptr ? newton_shortfall : 1;
     }
+    const bool close_enough = may_end();
     mode.distance = pace.after_step(mode.distance);
-    const bool close_enough = criteria.met_by(mode.distance);
     if (close_enough && exact) {
       vectors.combine(mode.currents, {{1, mode.currents}, {1, step}});
       mode.k = std::exp(log_k + log_k_step);
       mode.history.back().k = mode.k;
       mode.ending = Ending::converged;
-    } else if (patience.runs_out(error)) {
+    } else if (is_stuck) {
       mode.ending = Ending::stalled;
     } else if (steps_at_limit >= most_steps_at_limit && limits.clamp(next_k) == mode.k) {
       mode.k = std::clamp(next_k, mode.k / 2, 2 * mode.k);

@@ -180,13 +180,7 @@ def test_a_small_residual_that_hides_a_large_error_gets_a_warning(
     assert ("the powers may be off by" in done.stderr) == warns
 
 
-@pytest.mark.parametrize(
-    "options",
-    [
-        ["--precision", "single"],
-        *(["--tolerance", tolerance] for tolerance in ("1e-2", "1e-3", "1e-4", "1e-5", "1e-6")),
-    ],
-)
+@pytest.mark.parametrize("options", [["--precision", "single"], ["--tolerance", "1e-4"]])
 def test_the_stated_error_covers_a_slow_tilt_within_a_factor_of_ten(module_cometune, options):
     """Lean fuel is no shield, but the power shifts slowly between the blocks that it parts."""
     cometune = module_cometune

@@ -2,6 +2,7 @@
 
 import json
 
+import h5py
 import pytest
 from one_group import small_core
 
@@ -13,8 +14,10 @@ BOUNDARY = "{sides: reflective, east: vacuum}"
 def test_chebyshev_converges_with_fewer_inner_iterations_than_its_degree(
     module_cometune, most_inner
 ):
+    """Fine meshes give the complex eigenvalues that a filter must notice, and adapt to."""
     cometune = module_cometune
-    words = ["solve", small_core(cometune.folder, ROWS, boundary=BOUNDARY), "-o", "out"]
+    rows = [" ".join("F" * 14 + "WW")] * 6
+    words = ["solve", small_core(cometune.folder, rows, pitch=1.5, boundary=BOUNDARY), "-o", "out"]
     usual = cometune.json(*words)
     options = ["--method", "chebyshev", "--max-inner", most_inner, "--max-applications", 5000]
     assert cometune.json(*words, *options)["k"] == pytest.approx(usual["k"], abs=1e-6)
@@ -29,6 +32,28 @@ def test_single_precision_stops_at_its_rounding_and_says_so(module_cometune, met
     done = cometune(*words, "--method", method, *options, "--json")
     assert "rounding leaves the powers known only to" in done.stderr
     assert json.loads(done.stdout)["k"] == pytest.approx(usual["k"], abs=1e-5)
+
+
+def pin_powers(folder):
+    with h5py.File(folder / "results.h5") as results:
+        return results["pins/power"][:]
+
+
+@pytest.mark.parametrize("method", ["two-level", "arnoldi", "chebyshev", "power"])
+@pytest.mark.parametrize("tolerance", ["3e-4", "3e-5", "1e-6", "1e-9"])
+def test_single_precision_states_its_error_within_a_factor_of_ten(
+    module_cometune, method, tolerance
+):
+    cometune = module_cometune
+    words = ["solve", small_core(cometune.folder, ROWS, boundary=BOUNDARY), "-o"]
+    cometune(*words, "gold", "--tolerance", "1e-11")
+    options = ["--method", method, "--precision", "single", "--tolerance", tolerance]
+    summary = cometune.json(*words, "out", *options)
+    assert summary["method"] == method
+    allowed = 10 * summary["estimated_error"]["powers"]
+    # No pin counts as fainter than a thousandth of the mean.
+    expected = pytest.approx(pin_powers(cometune.folder / "gold"), rel=allowed, abs=1e-3 * allowed)
+    assert pin_powers(cometune.folder / "out") == expected
 
 
 def test_an_unconverged_solve_doubts_its_estimate_and_can_be_continued(module_cometune):
