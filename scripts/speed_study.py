@@ -86,7 +86,7 @@ def run_thesis_scheme(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("problem", type=Path, metavar="PROBLEM")
-    parser.add_argument("--tolerance", type=float, default=3e-7)
+    parser.add_argument("--tolerance", type=float, default=1e-6)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--budget", type=float, default=8, help="seconds for each tune")
     parser.add_argument(

@@ -11,8 +11,9 @@ namespace cometune::response {
 /// on. They only save time: one that cannot be written or read is sampled again.
 class SavedSums {
  public:
-  /// Sources that take less than `least_seconds` are not worth a file.
-  explicit SavedSums(std::filesystem::path folder, double least_seconds = 1);
+  /// Sources that take less than `least_seconds` are not worth a file: all threads and ranks wait
+  /// the 40 ms or so that it takes to write one.
+  explicit SavedSums(std::filesystem::path folder, double least_seconds = 3);
 
   std::optional<SourceSums> find(const SamplingTask& task, const Source& source) const;
   void keep(const SamplingTask& task, const Source& source, const SourceSums& sums,
