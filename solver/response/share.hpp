@@ -10,12 +10,15 @@ namespace cometune::response {
 struct Share {
   int index = 0;
   int takers = 1;
+  int places = 1;  ///< it also takes the stretches of those that follow, up to this many in all
+
+  bool operator==(const Share&) const = default;
 
   COMETUNE_HOST_DEVICE std::int64_t first(std::int64_t count) const {
     return count * index / takers;
   }
   COMETUNE_HOST_DEVICE std::int64_t end(std::int64_t count) const {
-    return count * (index + 1) / takers;
+    return count * (index + places) / takers;
   }
   std::int64_t size(std::int64_t count) const { return end(count) - first(count); }
 };

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cometune/ranks/message.hpp"
+#include "cometune/solver/response/stopwatch.hpp"
 
 namespace cometune::core {
 
@@ -32,7 +33,8 @@ SharedSampling::SharedSampling(const model::Problem& problem, kernels::Device& d
       basis_(problem),
       device_(device),
       team_(team),
-      reporter_(std::move(reporter)) {}
+      reporter_(std::move(reporter)),
+      shares_(team.size()) {}
 
 std::unique_ptr<response::Sampler> SharedSampling::make_sampler(
     const response::SamplingTask& task) {
@@ -83,15 +85,7 @@ response::SourceSums SharedSampling::run(const std::vector<Order>& orders) {
     if (order.type < 0) {
       continue;
     }
-    if (!sampler_ || order.type != sampled_.type) {
-      // A GPU's sampler takes a good part of the free memory, so there is only one at a time.
-      sampler_.reset();
-      sampled_ = order;
-      sampler_ = response::make_sampler(
-          {problem_.types[order.type], basis_, sampled_.grid, {team_.rank(), team_.size()}},
-          device_);
-    }
-    response::SourceSums sums = sampler_->run(order.source, [](std::int64_t) {});
+    response::SourceSums sums = run_share_of(order);
     team_.sum_to(rank, sums.whole);
     for (std::vector<double>& batch : sums.batches) {
       team_.sum_to(rank, batch);
@@ -101,6 +95,29 @@ response::SourceSums SharedSampling::run(const std::vector<Order>& orders) {
     }
   }
   return own;
+}
+
+response::SourceSums SharedSampling::run_share_of(const Order& order) {
+  const response::Share share = shares_.of(team_.rank());
+  if (!sampler_ || order.type != sampled_.type || share != sampled_share_) {
+    // A GPU's sampler takes a good part of the free memory, so there is only one at a time.
+    sampler_.reset();
+    sampled_ = order;
+    sampled_share_ = share;
+    sampler_ =
+        response::make_sampler({problem_.types[order.type], basis_, sampled_.grid, share}, device_);
+  }
+  response::SourceSums sums;
+  double seconds = 0;
+  {
+    const response::Stopwatch stopwatch(seconds);
+    sums = sampler_->run(order.source, [](std::int64_t) {});
+  }
+  // A GPU keeps its speed, and its sampler is costly to make again.
+  if (device_.info().kind == kernels::DeviceKind::cpu) {
+    shares_.learn(team_.each(seconds));
+  }
+  return sums;
 }
 
 }  // namespace cometune::core

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cometune/ranks/team.hpp"
+#include "cometune/solver/core/parts/shares.hpp"
 #include "cometune/solver/response/reporter.hpp"
 #include "cometune/solver/response/sampler.hpp"
 
@@ -40,6 +41,7 @@ class SharedSampling {
   std::vector<Order> meet(const Order& own);
   /// Returns the sums of this rank's own order.
   response::SourceSums run(const std::vector<Order>& orders);
+  response::SourceSums run_share_of(const Order& order);
 
   const model::Problem& problem_;
   response::Basis basis_;
@@ -48,7 +50,10 @@ class SharedSampling {
   response::Reporter reporter_;
   std::vector<std::string> lines_;
   std::vector<std::string> warnings_;
-  Order sampled_;  ///< what `sampler_` was made for
+  Shares shares_;
+  // What `sampler_` was made for.
+  Order sampled_;
+  response::Share sampled_share_;
   std::unique_ptr<response::Sampler> sampler_;
 };
 
