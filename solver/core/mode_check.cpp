@@ -41,6 +41,9 @@ Rates ModeCheck::settle(Mode& mode, const std::function<void(const Criteria&)>& 
         fmt::format("rounding leaves the powers known only to {:.1e}; loosely coupled parts of a "
                     "core magnify it",
                     error));
+  } else if (is_short && !wanted.thresholds) {
+    settings_.reporter.warn(fmt::format("rounding leaves k or the currents known only to {:.1e}",
+                                        distance.worst_error()));
   } else if (wanted.thresholds && mode.ending == Ending::converged &&
              distance.powers_error > allowed) {
     settings_.reporter.warn(

@@ -103,6 +103,7 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
   corrector.normalise(mode.currents);
   double log_k = std::log(mode.k);
   bool exact = true;
+  bool is_stuck = false;
   double anchor_error = 0;
   int steps_at_limit = 0;
 
@@ -127,7 +128,7 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
     const double error = mode.distance.currents_error + mode.distance.k_error;
     anchor_error = exact ? error : anchor_error;
     pace.note(error);
-    const bool is_stuck = patience.runs_out(error);
+    is_stuck = is_stuck || patience.runs_out(error);
     const bool is_at_floor =
         is_stuck && error < largest_noise && criteria.is_rounding(mode.distance);
     const auto may_end = [&] {
@@ -151,7 +152,7 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
       mode.k = std::exp(log_k + log_k_step);
       mode.history.back().k = mode.k;
       mode.ending = Ending::converged;
-    } else if (is_stuck) {
+    } else if (is_stuck && (exact || !(error < largest_noise))) {
       mode.ending = Ending::stalled;
     } else if (steps_at_limit >= most_steps_at_limit && limits.clamp(next_k) == mode.k) {
       mode.k = std::clamp(next_k, mode.k / 2, 2 * mode.k);
@@ -161,7 +162,8 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
     } else {
       vectors.combine(mode.currents, {{1, mode.currents}, {1, step}});
       log_k += log_k_step;
-      exact = fast == nullptr || close_enough || error < gain_per_anchor * anchor_error;
+      // Only an exact residual can tell rounding from a stall.
+      exact = fast == nullptr || close_enough || is_stuck || error < gain_per_anchor * anchor_error;
       continue;
     }
     return;

@@ -198,10 +198,10 @@ def test_a_scaling_study_has_a_row_for_each_configuration(cometune):
 
 
 @two_cores
-def test_ranks_of_unequal_speed_run_each_history_once(cometune):
-    """One rank has two threads, and the sources are long enough for the shares to move."""
-    problem = small_core(cometune.folder, ["F P W"])
-    words = ["solve", problem, "--device", "cpu", "--histories", "1e6", "--tolerance", "1e-11"]
+def test_ranks_of_unequal_speed_run_each_history_once(cometune, datasets):
+    """One rank has two threads, and the shares move between the three groups of one mesh."""
+    problem = datasets / "sood-urr-3-0-in.yaml"
+    words = ["solve", problem, "--device", "cpu", "--histories", "3e6", "--tolerance", "1e-11"]
     alone = cometune.json(*words, "-o", "alone", "--cache", "one")
     unequal = on_ranks(cometune, 2, "export OMP_NUM_THREADS=$((RANK + 1))")
     shared = unequal.json(*words, "-o", "shared", "--cache", "two")

@@ -34,6 +34,22 @@ def test_single_precision_stops_at_its_rounding_and_says_so(module_cometune, met
     assert json.loads(done.stdout)["k"] == pytest.approx(usual["k"], abs=1e-5)
 
 
+@pytest.mark.parametrize("precision", ["mixed", "double"])
+def test_two_level_ends_at_rounding_without_a_fallback(module_cometune, precision):
+    cometune = module_cometune
+    words = ["solve", small_core(cometune.folder, ROWS, boundary=BOUNDARY), "-o", "out", "--json"]
+    done = cometune(*words, "--precision", precision, "--tolerance", "1e-17")
+    assert json.loads(done.stdout)["method"] == "two-level"
+    assert "rounding leaves" in done.stderr
+
+
+def test_rounding_in_k_alone_gets_a_warning(cometune):
+    """A single pin has no error of its power."""
+    options = ["--precision", "single", "--tolerance", "1e-9"]
+    done = cometune("solve", small_core(cometune.folder, ["F"]), "-o", "out", *options)
+    assert "rounding leaves" in done.stderr
+
+
 def pin_powers(folder):
     with h5py.File(folder / "results.h5") as results:
         return results["pins/power"][:]
