@@ -99,6 +99,11 @@ def arrays(file, groups):
         }
 
 
+def pin_powers(folder):
+    with h5py.File(folder / "results.h5") as results:
+        return results["pins/power"][()]
+
+
 def assert_same_arrays(found, expected, tolerance):
     assert found.keys() == expected.keys()
     for name, values in expected.items():

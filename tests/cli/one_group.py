@@ -1,4 +1,4 @@
-"""A problem that solves in a moment."""
+"""Problems of one group."""
 
 import json
 
@@ -25,4 +25,13 @@ core:
 expansion: {{space: 1, angle: 1}}
 histories: 100000
 """)
+    return path
+
+
+def huge_core(folder):
+    """900,000 meshes, which fit no machine at high orders."""
+    path = small_core(folder, ["F"])
+    layers = f"layers: [{{height: 1000, meshes: 1000, map: {[' '.join('F' * 30)] * 30}}}]"
+    text = path.read_text().replace('map: ["F"]', layers)
+    path.write_text(text.replace("reflective", "reflective, bottom: vacuum, top: vacuum"))
     return path

@@ -9,7 +9,7 @@ import time
 
 import pytest
 from launched import has_mpi, messages, on_ranks
-from one_group import small_core
+from one_group import huge_core, small_core
 
 
 def test_a_killed_rank_ends_the_job_and_leaves_its_checkpoint(cometune):
@@ -91,10 +91,7 @@ def test_a_build_without_mpi_refuses_several_ranks(cometune):
 
 def test_ranks_refuse_a_core_too_large_with_its_own_need(cometune):
     """Even the sample that they time before they divide it is too large."""
-    path = small_core(cometune.folder, ["F"])
-    layers = f"layers: [{{height: 1000, meshes: 1000, map: {[' '.join('F' * 30)] * 30}}}]"
-    text = path.read_text().replace('map: ["F"]', layers)
-    path.write_text(text.replace("reflective", "reflective, bottom: vacuum, top: vacuum"))
+    path = huge_core(cometune.folder)
     words = ["solve", path, "-o", "out", "--device", "cpu", "--space", "16", "--angle", "12"]
     (alone,) = messages(cometune(*words, status=1))
     (divided,) = messages(on_ranks(cometune, 2)(*words, status=1))

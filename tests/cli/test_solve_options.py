@@ -9,14 +9,10 @@ import h5py
 import numpy as np
 import pytest
 import yaml
-from one_group import small_core
+from agreement import pin_powers
+from one_group import huge_core, small_core
 
 ROWS = ["F F P W", "F P P W", "P P W W"]
-
-
-def pin_powers(folder):
-    with h5py.File(folder / "results.h5") as results:
-        return results["pins/power"][()]
 
 
 def kill_once(process, condition):
@@ -140,10 +136,7 @@ def test_a_killed_solve_resumes_from_its_checkpoint(cometune):
 
 
 def test_a_core_too_large_for_memory_is_refused_before_any_work(cometune):
-    path = small_core(cometune.folder, ["F"])
-    layers = f"layers: [{{height: 1000, meshes: 1000, map: {[' '.join('F' * 30)] * 30}}}]"
-    text = path.read_text().replace('map: ["F"]', layers)
-    path.write_text(text.replace("reflective", "reflective, bottom: vacuum, top: vacuum"))
+    path = huge_core(cometune.folder)
     message = cometune(
         "solve", path, "-o", "out", "--space", "16", "--angle", "12", status=1
     ).stderr

@@ -2,8 +2,8 @@
 
 import json
 
-import h5py
 import pytest
+from agreement import pin_powers
 from one_group import small_core
 
 ROWS = ["F F F P P P P P P P W W"] * 2
@@ -48,11 +48,6 @@ def test_rounding_in_k_alone_gets_a_warning(cometune):
     options = ["--precision", "single", "--tolerance", "1e-9"]
     done = cometune("solve", small_core(cometune.folder, ["F"]), "-o", "out", *options)
     assert "rounding leaves" in done.stderr
-
-
-def pin_powers(folder):
-    with h5py.File(folder / "results.h5") as results:
-        return results["pins/power"][:]
 
 
 @pytest.mark.parametrize("method", ["two-level", "arnoldi", "chebyshev", "power"])
