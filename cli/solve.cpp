@@ -109,6 +109,9 @@ class Solve : public Command {
     arguments.choice("--exchange", core::carrier_names(), exchange_,
                      "What carries faces between ranks (default auto). If it is named, a lone rank "
                      "sends its periodic faces to itself");
+    arguments.choice("--overlap", {"auto", "yes", "no"}, overlap_,
+                     "Whether ranks send faces while they sweep (default auto: yes, unless all are "
+                     "on one machine's CPU)");
     common_.declare(arguments);
   }
 
@@ -129,7 +132,8 @@ class Solve : public Command {
       const profiles::StagedFile probe(folder_ / "summary.json");
     }
 
-    const core::Part part = core::divide_core(problem, ranks::world(), settings, carrier);
+    const auto overlap = overlap_ == "auto" ? std::nullopt : std::optional(overlap_ == "yes");
+    const core::Part part = core::divide_core(problem, ranks::world(), settings, carrier, overlap);
     if (tune_) {
       core::require_memory(part, settings);
       tune(part, settings);
@@ -207,6 +211,7 @@ class Solve : public Command {
   bool tune_ = false;
   double budget_ = 30;
   std::string exchange_ = "auto";
+  std::string overlap_ = "auto";
 };
 
 const Registration solve_registration("solve", "Find a core's k and pin powers",

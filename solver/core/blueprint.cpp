@@ -5,6 +5,7 @@
 
 #include "cometune/kernels/registry.hpp"
 #include "cometune/solver/core/parts/pieces.hpp"
+#include "cometune/solver/core/parts/swapping_plan.hpp"
 
 namespace cometune::core {
 
@@ -14,6 +15,7 @@ Blueprint::Blueprint(Job whole, const Part& part, std::shared_ptr<kernels::Devic
       accuracy_(whole.accuracy),
       mesh_size_(static_cast<int>(whole.workload.x_size / std::ssize(part.problem().meshes))) {
   Pieces pieces = pieces_of(std::move(whole.workload), part);
+  swaps_in_place_ = pieces.swaps_in_place;
   if (pieces.border) {
     border_.emplace(Piece{{std::move(*pieces.border), device_, accuracy_}});
   }
@@ -51,8 +53,11 @@ PiecePlans Blueprint::plan_pieces() const {
 }
 
 std::unique_ptr<kernels::Plan> Blueprint::join(PiecePlans plans) const {
-  return make_split_plan(std::move(plans), part_, mesh_size_, device_,
-                         kernels::precision_of(accuracy_));
+  const kernels::Precision precision = kernels::precision_of(accuracy_);
+  if (swaps_in_place_) {
+    return make_swapping_plan(std::move(plans.interior), part_, mesh_size_, device_, precision);
+  }
+  return make_split_plan(std::move(plans), part_, mesh_size_, device_, precision);
 }
 
 std::int64_t Blueprint::y_size() const {

@@ -47,6 +47,7 @@ class Blueprint {
   int mesh_size_;
   std::optional<Piece> border_;
   std::optional<Piece> interior_;
+  bool swaps_in_place_ = false;
 };
 
 }  // namespace cometune::core

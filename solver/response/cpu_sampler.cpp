@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "cometune/solver/response/history.hpp"
 #include "cometune/solver/response/sampler.hpp"
+#include "cometune/solver/response/stretches.hpp"
 #include "cometune/solver/response/tally.hpp"
 #include "cometune/solver/response/wide_vectors.hpp"
 #include "cometune/solver/transport/parallel_for.hpp"
@@ -135,31 +137,44 @@ class CpuSampler : public Sampler {
 
   SourceSums run(const Source& source, const HistoryCounter& count) override {
     SourceSums sums{.whole = std::vector<double>(task_.layout().size())};
-    sums.batches.resize(batch_count);
-    transport::parallel_for(batch_count, [&](int batch, int thread) {
+    sums.batches.assign(batch_count, std::vector<double>(batch_layout_.size()));
+    const int threads = static_cast<int>(scorers_.size());
+    std::atomic<std::int64_t> taken_here = 0;
+    const Crew crew = task_.crew.value_or(Crew{threads, &taken_here});
+    const std::vector<Stretch> stretches =
+        stretches_of(source, task_.share, crew.threads, shortest_stretch());
+    // Each call takes a stretch, or finds none left. None is begun after an error.
+    transport::parallel_for(static_cast<int>(stretches.size()), [&](int /*call*/, int thread) {
+      const std::int64_t next = (*crew.taken)++;
+      if (next >= std::ssize(stretches)) {
+        return;
+      }
       if (!scorers_[thread]) {
         scorers_[thread] = std::make_unique<Scorer>(task_, mesh_.physics);
       }
       Scorer& scorer = *scorers_[thread];
-      sums.batches[batch].resize(batch_layout_.size());
-      add_low_order(-1, scorer.tally().sums(), sums.batches[batch]);
-      run_batch(source, batch, scorer, count);
-      add_low_order(1, scorer.tally().sums(), sums.batches[batch]);
+      std::vector<double>& batch = sums.batches[stretches[next].batch];
+      add_low_order(-1, scorer.tally().sums(), batch);
+      run_stretch(source, stretches[next], scorer, count);
+      add_low_order(1, scorer.tally().sums(), batch);
     });
     collect(sums.whole);
     return sums;
   }
 
  private:
-  void run_batch(const Source& source, int batch, Scorer& scorer,
-                 const HistoryCounter& count) const {
+  /// Each stretch ends with a pass over the tally, which must not outweigh its histories.
+  std::int64_t shortest_stretch() const {
+    constexpr std::int64_t numbers_per_history = 128;
+    constexpr std::int64_t fewest = 1024;
+    return std::max(task_.layout().size() / numbers_per_history, fewest);
+  }
+
+  void run_stretch(const Source& source, Stretch stretch, Scorer& scorer,
+                   const HistoryCounter& count) const {
     constexpr std::int64_t between_reports = 1 << 16;
-    const std::int64_t start = source.first_history(batch);
-    const std::int64_t size = source.first_history(batch + 1) - start;
-    const std::int64_t end = start + task_.share.end(size);
-    for (std::int64_t first = start + task_.share.first(size); first < end;
-         first += between_reports) {
-      const std::int64_t last = std::min(first + between_reports, end);
+    for (std::int64_t first = stretch.first; first < stretch.end; first += between_reports) {
+      const std::int64_t last = std::min(first + between_reports, stretch.end);
       transport::Vector stray;
       const HistoryState state = run_histories(mesh_, source, first, last, scorer, stray);
       report_if_astray(state, task_.type.name, stray);
@@ -168,8 +183,8 @@ class CpuSampler : public Sampler {
   }
 
   /// A batch's sums are the change of its thread's, in the first functions of each face and group.
-  void add_low_order(double sign, const std::vector<double>& whole,
-                     std::vector<double>& batch) const {
+  void add_low_order(double sign, const std::vector<double>& whole, std::vector<double>& batch) {
+    const std::lock_guard lock(batches_mutex_);
     const TallyLayout full = task_.layout();
     const TallyLayout& low = batch_layout_;
     const auto add_row = [&](int term, int full_row, int low_row) {
@@ -214,6 +229,7 @@ class CpuSampler : public Sampler {
   transport::Physics physics_;
   transport::MeshView mesh_;
   std::vector<std::unique_ptr<Scorer>> scorers_;  ///< by thread
+  std::mutex batches_mutex_;
 };
 
 }  // namespace

@@ -54,22 +54,30 @@ void Estimate::add(const Source& source, const std::vector<double>& sums) {
   const double histories = entries[0];
 
   transport::parallel_for(layout_.nodes, [&](int node, int /*thread*/) {
-    std::vector<double> factors(layout_.terms());
-    for (int term = 0; term < layout_.terms(); ++term) {
-      const bool is_generation = term < layout_.nodes;
-      factors[term] = is_generation ? std::pow(ratios_[node], term) : term == layout_.nodes + node;
+    std::vector<std::pair<int, double>> terms;  // with their factors
+    terms.reserve(layout_.nodes + 1);
+    for (int generation = 0; generation < layout_.nodes; ++generation) {
+      terms.emplace_back(generation, std::pow(ratios_[node], generation));
+    }
+    if (layout_.terms() > layout_.nodes) {
+      terms.emplace_back(layout_.nodes + node, 1);
     }
     double* values = &columns.values[node * height * functions];
+    std::vector<double> row_sums(functions);
     for (int row = 0; row < height; ++row) {
-      for (int function = 0; function < functions; ++function) {
-        double sum = 0;
-        for (int term = 0; term < layout_.terms(); ++term) {
-          sum += factors[term] * sums[layout_.offset(term, row) + function];
+      std::ranges::fill(row_sums, 0);
+      for (const auto& [term, factor] : terms) {
+        const double* scores = &sums[layout_.offset(term, row)];
+        for (int function = 0; function < functions; ++function) {
+          row_sums[function] += factor * scores[function];
         }
-        // The entries' mean of any function but the first is noise, which would create or lose
-        // neutrons. Taking away the response to it makes every column conserve them exactly.
-        const double spurious = function == 0 ? 0 : values[row] * entries[function];
-        values[function * height + row] = (sum - spurious) / histories;
+      }
+      values[row] = row_sums[0] / histories;
+      // The entries' mean of any function but the first is noise, which would create or lose
+      // neutrons. Taking away the response to it makes every column conserve them exactly.
+      for (int function = 1; function < functions; ++function) {
+        const double spurious = values[row] * entries[function];
+        values[function * height + row] = (row_sums[function] - spurious) / histories;
       }
     }
   });

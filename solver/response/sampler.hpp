@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "cometune/kernels/device.hpp"
@@ -18,6 +20,12 @@ struct SourceSums {
   std::vector<std::vector<double>> batches;
 };
 
+/// The CPU threads of several processes, which run one share of the histories between them.
+struct Crew {
+  int threads = 0;
+  std::atomic<std::int64_t>* taken = nullptr;  ///< counts the stretches; 0 before each source
+};
+
 /// One mesh's fixed-source problem.
 struct SamplingTask {
   const model::MeshType& type;
@@ -25,6 +33,8 @@ struct SamplingTask {
   const KGrid& grid;
   /// Of each batch's histories. The sums of all shares add to the whole.
   Share share;
+  /// Without one, this process runs all of the share.
+  std::optional<Crew> crew;
 
   TallyLayout layout() const {
     return {basis.mesh_size(), reaction_rows(type), basis.functions(), grid.size()};

@@ -12,8 +12,6 @@ struct Share {
   int takers = 1;
   int places = 1;  ///< it also takes the stretches of those that follow, up to this many in all
 
-  bool operator==(const Share&) const = default;
-
   COMETUNE_HOST_DEVICE std::int64_t first(std::int64_t count) const {
     return count * index / takers;
   }

@@ -20,32 +20,33 @@ def one_thread(cometune, module_cometune):
 
 
 @pytest.mark.parametrize(
-    ("name", "ranks", "method"),
+    ("name", "ranks", "method", "overlap"),
     [
-        ("square", 1, "two-level"),
-        ("square", 2, "arnoldi"),
-        ("square", 3, "two-level"),
-        ("square", 4, "two-level"),
-        ("large", 3, "two-level"),
-        ("shielded", 3, "two-level"),
-        ("hexagonal", 2, "two-level"),
-        ("hexagonal", 3, "chebyshev"),
-        ("hexagonal", 4, "arnoldi"),
-        ("periodic", 2, "power"),
-        ("periodic", 3, "two-level"),
-        ("periodic", 4, "chebyshev"),
+        ("square", 1, "two-level", "auto"),
+        ("square", 2, "arnoldi", "yes"),
+        ("square", 3, "two-level", "auto"),
+        ("square", 4, "two-level", "yes"),
+        ("large", 3, "two-level", "auto"),
+        ("shielded", 3, "two-level", "yes"),
+        ("hexagonal", 2, "two-level", "auto"),
+        ("hexagonal", 3, "chebyshev", "yes"),
+        ("hexagonal", 4, "arnoldi", "no"),
+        ("periodic", 2, "power", "auto"),
+        ("periodic", 3, "two-level", "yes"),
+        ("periodic", 4, "chebyshev", "no"),
     ],
 )
-def test_ranks_agree_with_one_process(module_cometune, name, ranks, method):
+def test_ranks_agree_with_one_process(module_cometune, name, ranks, method, overlap):
     cometune = module_cometune
     words = ["solve", core(cometune, name), *TIGHT, "--method", method, "-o"]
     cometune(*words, "alone")
-    summary = on_ranks(cometune, ranks).json(*words, "shared")
+    summary = on_ranks(cometune, ranks).json(*words, "shared", "--overlap", overlap)
     assert_same_results(cometune.folder / "shared", cometune.folder / "alone")
     assert summary["method"] == method
     shares = summary["ranks"]
     assert len(shares) == ranks
     assert all(share["meshes"] > 0 and (share["cut_faces"] > 0) == (ranks > 1) for share in shares)
+    assert all((share["border_meshes"] > 0) == (overlap == "yes") for share in shares)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,9 @@ def test_ranks_agree_with_one_process(module_cometune, name, ranks, method):
     [
         ("periodic", 2 * (6 + 2), ["--method", "arnoldi"]),
         ("periodic-layers", 2 * 8, ["--adjoint"]),
+        ("periodic-layers", 2 * 8, ["--adjoint", "--overlap", "yes"]),
         ("periodic-hexagonal", 6 * 3, []),
+        ("periodic-hexagonal", 6 * 3, ["--overlap", "yes"]),
         ("hexagonal", 0, []),
     ],
 )
@@ -93,10 +96,11 @@ def test_the_division_follows_the_timings_in_the_cache(cometune):
 
 def test_a_long_core_is_cut_across_into_equal_parts(cometune):
     path = small_core(cometune.folder, [" ".join("F" * 60)] * 2)
-    shares = on_ranks(cometune, 3).json("solve", path, "-o", "out", "--device", "cpu")["ranks"]
+    words = ["solve", path, "-o", "out", "--device", "cpu", "--overlap", "yes"]
+    shares = on_ranks(cometune, 3).json(*words)["ranks"]
     assert [share["meshes"] for share in shares] == pytest.approx([40] * 3, abs=2)
     assert sum(share["cut_faces"] for share in shares) <= 12
-    assert all(share["border_meshes"] <= 6 for share in shares)
+    assert all(0 < share["border_meshes"] <= 6 for share in shares)
 
 
 def test_scattered_types_with_large_matrices_stay_together(cometune):
@@ -116,8 +120,9 @@ def test_options_give_the_same_arrays(module_cometune, options, tolerance):
     cometune = module_cometune
     words = ["solve", core(cometune, "square"), *options, "-o"]
     cometune(*words, "alone")
-    shares = on_ranks(cometune, 2).json(*words, "shared")["ranks"]
-    assert_same_results(cometune.folder / "shared", cometune.folder / "alone", tolerance)
+    for overlap in ("no", "yes"):
+        shares = on_ranks(cometune, 2).json(*words, overlap, "--overlap", overlap)["ranks"]
+        assert_same_results(cometune.folder / overlap, cometune.folder / "alone", tolerance)
     assert all(0 < share["border_meshes"] < share["meshes"] for share in shares)
 
 
@@ -140,10 +145,11 @@ def test_a_start_serves_any_count_of_ranks(module_cometune):
     assert warm["applications"] < 6 < cold["applications"]
 
 
-def test_ranks_generate_the_same_library(cometune):
+@pytest.mark.parametrize("before", ["", "export OMPI_MCA_osc=^sm"], ids=["pooled", "no-windows"])
+def test_ranks_generate_the_same_library(cometune, before):
     words = ["generate", core(cometune, "periodic"), "--device", "cpu", "--cache"]
     alone = cometune.json(*words, "one")
-    shared = on_ranks(cometune, 4).json(*words, "four")
+    shared = on_ranks(cometune, 4, before).json(*words, "four")
     assert shared["histories"] == alone["histories"]
     for ours, theirs in zip(shared["responses"], alone["responses"], strict=True):
         found, expected = (arrays(cometune.folder / each["file"], ["/"]) for each in (ours, theirs))
@@ -164,9 +170,10 @@ def test_ranks_run_the_same_monte_carlo(cometune):
 
 
 @two_cores
-def test_each_rank_solves_on_the_plan_that_it_tuned(cometune):
+@pytest.mark.parametrize("overlap", ["no", "yes"])
+def test_each_rank_solves_on_the_plan_that_it_tuned(cometune, overlap):
     words = ["solve", small_core(cometune.folder, ["F F P W"] * 3), "--device", "cpu", "-o", "out"]
-    summary = on_ranks(cometune, 2).json(*words, "--tune", "--budget", "0.5")
+    summary = on_ranks(cometune, 2).json(*words, "--tune", "--budget", "0.5", "--overlap", overlap)
     assert [share["profile_match"] for share in summary["ranks"]] == ["exact"] * 2
 
 
@@ -199,7 +206,7 @@ def test_a_scaling_study_has_a_row_for_each_configuration(cometune):
 
 @two_cores
 def test_ranks_of_unequal_speed_run_each_history_once(cometune, datasets):
-    """One rank has two threads, and the shares move between the three groups of one mesh."""
+    """One rank has two threads, which take stretches from the same count as the other rank."""
     problem = datasets / "sood-urr-3-0-in.yaml"
     words = ["solve", problem, "--device", "cpu", "--histories", "3e6", "--tolerance", "1e-11"]
     alone = cometune.json(*words, "-o", "alone", "--cache", "one")

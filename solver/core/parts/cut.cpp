@@ -39,7 +39,7 @@ Cut::Cut(const Part& part) {
       peers.push_back({entrance.peer});
     }
     ++peers.back().faces;
-    const std::int64_t slot = entrance.place * faces + entrance.face;
+    const std::int64_t slot = slots.emplace_back(entrance.place * faces + entrance.face);
     if (arrivals.empty() || arrivals.back().first_slot + arrivals.back().faces * faces != slot) {
       arrivals.push_back({slot});
     }

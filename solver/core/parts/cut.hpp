@@ -27,8 +27,10 @@ struct Cut {
 
   std::int64_t faces() const { return static_cast<std::int64_t>(departures.size()); }
 
+  /// The slot in the part of each face of the incoming messages.
+  std::vector<std::int64_t> slots;
   std::vector<Peer> peers;    ///< their messages follow one another in this order
-  std::vector<Run> arrivals;  ///< where the faces of the incoming messages belong
+  std::vector<Run> arrivals;  ///< those slots, in runs
   /// From a slot beyond the cut, in the whole core, to its place in the outgoing messages.
   std::map<std::int64_t, std::int64_t> departures;
 };

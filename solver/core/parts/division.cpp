@@ -60,7 +60,7 @@ const std::vector<std::string>& carrier_names() {
 }
 
 Part divide_core(const model::Problem& problem, ranks::Team& team, const SolveSettings& settings,
-                 Carrier carrier) {
+                 Carrier carrier, std::optional<bool> overlap) {
   if (team.size() == 1 && carrier == Carrier::automatic) {
     return Part(problem);
   }
@@ -69,7 +69,11 @@ Part divide_core(const model::Problem& problem, ranks::Team& team, const SolveSe
   if (team.size() > 1) {
     owners = partition(problem, measured_costs(problem, team, settings));
   }
-  return {problem, team, std::move(owners), std::move(exchange)};
+  // Where the sweeping cores do the copying themselves, an overlap hides nothing, and its two
+  // pieces would each read the matrices.
+  const bool copies_itself = settings.device->info().kind == kernels::DeviceKind::cpu &&
+                             std::ssize(team.machine()) == team.size();
+  return {problem, team, std::move(owners), std::move(exchange), overlap.value_or(!copies_itself)};
 }
 
 }  // namespace cometune::core

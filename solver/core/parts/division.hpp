@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,9 @@ const std::vector<std::string>& carrier_names();
 /// This rank's part of the core, balanced for the settings' devices and scheme. All ranks call this
 /// together. `automatic` is NCCL if each has a GPU of its own, and otherwise MPI. A lone rank that
 /// names a carrier sends its periodic faces to itself. Throws InputError if NCCL cannot serve.
+/// Unless `overlap` says otherwise, faces travel during the sweep except between the CPU ranks of
+/// one machine.
 Part divide_core(const model::Problem& problem, ranks::Team& team, const SolveSettings& settings,
-                 Carrier carrier);
+                 Carrier carrier, std::optional<bool> overlap = {});
 
 }  // namespace cometune::core

@@ -28,13 +28,14 @@ bool wraps_around(const model::Problem& problem, const model::Mesh& mesh, int fa
 }  // namespace
 
 Part::Part(const model::Problem& problem)
-    : Part(problem, ranks::alone(), std::vector<int>(problem.meshes.size()), nullptr) {}
+    : Part(problem, ranks::alone(), std::vector<int>(problem.meshes.size()), nullptr, false) {}
 
 Part::Part(const model::Problem& problem, ranks::Team& team, std::vector<int> owners,
-           std::unique_ptr<Exchange> exchange)
+           std::unique_ptr<Exchange> exchange, bool overlaps)
     : problem_(problem),
       team_(team),
       exchange_(std::move(exchange)),
+      overlaps_(overlaps),
       owners_(std::move(owners)),
       places_(owners_.size()),
       meshes_(team.size()),
@@ -42,7 +43,7 @@ Part::Part(const model::Problem& problem, ranks::Team& team, std::vector<int> ow
   for (int mesh = 0; mesh < owners_.size(); ++mesh) {
     meshes_[owners_[mesh]].push_back(mesh);
   }
-  const std::vector<Ring> rings = find_rings();
+  const std::vector<Ring> rings = overlaps ? find_rings() : std::vector(owners_.size(), Ring::far);
   // Meshes that are cut alike lie together, so that their faces can be copied in long runs.
   const auto key_of = [&](int mesh) {
     std::array<int, std::tuple_size_v<decltype(model::Mesh::links)>> peers{};

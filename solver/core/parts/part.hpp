@@ -15,7 +15,8 @@ namespace cometune::core {
 ///   └─────── reach ───────────────┘
 ///
 /// The border holds every mesh with a face on a cut. It is swept first, and the rest while its
-/// currents travel. A whole core has its meshes in the problem's order, and no border.
+/// currents travel. A part that does not overlap the two has no border. Neither has a whole core,
+/// whose meshes are in the problem's order.
 class Part {
  public:
   /// The whole core, for a process that works alone.
@@ -23,7 +24,7 @@ class Part {
 
   /// `owners` has the rank of each mesh. In a team of one, the periodic faces are the cut.
   Part(const model::Problem& problem, ranks::Team& team, std::vector<int> owners,
-       std::unique_ptr<Exchange> exchange);
+       std::unique_ptr<Exchange> exchange, bool overlaps);
 
   const model::Problem& problem() const { return problem_; }
   ranks::Team& team() const { return team_; }
@@ -33,6 +34,7 @@ class Part {
 
   const std::vector<int>& meshes() const { return meshes_of(team_.rank()); }
   const std::vector<int>& meshes_of(int rank) const { return meshes_[rank]; }
+  bool overlaps() const { return overlaps_; }
   int border() const { return border_; }
   int reach() const { return reach_; }
 
@@ -58,6 +60,7 @@ class Part {
   const model::Problem& problem_;
   ranks::Team& team_;
   std::unique_ptr<Exchange> exchange_;
+  bool overlaps_;
   std::vector<int> owners_;
   std::vector<int> places_;
   std::vector<std::vector<int>> meshes_;  ///< by rank

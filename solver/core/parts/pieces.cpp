@@ -51,9 +51,13 @@ class PieceMaker {
     keep(piece.after->transfers, first, end);
     for (kernels::Transfer& transfer : piece.after->transfers) {
       const auto departure = cut_.departures.find(transfer.to / face_size_);
-      transfer.to = departure == cut_.departures.end()
-                        ? in_part(transfer.to)
-                        : reach * mesh_size_ + departure->second * face_size_;
+      if (departure == cut_.departures.end()) {
+        transfer.to = in_part(transfer.to);
+      } else if (part_.overlaps()) {
+        transfer.to = reach * mesh_size_ + departure->second * face_size_;
+      } else {
+        transfer.to = cut_.slots[departure->second] * face_size_;
+      }
     }
     return piece;
   }
@@ -131,6 +135,7 @@ Pieces pieces_of(kernels::Workload whole, const Part& part) {
   if (border < meshes) {
     pieces.interior = maker.make(border, meshes, meshes, 0);
     pieces.interior->name += " (part)";
+    pieces.swaps_in_place = own.after && !part.overlaps() && maker.cut_faces() > 0;
   }
   return pieces;
 }

@@ -20,6 +20,9 @@ struct Pieces {
   /// From the other meshes' currents to the whole part's. A workload that passes nothing between
   /// meshes has only this piece.
   std::optional<kernels::Workload> interior;
+  /// Without overlap the interior is the whole part. It leaves each outgoing face in the slot of
+  /// the incoming one that has the same place in the messages.
+  bool swaps_in_place = false;
 };
 
 Pieces pieces_of(kernels::Workload whole, const Part& part);

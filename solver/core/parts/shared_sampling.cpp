@@ -6,9 +6,48 @@
 #include <utility>
 
 #include "cometune/ranks/message.hpp"
-#include "cometune/solver/response/stopwatch.hpp"
 
 namespace cometune::core {
+namespace {
+
+/// The ranks that run one share of the histories between them.
+struct Pool {
+  response::Share share;
+  int threads = 0;
+};
+
+/// All ranks call this together.
+Pool pool_of(ranks::Team& team, bool shares_memory, int threads) {
+  struct Member {
+    int leader = 0;
+    int threads = 0;
+  };
+  const int leader = shares_memory ? team.machine().front() : team.rank();
+  Pool pool{.share = {.index = 0, .takers = team.size(), .places = 0}};
+  for (const Member& member : team.each(Member{leader, threads})) {
+    pool.share.index += int{member.leader < leader};
+    pool.share.places += int{member.leader == leader};
+    pool.threads += member.leader == leader ? member.threads : 0;
+  }
+  return pool;
+}
+
+/// Calls `use` with each row of the sums, less its padding. That is most of a batch.
+template <class Use>
+void for_each_row(const response::SamplingTask& task, response::SourceSums& sums, const Use& use) {
+  const auto rows_of = [&](std::span<double> values, const response::TallyLayout& layout) {
+    for (std::size_t start = 0; start < values.size(); start += layout.width()) {
+      use(values.subspan(start, layout.functions));
+    }
+  };
+  rows_of(sums.whole, task.layout());
+  const response::TallyLayout batch_layout = task.batch_layout();
+  for (std::vector<double>& batch : sums.batches) {
+    rows_of(batch, batch_layout);
+  }
+}
+
+}  // namespace
 
 class SharedSampling::Delegate final : public response::Sampler {
  public:
@@ -33,8 +72,7 @@ SharedSampling::SharedSampling(const model::Problem& problem, kernels::Device& d
       basis_(problem),
       device_(device),
       team_(team),
-      reporter_(std::move(reporter)),
-      shares_(team.size()) {}
+      reporter_(std::move(reporter)) {}
 
 std::unique_ptr<response::Sampler> SharedSampling::make_sampler(
     const response::SamplingTask& task) {
@@ -79,17 +117,24 @@ std::vector<SharedSampling::Order> SharedSampling::meet(const Order& own) {
 }
 
 response::SourceSums SharedSampling::run(const std::vector<Order>& orders) {
+  // A GPU keeps its speed, and runs its share in one piece.
+  const bool is_cpu = device_.info().kind == kernels::DeviceKind::cpu;
+  const std::span<ranks::Counter> taken =
+      is_cpu ? team_.fresh_counters() : std::span<ranks::Counter>();
+  const Pool pool = pool_of(team_, !taken.empty(), device_.info().units);
+
   response::SourceSums own;
   for (int rank = 0; rank < team_.size(); ++rank) {
     const Order& order = orders[rank];
     if (order.type < 0) {
       continue;
     }
-    response::SourceSums sums = run_share_of(order);
-    team_.sum_to(rank, sums.whole);
-    for (std::vector<double>& batch : sums.batches) {
-      team_.sum_to(rank, batch);
+    std::optional<response::Crew> crew;
+    if (!taken.empty()) {
+      crew = {pool.threads, &taken[rank]};
     }
+    response::SourceSums sums = run_share_of(order, pool.share, crew);
+    sum_to(rank, order, sums);
     if (rank == team_.rank()) {
       own = std::move(sums);
     }
@@ -97,27 +142,31 @@ response::SourceSums SharedSampling::run(const std::vector<Order>& orders) {
   return own;
 }
 
-response::SourceSums SharedSampling::run_share_of(const Order& order) {
-  const response::Share share = shares_.of(team_.rank());
-  if (!sampler_ || order.type != sampled_.type || share != sampled_share_) {
+response::SourceSums SharedSampling::run_share_of(const Order& order, response::Share share,
+                                                  const std::optional<response::Crew>& crew) {
+  if (!sampler_ || order.type != sampled_.type) {
     // A GPU's sampler takes a good part of the free memory, so there is only one at a time.
     sampler_.reset();
     sampled_ = order;
-    sampled_share_ = share;
-    sampler_ =
-        response::make_sampler({problem_.types[order.type], basis_, sampled_.grid, share}, device_);
+    sampler_ = response::make_sampler(
+        {problem_.types[order.type], basis_, sampled_.grid, share, crew}, device_);
   }
-  response::SourceSums sums;
-  double seconds = 0;
-  {
-    const response::Stopwatch stopwatch(seconds);
-    sums = sampler_->run(order.source, [](std::int64_t) {});
+  return sampler_->run(order.source, [](std::int64_t) {});
+}
+
+void SharedSampling::sum_to(int rank, const Order& order, response::SourceSums& sums) {
+  const response::SamplingTask task{problem_.types[order.type], basis_, order.grid};
+  message_.clear();
+  for_each_row(task, sums, [&](std::span<double> row) {
+    message_.insert(message_.end(), row.begin(), row.end());
+  });
+  team_.sum_to(rank, message_);
+  if (rank == team_.rank()) {
+    auto next = message_.begin();
+    for_each_row(task, sums, [&](std::span<double> row) {
+      next = std::ranges::copy_n(next, std::ssize(row), row.begin()).in;
+    });
   }
-  // A GPU keeps its speed, and its sampler is costly to make again.
-  if (device_.info().kind == kernels::DeviceKind::cpu) {
-    shares_.learn(team_.each(seconds));
-  }
-  return sums;
 }
 
 }  // namespace cometune::core

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cometune/ranks/team.hpp"
-#include "cometune/solver/core/parts/shares.hpp"
 #include "cometune/solver/response/reporter.hpp"
 #include "cometune/solver/response/sampler.hpp"
 
@@ -14,6 +14,7 @@ namespace cometune::core {
 /// Lets each rank make the responses that it keeps, while all ranks run every response's histories.
 /// The ranks meet once for each source: any of them may bring one, all run their share of each,
 /// and the sums go to the rank that brought it. Loading, estimating and storing stay side by side.
+/// Shares are equal, but the CPU ranks of a machine pool theirs, so that a faster one runs more.
 class SharedSampling {
  public:
   SharedSampling(const model::Problem& problem, kernels::Device& device, ranks::Team& team,
@@ -41,7 +42,9 @@ class SharedSampling {
   std::vector<Order> meet(const Order& own);
   /// Returns the sums of this rank's own order.
   response::SourceSums run(const std::vector<Order>& orders);
-  response::SourceSums run_share_of(const Order& order);
+  response::SourceSums run_share_of(const Order& order, response::Share share,
+                                    const std::optional<response::Crew>& crew);
+  void sum_to(int rank, const Order& order, response::SourceSums& sums);
 
   const model::Problem& problem_;
   response::Basis basis_;
@@ -50,10 +53,8 @@ class SharedSampling {
   response::Reporter reporter_;
   std::vector<std::string> lines_;
   std::vector<std::string> warnings_;
-  Shares shares_;
-  // What `sampler_` was made for.
-  Order sampled_;
-  response::Share sampled_share_;
+  std::vector<double> message_;  ///< kept for its memory
+  Order sampled_;                ///< what `sampler_` was made for
   std::unique_ptr<response::Sampler> sampler_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "cometune/solver/core/parts/cut.hpp"
+#include "cometune/solver/core/parts/messages.hpp"
 
 namespace cometune::core {
 namespace {
@@ -16,22 +16,12 @@ class SplitPlan final : public kernels::Plan {
             const std::shared_ptr<kernels::Device>& device, kernels::Precision precision)
       : plans_(std::move(plans)),
         vectors_(device, precision),
-        cut_(part),
-        mesh_size_(mesh_size),
-        face_size_(mesh_size / part.problem().types.front().shape.faces()),
+        messages_(vectors_, part, mesh_size),
         border_bytes_(bytes_per_number(precision) * part.border() * mesh_size),
-        arrived_(vectors_.zeros(cut_.faces() * face_size_)),
+        arrived_(vectors_.zeros(messages_.size())),
         border_side_(vectors_.zeros(std::int64_t{part.reach()} * mesh_size + arrived_.size)),
         reached_(vectors_.part(border_side_, 0, border_side_.size - arrived_.size)),
-        departing_(vectors_.part(border_side_, reached_.size, arrived_.size)),
-        exchange_(part.exchange()) {
-    const std::size_t face_bytes = bytes_per_number(precision) * face_size_;
-    std::size_t offset = 0;
-    for (const Cut::Peer& peer : cut_.peers) {
-      swaps_.push_back({peer.rank, offset, peer.faces * face_bytes});
-      offset += swaps_.back().bytes;
-    }
-  }
+        departing_(vectors_.part(border_side_, reached_.size, arrived_.size)) {}
 
   void update_matrices(const void* matrices, Stream /*stream*/) override {
     plans_.border->update_matrices(matrices);
@@ -42,15 +32,13 @@ class SplitPlan final : public kernels::Plan {
 
   void apply(const void* x, void* y, Scalars scalars, Stream /*stream*/) override {
     plans_.border->apply(x, border_side_.data, {.alpha = scalars.alpha});
-    start_exchange(departing_, arrived_);
+    messages_.start(departing_, arrived_);
     if (plans_.interior) {
       plans_.interior->apply(static_cast<const char*>(x) + border_bytes_, y, scalars);
       scalars.beta = 1;
     }
-    exchange_.finish();
-    for_each_arrival([&](Span message, Span slots, std::int64_t faces) {
-      vectors_.copy_runs(message, slots, {faces, face_size_, face_size_, mesh_size_});
-    });
+    messages_.finish();
+    messages_.unpack(arrived_, reached_);
 
     // Without an interior, the reach is the whole part.
     const Span target{y, reached_.size};
@@ -63,14 +51,12 @@ class SplitPlan final : public kernels::Plan {
 
   void apply_transposed(const void* y, void* x, Scalars scalars, Stream /*stream*/) override {
     vectors_.device()->copy(reached_.data, y, bytes_of(reached_));
-    for_each_arrival([&](Span message, Span slots, std::int64_t faces) {
-      vectors_.copy_runs(slots, message, {faces, face_size_, mesh_size_, face_size_});
-    });
-    start_exchange(arrived_, departing_);
+    messages_.pack(reached_, arrived_);
+    messages_.start(arrived_, departing_);
     if (plans_.interior) {
       plans_.interior->apply_transposed(y, static_cast<char*>(x) + border_bytes_, scalars);
     }
-    exchange_.finish();
+    messages_.finish();
     plans_.border->apply_transposed(border_side_.data, x, scalars);
   }
 
@@ -80,38 +66,18 @@ class SplitPlan final : public kernels::Plan {
   }
 
  private:
-  void start_exchange(Span outgoing, Span incoming) {
-    exchange_.start(swaps_, static_cast<const std::byte*>(outgoing.data),
-                    static_cast<std::byte*>(incoming.data));
-  }
-
   std::size_t bytes_of(Span span) const {
     return span.size * bytes_per_number(vectors_.precision());
   }
 
-  /// Calls use(its place in `arrived_`, its first face in `reached_`, faces) for each run.
-  template <class Use>
-  void for_each_arrival(const Use& use) {
-    std::int64_t done = 0;
-    for (const Cut::Run& run : cut_.arrivals) {
-      use(vectors_.part(arrived_, done * face_size_, run.faces * face_size_),
-          vectors_.part(reached_, run.first_slot * face_size_, face_size_), run.faces);
-      done += run.faces;
-    }
-  }
-
   PiecePlans plans_;
   Vectors vectors_;
-  Cut cut_;
-  int mesh_size_;
-  int face_size_;
+  Messages messages_;
   std::size_t border_bytes_;
   Vector arrived_;
   Vector border_side_;  ///< the y of the border's plan, which is these two
   Span reached_;
   Span departing_;
-  Exchange& exchange_;
-  std::vector<Swap> swaps_;
 };
 
 /// For a rank without meshes.
