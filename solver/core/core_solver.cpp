@@ -20,6 +20,7 @@
 #include "cometune/solver/core/power_uncertainty.hpp"
 #include "cometune/solver/core/two_level.hpp"
 #include "cometune/solver/core/uncertainty.hpp"
+#include "cometune/solver/transport/parallel_for.hpp"
 
 namespace cometune::core {
 namespace {
@@ -59,8 +60,8 @@ class CoreSolver {
     const std::shared_ptr<const Restart> start = dealt(part_, settings_.start);
     solution_.steps.planning = lap();
     // Fresh memory is slow to touch, so the host makes room for the answer while the device works.
-    std::future<std::vector<float>> room = std::async(
-        std::launch::async, [this] { return std::vector<float>(operators_.sweep->x_size()); });
+    std::future<std::vector<float>> room =
+        transport::in_background([this] { return std::vector<float>(operators_.sweep->x_size()); });
     const Method method = settings_.scheme.method;
     solve_low_order(
         start ? start->low.k : k,
@@ -106,9 +107,8 @@ class CoreSolver {
     // Waits for any thread that still reads the modes.
     sensitivities_ = {};
     low_modes_ = shared_with_all(part_, low_->state());
-    sensitivities_ = std::async(std::launch::async, [this] {
-      return k_sensitivities(part_, operators_.low_job.workload, low_modes_);
-    });
+    sensitivities_ = transport::in_background(
+        [this] { return k_sensitivities(part_, operators_.low_job.workload, low_modes_); });
   }
 
   Mode flat_start(double k) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cometune/ranks/message.hpp"
+#include "cometune/solver/transport/parallel_for.hpp"
 
 namespace cometune::core {
 namespace {
@@ -33,7 +34,7 @@ Drafting::Drafting(const std::function<Job()>& make_job, Plans wanted, const Par
                    const SolveSettings& settings)
     : team_(part.team()),
       reporter_(settings.reporter),
-      draft_(std::async(std::launch::async, [this, make_job, wanted, &part, &settings] {
+      draft_(transport::in_background([this, make_job, wanted, &part, &settings] {
         Draft draft{{make_job(), part, settings.device}};
         const auto keep = [this](const std::string& line) { warnings_.push_back(line); };
         draft.blueprint.follow_profiles(settings.cache, {.warn = keep});

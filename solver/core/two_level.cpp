@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <limits>
 
 #include "cometune/solver/core/anderson.hpp"
+#include "cometune/solver/core/pace.hpp"
 
 namespace cometune::core {
 namespace {
@@ -19,43 +19,6 @@ constexpr double newton_shortfall = 4;
 /// The low-order k may lie outside the limits when the full one does not, so the high orders get
 /// this many steps to bring it back.
 constexpr int most_steps_at_limit = 8;
-
-/// Steps that stop shrinking above this size are a stall, however small the residual.
-constexpr double largest_noise = 1e-3;
-
-/// How fast the steps shrink, and so how many more of them lie ahead.
-class Pace {
- public:
-  void note(double step_size) {
-    constexpr std::size_t most_sizes = 6;
-    if (sizes_.size() == most_sizes) {
-      sizes_.pop_front();
-    }
-    sizes_.push_back(step_size);
-  }
-
-  /// From the errors as the sizes of a step, those that are left when it has been taken.
-  Distance after_step(Distance distance) const {
-    // Rounding, or one lucky step, can feign any ratio.
-    constexpr double least_ratio = 1.0 / 3;
-    constexpr double largest_ratio = 0.8;
-    if (sizes_.size() < 2 || !(sizes_.front() > 0)) {
-      return distance;
-    }
-    const auto steps = static_cast<double>(sizes_.size() - 1);
-    const double ratio =
-        std::clamp(std::pow(sizes_.back() / sizes_.front(), 1 / steps), least_ratio, largest_ratio);
-    const double steps_ahead = ratio / (1 - ratio);
-    distance.k_error *= steps_ahead;
-    // A slow tilt can hide under fast modes. It hardly moves k.
-    distance.currents_error *= std::max(steps_ahead, 1.0);
-    distance.powers_error *= std::max(steps_ahead, 1.0);
-    return distance;
-  }
-
- private:
-  std::deque<double> sizes_;
-};
 
 void exact_residual(Vectors& vectors, TabulatedOperator& sweep, kernels::Direction direction,
                     const Mode& mode, Span residual) {
@@ -98,13 +61,11 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
                          Mode& mode) {
   const Vector step = vectors.zeros(mode.currents.size);
   Anderson anderson(vectors);
-  Patience patience;
-  Pace pace;
+  Pace pace(criteria);
   corrector.normalise(mode.currents);
   double log_k = std::log(mode.k);
   bool exact = true;
-  bool is_stuck = false;
-  double anchor_error = 0;
+  double anchor_size = 0;
   int steps_at_limit = 0;
 
   for (std::int64_t applications = 1;; ++applications) {
@@ -125,34 +86,27 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
     const double plain_log_k_step = take_bearings(vectors, corrector, step, mode);
     double log_k_step = plain_log_k_step;
     const double next_k = std::exp(log_k + log_k_step);
-    const double error = mode.distance.currents_error + mode.distance.k_error;
-    anchor_error = exact ? error : anchor_error;
-    pace.note(error);
-    is_stuck = is_stuck || patience.runs_out(error);
-    const bool is_at_floor =
-        is_stuck && error < largest_noise && criteria.is_rounding(mode.distance);
-    const auto may_end = [&] {
-      return is_at_floor || criteria.met_by(pace.after_step(mode.distance));
-    };
+    pace.note(mode.distance);
+    anchor_size = exact ? pace.size() : anchor_size;
 
     // A Newton step falls short of slow modes of high order, and the mixed step does not.
     anderson.accelerate(mode.currents, log_k, step, log_k_step);
-    if (may_end()) {
+    if (pace.ends_with(mode.distance)) {
       widen_errors(vectors, corrector, step, log_k_step, mode);
     }
     // Mixing can also cancel a slow tilt of the powers that the Newton step shows.
-    if (may_end()) {
+    if (pace.ends_with(mode.distance)) {
       widen_errors(vectors, corrector, anderson.plain_step(), plain_log_k_step, mode);
       mode.distance.powers_error *= exact && fast != nullptr ? newton_shortfall : 1;
     }
-    const bool close_enough = may_end();
-    mode.distance = pace.after_step(mode.distance);
+    const bool close_enough = pace.ends_with(mode.distance);
+    mode.distance = pace.after(mode.distance);
     if (close_enough && exact) {
       vectors.combine(mode.currents, {{1, mode.currents}, {1, step}});
       mode.k = std::exp(log_k + log_k_step);
       mode.history.back().k = mode.k;
       mode.ending = Ending::converged;
-    } else if (is_stuck && (exact || !(error < largest_noise))) {
+    } else if (pace.is_stalled() || (pace.is_stuck() && exact)) {
       mode.ending = Ending::stalled;
     } else if (steps_at_limit >= most_steps_at_limit && limits.clamp(next_k) == mode.k) {
       mode.k = std::clamp(next_k, mode.k / 2, 2 * mode.k);
@@ -163,7 +117,8 @@ void solve_by_two_levels(Vectors& vectors, TabulatedOperator& sweep, FastResidua
       vectors.combine(mode.currents, {{1, mode.currents}, {1, step}});
       log_k += log_k_step;
       // Only an exact residual can tell rounding from a stall.
-      exact = fast == nullptr || close_enough || is_stuck || error < gain_per_anchor * anchor_error;
+      exact = fast == nullptr || close_enough || pace.is_stuck() ||
+              pace.size() < gain_per_anchor * anchor_size;
       continue;
     }
     return;

@@ -10,6 +10,7 @@
 #include "cometune/kernels/error.hpp"
 #include "cometune/solver/response/batches.hpp"
 #include "cometune/solver/response/stopwatch.hpp"
+#include "cometune/solver/transport/parallel_for.hpp"
 #include "cometune/solver/transport/pilot.hpp"
 
 namespace cometune::response {
@@ -120,7 +121,8 @@ Response generate_response(const model::MeshType& type, const Basis& basis, cons
       add(source, sums);
     } else {
       // A GPU goes on to the next source meanwhile.
-      adding = std::async(std::launch::async, add, source, std::move(sums));
+      adding =
+          transport::in_background([&add, source, sums = std::move(sums)] { add(source, sums); });
     }
   }
   sampler.reset();

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <future>
+#include <utility>
 
 namespace cometune::transport {
 
@@ -9,5 +11,18 @@ namespace cometune::transport {
 void parallel_for(int count, const std::function<void(int index, int thread)>& task);
 
 int thread_count();
+
+/// For the calling thread.
+void set_thread_count(int threads);
+
+/// Runs `work` on a thread of its own. OpenMP would give a new thread every core, and not only
+/// this rank's share of them.
+template <class Work>
+auto in_background(Work work) {
+  return std::async(std::launch::async, [threads = thread_count(), work = std::move(work)] {
+    set_thread_count(threads);
+    return work();
+  });
+}
 
 }  // namespace cometune::transport
