@@ -9,12 +9,16 @@ namespace {
 std::vector<float> less_their_mean(const std::vector<double>& values) {
   const std::size_t size = values.size() / batch_count;
   std::vector<double> mean(size);
-  for (std::size_t entry = 0; entry < values.size(); ++entry) {
-    mean[entry % size] += values[entry] / batch_count;
+  for (std::size_t start = 0; start < values.size(); start += size) {
+    for (std::size_t entry = 0; entry < size; ++entry) {
+      mean[entry] += values[start + entry] / batch_count;
+    }
   }
   std::vector<float> deviations(values.size());
-  for (std::size_t entry = 0; entry < values.size(); ++entry) {
-    deviations[entry] = static_cast<float>(values[entry] - mean[entry % size]);
+  for (std::size_t start = 0; start < values.size(); start += size) {
+    for (std::size_t entry = 0; entry < size; ++entry) {
+      deviations[start + entry] = static_cast<float>(values[start + entry] - mean[entry]);
+    }
   }
   return deviations;
 }

@@ -96,8 +96,8 @@ class Scorer {
   TallyLayout layout_;
   std::vector<double> ratios_;
   Tally tally_;
-  std::vector<double> entry_;
-  std::vector<double> exit_;
+  AlignedNumbers entry_;
+  AlignedNumbers exit_;
   std::vector<double> scores_;  ///< of the present generation, by reaction row
   std::vector<int> scored_pins_;
   int scored_pin_count_ = 0;
@@ -165,8 +165,8 @@ class CpuSampler : public Sampler {
  private:
   /// Each stretch ends with a pass over the tally, which must not outweigh its histories.
   std::int64_t shortest_stretch() const {
-    constexpr std::int64_t numbers_per_history = 128;
-    constexpr std::int64_t fewest = 1024;
+    constexpr std::int64_t numbers_per_history = 512;
+    constexpr std::int64_t fewest = 512;
     return std::max(task_.layout().size() / numbers_per_history, fewest);
   }
 
@@ -183,7 +183,7 @@ class CpuSampler : public Sampler {
   }
 
   /// A batch's sums are the change of its thread's, in the first functions of each face and group.
-  void add_low_order(double sign, const std::vector<double>& whole, std::vector<double>& batch) {
+  void add_low_order(double sign, std::span<const double> whole, std::vector<double>& batch) {
     const std::lock_guard lock(batches_mutex_);
     const TallyLayout full = task_.layout();
     const TallyLayout& low = batch_layout_;

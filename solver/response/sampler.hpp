@@ -40,9 +40,10 @@ struct SamplingTask {
     return {basis.mesh_size(), reaction_rows(type), basis.functions(), grid.size()};
   }
 
+  /// No outer products are added to a batch, so it needs no padding.
   TallyLayout batch_layout() const {
     const Basis low = basis.low_order();
-    return {low.mesh_size(), reaction_rows(type), low.functions(), grid.size()};
+    return {low.mesh_size(), reaction_rows(type), low.functions(), grid.size(), 1};
   }
 
   /// reference k / k, for each node.

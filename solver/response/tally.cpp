@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "cometune/solver/response/wide_vectors.hpp"
-
 namespace cometune::response {
 namespace {
 
@@ -76,7 +74,7 @@ void Tally::add_exit(int term, int face_group, double factor, const double* exit
   }
 }
 
-std::vector<double>& Tally::sums() {
+std::span<double> Tally::sums() {
   for (int index = 0; index < banks_.size(); ++index) {
     if (banks_[index].count > 0) {
       empty_bank(index);

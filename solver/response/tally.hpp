@@ -1,8 +1,10 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "cometune/solver/response/tally_layout.hpp"
+#include "cometune/solver/response/wide_vectors.hpp"
 
 namespace cometune::response {
 
@@ -22,20 +24,20 @@ class Tally {
   void add_exit(int term, int face_group, double factor, const double* exit, const double* entry);
 
   /// Empties the banks, and gives the sums in the order of the layout.
-  std::vector<double>& sums();
+  std::span<double> sums();
 
  private:
   struct Bank {
     int count = 0;
-    std::vector<double> exits;    ///< [exit][function]
-    std::vector<double> entries;  ///< the same
+    AlignedNumbers exits;    ///< [exit][function]
+    AlignedNumbers entries;  ///< the same
   };
 
   void empty_bank(int index);
 
   TallyLayout layout_;
   int face_groups_ = 0;
-  std::vector<double> sums_;
+  AlignedNumbers sums_;
   std::vector<Bank> banks_;
 };
 

@@ -18,14 +18,14 @@ struct TallyLayout {
   ReactionRows reactions;
   int functions = 0;
   int nodes = 0;
+  int tile = 12;  ///< rows are padded to whole tiles of the outer products
 
   COMETUNE_HOST_DEVICE int reaction_row(int row) const { return mesh_size + row; }
   COMETUNE_HOST_DEVICE int source_row() const { return mesh_size + reactions.count(); }
   COMETUNE_HOST_DEVICE int rows() const { return source_row() + 1; }
   COMETUNE_HOST_DEVICE int terms() const { return nodes == 1 ? 1 : 2 * nodes; }
 
-  /// Rows are padded to whole tiles of the outer products.
-  COMETUNE_HOST_DEVICE int width() const { return (functions + 11) / 12 * 12; }
+  COMETUNE_HOST_DEVICE int width() const { return (functions + tile - 1) / tile * tile; }
 
   COMETUNE_HOST_DEVICE std::int64_t offset(int term, int row) const {
     return (std::int64_t{term} * rows() + row) * width();

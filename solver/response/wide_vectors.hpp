@@ -1,5 +1,8 @@
 #pragma once
 
+#include <new>
+#include <vector>
+
 /// Compiles a function also for AVX2 with FMA; the loader picks what the processor can run.
 #ifdef __x86_64__
 #define COMETUNE_WIDE_VECTORS __attribute__((target_clones("arch=x86-64-v3", "default")))
@@ -13,3 +16,22 @@
 #else
 #define COMETUNE_WIDE_THROUGHOUT COMETUNE_WIDE_VECTORS __attribute__((flatten))
 #endif
+
+namespace cometune::response {
+
+/// A wide load or store that straddles two cache lines costs two.
+template <class Number>
+struct LineAllocator {
+  using value_type = Number;  // NOLINT(readability-identifier-naming): the standard's name
+  static constexpr std::align_val_t line{64};
+
+  Number* allocate(std::size_t count) {
+    return static_cast<Number*>(::operator new(count * sizeof(Number), line));
+  }
+  void deallocate(Number* numbers, std::size_t /*count*/) { ::operator delete(numbers, line); }
+  bool operator==(const LineAllocator&) const = default;
+};
+
+using AlignedNumbers = std::vector<double, LineAllocator<double>>;
+
+}  // namespace cometune::response

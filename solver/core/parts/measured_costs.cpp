@@ -14,7 +14,8 @@ namespace {
 /// More meshes than this are swept no faster, and take longer to time.
 constexpr int most_sample_meshes = 512;
 
-/// A cut face is copied into and out of its messages, and puts two meshes into the border's sums.
+/// A cut face is copied into and out of its messages, and may put two meshes into the border's
+/// sums.
 constexpr double cut_face_passes = 40;
 
 /// What a method does beside each sweep.

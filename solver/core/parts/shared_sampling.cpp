@@ -32,21 +32,6 @@ Pool pool_of(ranks::Team& team, bool shares_memory, int threads) {
   return pool;
 }
 
-/// Calls `use` with each row of the sums, less its padding. That is most of a batch.
-template <class Use>
-void for_each_row(const response::SamplingTask& task, response::SourceSums& sums, const Use& use) {
-  const auto rows_of = [&](std::span<double> values, const response::TallyLayout& layout) {
-    for (std::size_t start = 0; start < values.size(); start += layout.width()) {
-      use(values.subspan(start, layout.functions));
-    }
-  };
-  rows_of(sums.whole, task.layout());
-  const response::TallyLayout batch_layout = task.batch_layout();
-  for (std::vector<double>& batch : sums.batches) {
-    rows_of(batch, batch_layout);
-  }
-}
-
 }  // namespace
 
 class SharedSampling::Delegate final : public response::Sampler {
@@ -134,7 +119,10 @@ response::SourceSums SharedSampling::run(const std::vector<Order>& orders) {
       crew = {pool.threads, &taken[rank]};
     }
     response::SourceSums sums = run_share_of(order, pool.share, crew);
-    sum_to(rank, order, sums);
+    team_.sum_to(rank, sums.whole);
+    for (std::vector<double>& batch : sums.batches) {
+      team_.sum_to(rank, batch);
+    }
     if (rank == team_.rank()) {
       own = std::move(sums);
     }
@@ -152,21 +140,6 @@ response::SourceSums SharedSampling::run_share_of(const Order& order, response::
         {problem_.types[order.type], basis_, sampled_.grid, share, crew}, device_);
   }
   return sampler_->run(order.source, [](std::int64_t) {});
-}
-
-void SharedSampling::sum_to(int rank, const Order& order, response::SourceSums& sums) {
-  const response::SamplingTask task{problem_.types[order.type], basis_, order.grid};
-  message_.clear();
-  for_each_row(task, sums, [&](std::span<double> row) {
-    message_.insert(message_.end(), row.begin(), row.end());
-  });
-  team_.sum_to(rank, message_);
-  if (rank == team_.rank()) {
-    auto next = message_.begin();
-    for_each_row(task, sums, [&](std::span<double> row) {
-      next = std::ranges::copy_n(next, std::ssize(row), row.begin()).in;
-    });
-  }
 }
 
 }  // namespace cometune::core

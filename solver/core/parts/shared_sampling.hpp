@@ -44,7 +44,6 @@ class SharedSampling {
   response::SourceSums run(const std::vector<Order>& orders);
   response::SourceSums run_share_of(const Order& order, response::Share share,
                                     const std::optional<response::Crew>& crew);
-  void sum_to(int rank, const Order& order, response::SourceSums& sums);
 
   const model::Problem& problem_;
   response::Basis basis_;
@@ -53,8 +52,7 @@ class SharedSampling {
   response::Reporter reporter_;
   std::vector<std::string> lines_;
   std::vector<std::string> warnings_;
-  std::vector<double> message_;  ///< kept for its memory
-  Order sampled_;                ///< what `sampler_` was made for
+  Order sampled_;  ///< what `sampler_` was made for
   std::unique_ptr<response::Sampler> sampler_;
 };
 

@@ -157,6 +157,7 @@ TEST(Generate, OpensTheSumsThatVersion1Saved) {
   // As h5py reads them.
   const SourceSums sums = saved.find(task, {}).value_or(SourceSums());
   ASSERT_EQ(sums.whole.size(), 1512);
+  ASSERT_EQ(sums.batches.back().size(), 126);
   EXPECT_EQ(sums.whole.front(), 2149001.0474291295);
   EXPECT_EQ(sums.batches.back().front(), 66890.84035190614);
 }
