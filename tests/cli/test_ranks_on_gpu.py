@@ -30,6 +30,7 @@ def with_nccl(on_gpu):
     ("name", "ranks", "options"),
     [
         ("square", 2, ["--method", "two-level", "--adjoint"]),
+        ("square", 2, ["--precision", "mixed", "--adjoint", "--overlap", "no"]),
         ("hexagonal", 4, ["--method", "arnoldi"]),
         ("periodic", 2, ["--method", "power"]),
         ("periodic", 4, ["--method", "chebyshev"]),
@@ -55,7 +56,11 @@ def test_ranks_that_share_a_card_generate_the_same_responses(on_gpu):
 
 @pytest.mark.parametrize(
     ("name", "options"),
-    [("periodic-layers", ["--adjoint"]), ("periodic-hexagonal", ["--method", "power"])],
+    [
+        ("periodic-layers", ["--adjoint"]),
+        ("periodic-layers", ["--adjoint", "--overlap", "no"]),
+        ("periodic-hexagonal", ["--method", "power"]),
+    ],
 )
 def test_nccl_carries_a_lone_ranks_periodic_faces(with_nccl, name, options):
     words = ["solve", core(with_nccl, name), *TIGHT, *options, "-o"]

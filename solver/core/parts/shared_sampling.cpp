@@ -6,33 +6,9 @@
 #include <utility>
 
 #include "cometune/ranks/message.hpp"
+#include "cometune/solver/core/parts/pool.hpp"
 
 namespace cometune::core {
-namespace {
-
-/// The ranks that run one share of the histories between them.
-struct Pool {
-  response::Share share;
-  int threads = 0;
-};
-
-/// All ranks call this together.
-Pool pool_of(ranks::Team& team, bool shares_memory, int threads) {
-  struct Member {
-    int leader = 0;
-    int threads = 0;
-  };
-  const int leader = shares_memory ? team.machine().front() : team.rank();
-  Pool pool{.share = {.index = 0, .takers = team.size(), .places = 0}};
-  for (const Member& member : team.each(Member{leader, threads})) {
-    pool.share.index += int{member.leader < leader};
-    pool.share.places += int{member.leader == leader};
-    pool.threads += member.leader == leader ? member.threads : 0;
-  }
-  return pool;
-}
-
-}  // namespace
 
 class SharedSampling::Delegate final : public response::Sampler {
  public:
@@ -106,7 +82,8 @@ response::SourceSums SharedSampling::run(const std::vector<Order>& orders) {
   const bool is_cpu = device_.info().kind == kernels::DeviceKind::cpu;
   const std::span<ranks::Counter> taken =
       is_cpu ? team_.fresh_counters() : std::span<ranks::Counter>();
-  const Pool pool = pool_of(team_, !taken.empty(), device_.info().units);
+  const int leader = taken.empty() ? team_.rank() : team_.machine().front();
+  const Pool pool = pool_of(team_.rank(), team_.each(Pool::Member{leader, device_.info().units}));
 
   response::SourceSums own;
   for (int rank = 0; rank < team_.size(); ++rank) {

@@ -97,6 +97,22 @@ TEST(Generate, ASeedGivesTheSameResponseOnAnyThreadCount) {
   EXPECT_LT(relative_distance(alone.batch_deviations, shared.batch_deviations), 1e-6);
 }
 
+TEST(Generate, ASamplerRunsOnlyTheStretchesThatItsCrewHasLeft) {
+  const model::Problem problem = beside_fuel("fuel", "square", {0, 0});
+  const Basis basis(problem);
+  const KGrid grid = make_k_grid(1.1, 0.1);
+  std::atomic<std::int64_t> taken = 0;
+  const SamplingTask task{problem.types.front(), basis, grid, {}, Crew{1, &taken}};
+  const auto histories_run = [&] {
+    const SourceSums sums = make_cpu_sampler(task)->run({.histories = 320}, [](std::int64_t) {});
+    return sums.whole[task.layout().offset(0, task.layout().source_row())];
+  };
+  // So few make one stretch of each batch.
+  taken = 12;
+  EXPECT_NEAR(histories_run(), 10 * (batch_count - 12), 1e-9);
+  EXPECT_EQ(histories_run(), 0);
+}
+
 TEST(Generate, AddedHistoriesGiveWhatOneLongRunGives) {
   const model::Problem problem = beside_fuel("corner", "square", {2, 1});
   const model::MeshType& type = problem.types[problem.meshes[0].type];
