@@ -16,7 +16,6 @@ class Alone final : public Team {
   void sum(std::span<double> /*values*/) override {}
   void sum_to(int /*rank*/, std::span<double> /*values*/) override {}
   std::vector<std::string> gather(const std::string& text) override { return {text}; }
-  std::span<Counter> fresh_counters() override { return {}; }
 
   void post(const std::vector<Outgoing>& outgoing, const std::vector<Incoming>& incoming) override {
     COMETUNE_ASSERT(outgoing.empty() && incoming.empty());

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <span>
 #include <string>
@@ -25,8 +23,6 @@ struct Clocks {
   double waiting = 0;        ///< for other ranks, and for the network
 };
 
-using Counter = std::atomic<std::int64_t>;
-
 /// The processes of one job. All of them call `sum`, `sum_to`, `gather` and what is built on those
 /// in the same order.
 class Team {
@@ -47,10 +43,6 @@ class Team {
 
   /// Every rank gets each rank's text, by rank.
   virtual std::vector<std::string> gather(const std::string& text) = 0;
-
-  /// A counter for each rank of the team, set to 0, in memory that the ranks of this machine share.
-  /// All ranks call this together. Empty if they can share no memory.
-  virtual std::span<Counter> fresh_counters() = 0;
 
   /// Sets parcels moving. Their memory is the team's until `wait` returns.
   virtual void post(const std::vector<Outgoing>& outgoing,

@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <numeric>
-#include <optional>
 #include <thread>
 #include <utility>
 
@@ -43,11 +42,13 @@ class MpiTeam final : public Team {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
 
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &on_machine_);
+    MPI_Comm machine = MPI_COMM_NULL;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &machine);
     int count = 0;
-    MPI_Comm_size(on_machine_, &count);
+    MPI_Comm_size(machine, &count);
     machine_.resize(count);
-    MPI_Allgather(&rank_, 1, MPI_INT, machine_.data(), 1, MPI_INT, on_machine_);
+    MPI_Allgather(&rank_, 1, MPI_INT, machine_.data(), 1, MPI_INT, machine);
+    MPI_Comm_free(&machine);
   }
 
   void sum(std::span<double> values) override {
@@ -84,20 +85,6 @@ class MpiTeam final : public Team {
     return texts;
   }
 
-  std::span<Counter> fresh_counters() override {
-    if (!counters_) {
-      counters_ = share_counters();
-    }
-    add_time(clocks.waiting, [&] {
-      MPI_Barrier(on_machine_);
-      if (rank_ == machine_.front()) {
-        std::ranges::for_each(*counters_, [](Counter& counter) { counter = 0; });
-      }
-      MPI_Barrier(on_machine_);
-    });
-    return *counters_;
-  }
-
   void post(const std::vector<Outgoing>& outgoing, const std::vector<Incoming>& incoming) override {
     add_time(clocks.communicating, [&] {
       start(incoming, MPI_Irecv);
@@ -125,9 +112,6 @@ class MpiTeam final : public Team {
   void leave() override {
     // The lead may yet fail, and ranks inside MPI_Finalize are not reliably aborted.
     meet();
-    if (window_ != MPI_WIN_NULL) {
-      MPI_Win_free(&window_);
-    }
     MPI_Finalize();
   }
 
@@ -143,24 +127,6 @@ class MpiTeam final : public Team {
   }
 
  private:
-  std::span<Counter> share_counters() {
-    static_assert(Counter::is_always_lock_free, "a lock would belong to one process");
-    MPI_Aint bytes = rank_ == machine_.front() ? size_ * MPI_Aint{sizeof(Counter)} : 0;
-    int unit = sizeof(Counter);
-    Counter* counters = nullptr;
-    // Sites often pin Open MPI's one-sided calls to UCX, which has no shared windows.
-    MPI_Comm_set_errhandler(on_machine_, MPI_ERRORS_RETURN);
-    const int status =
-        MPI_Win_allocate_shared(bytes, unit, MPI_INFO_NULL, on_machine_, &counters, &window_);
-    MPI_Comm_set_errhandler(on_machine_, MPI_ERRORS_ARE_FATAL);
-    if (status != MPI_SUCCESS) {
-      window_ = MPI_WIN_NULL;
-      return {};
-    }
-    MPI_Win_shared_query(window_, 0, &bytes, &unit, &counters);
-    return {counters, static_cast<std::size_t>(size_)};
-  }
-
   template <class Byte, class Call>
   void start(const std::vector<Parcel<Byte>>& parcels, Call call) {
     for (const auto& [rank, bytes] : parcels) {
@@ -189,9 +155,6 @@ class MpiTeam final : public Team {
     return heard != 0;
   }
 
-  MPI_Comm on_machine_ = MPI_COMM_NULL;
-  MPI_Win window_ = MPI_WIN_NULL;
-  std::optional<std::span<Counter>> counters_;  ///< in that window, once they are asked for
   std::vector<MPI_Request> requests_;
 };
 

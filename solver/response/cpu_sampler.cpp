@@ -2,6 +2,7 @@
 #include <mutex>
 #include <utility>
 
+#include "cometune/kernels/cpu/free_memory.hpp"
 #include "cometune/solver/response/history.hpp"
 #include "cometune/solver/response/sampler.hpp"
 #include "cometune/solver/response/stretches.hpp"
@@ -126,6 +127,14 @@ COMETUNE_WIDE_THROUGHOUT HistoryState run_histories(const transport::MeshView& m
   return HistoryState::finished;
 }
 
+int threads_for(const SamplingTask& task) {
+  const int wanted = transport::thread_count();
+  // The processes of a crew share a machine's memory as they share its cores.
+  const double share = task.crew ? 1.0 * wanted / task.crew->threads : 1;
+  return threads_that_fit(task.layout(), wanted,
+                          share * static_cast<double>(kernels::cpu::free_memory()));
+}
+
 class CpuSampler : public Sampler {
  public:
   explicit CpuSampler(const SamplingTask& task)
@@ -133,7 +142,7 @@ class CpuSampler : public Sampler {
         batch_layout_(task.batch_layout()),
         physics_(task.type.materials, 1 / task.grid.reference),
         mesh_{task.type.shape, task.type.geometry.view(), physics_.view()},
-        scorers_(transport::thread_count()) {}
+        scorers_(threads_for(task)) {}
 
   SourceSums run(const Source& source, const HistoryCounter& count) override {
     SourceSums sums{.whole = std::vector<double>(task_.layout().size())};
@@ -144,7 +153,7 @@ class CpuSampler : public Sampler {
     const std::vector<Stretch> stretches =
         stretches_of(source, task_.share, crew.threads, shortest_stretch());
     // Each call takes a stretch, or finds none left. None is begun after an error.
-    transport::parallel_for(static_cast<int>(stretches.size()), [&](int /*call*/, int thread) {
+    const auto take_one = [&](int /*call*/, int thread) {
       const std::int64_t next = (*crew.taken)++;
       if (next >= std::ssize(stretches)) {
         return;
@@ -157,7 +166,8 @@ class CpuSampler : public Sampler {
       add_low_order(-1, scorer.tally().sums(), batch);
       run_stretch(source, stretches[next], scorer, count);
       add_low_order(1, scorer.tally().sums(), batch);
-    });
+    };
+    transport::parallel_for(static_cast<int>(stretches.size()), take_one, threads);
     collect(sums.whole);
     return sums;
   }

@@ -10,6 +10,7 @@
 #include "cometune/kernels/error.hpp"
 #include "cometune/solver/response/outside_response.hpp"
 #include "cometune/solver/response/stopwatch.hpp"
+#include "cometune/solver/response/tally.hpp"
 #include "cometune/tuning/profiles/digest.hpp"
 #include "cometune/tuning/profiles/staged_file.hpp"
 
@@ -32,7 +33,8 @@ std::vector<int> steps_serving(double k, double doubt) {
 }
 
 /// Takes a response's currents out of `room`, in bytes, or throws. They are the bulk of it. While
-/// it is made, its sources' columns at every node and one unsplit matrix must fit beside it.
+/// it is made, its sources' columns at every node, one unsplit matrix, a tally and its sums must
+/// fit beside it.
 void reserve_room(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
                   double& room) {
   const Mirrors mirrors = mirrors_of(type);
@@ -42,7 +44,9 @@ void reserve_room(const model::MeshType& type, const Basis& basis, const Recipe&
   const double moments = basis.mesh_size();
   const double sources = static_cast<double>(plan_sources(type, {}, 1, 0).size());
   const double columns = moments + sources * basis.functions() * recipe.grid.size();
-  const double peak = bytes + sizeof(double) * columns * (moments + reaction_rows(type).count());
+  const double tally = Tally::bytes(SamplingTask{type, basis, recipe.grid}.layout());
+  const double peak =
+      bytes + 2 * tally + sizeof(double) * columns * (moments + reaction_rows(type).count());
   if (peak > room) {
     throw OutOfMemory(fmt::format(
         "the response of mesh '{}' needs {:.3g} GB of memory, and those before it leave {:.3g} GB. "

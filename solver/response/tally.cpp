@@ -54,6 +54,11 @@ Tally::Tally(const TallyLayout& layout)
       sums_(layout.size()),
       banks_(layout.terms() * face_groups_) {}
 
+double Tally::bytes(const TallyLayout& layout) {
+  const double banks = 1.0 * layout.terms() * layout.mesh_size / layout.functions;
+  return sizeof(double) * (layout.size() + banks * 2 * bank_depth * layout.width());
+}
+
 void Tally::add_score(int term, int row, double score, const double* entry) {
   add_scaled(layout_.width(), score, entry, &sums_[layout_.offset(term, row)]);
 }
@@ -89,6 +94,10 @@ void Tally::empty_bank(int index) {
   add_outer_products(bank.count, layout_.functions, layout_.width(), bank.exits.data(),
                      bank.entries.data(), &sums_[layout_.offset(index / face_groups_, first_row)]);
   bank.count = 0;
+}
+
+int threads_that_fit(const TallyLayout& layout, int wanted, double room) {
+  return static_cast<int>(std::clamp<double>(room / 2 / Tally::bytes(layout), 1, wanted));
 }
 
 }  // namespace cometune::response

@@ -16,6 +16,9 @@ class Tally {
  public:
   explicit Tally(const TallyLayout& layout);
 
+  /// The most that one of this layout holds.
+  static double bytes(const TallyLayout& layout);
+
   /// Adds score · entry to a row. `entry` is padded with zeros to the layout's width.
   void add_score(int term, int row, double score, const double* entry);
 
@@ -40,5 +43,9 @@ class Tally {
   AlignedNumbers sums_;
   std::vector<Bank> banks_;
 };
+
+/// How many of `wanted` threads may each have a tally, if `room` bytes are free. They leave half of
+/// it for the response, but one thread always runs.
+int threads_that_fit(const TallyLayout& layout, int wanted, double room);
 
 }  // namespace cometune::response

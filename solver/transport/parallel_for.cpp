@@ -7,10 +7,10 @@
 
 namespace cometune::transport {
 
-void parallel_for(int count, const std::function<void(int index, int thread)>& task) {
+void parallel_for(int count, const std::function<void(int index, int thread)>& task, int threads) {
   std::atomic<bool> failed = false;
   std::exception_ptr error;
-#pragma omp parallel for schedule(dynamic)
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
   for (int index = 0; index < count; ++index) {
     try {
       if (!failed) {

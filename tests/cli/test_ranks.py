@@ -145,11 +145,10 @@ def test_a_start_serves_any_count_of_ranks(module_cometune):
     assert warm["applications"] < 6 < cold["applications"]
 
 
-@pytest.mark.parametrize("before", ["", "export OMPI_MCA_osc=^sm"], ids=["pooled", "no-windows"])
-def test_ranks_generate_the_same_library(cometune, before):
+def test_ranks_generate_the_same_library(cometune):
     words = ["generate", core(cometune, "periodic"), "--device", "cpu", "--cache"]
     alone = cometune.json(*words, "one")
-    shared = on_ranks(cometune, 4, before).json(*words, "four")
+    shared = on_ranks(cometune, 4).json(*words, "four")
     assert shared["histories"] == alone["histories"]
     for ours, theirs in zip(shared["responses"], alone["responses"], strict=True):
         found, expected = (arrays(cometune.folder / each["file"], ["/"]) for each in (ours, theirs))

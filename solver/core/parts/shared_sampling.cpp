@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "cometune/kernels/error.hpp"
 #include "cometune/ranks/message.hpp"
 #include "cometune/solver/core/parts/pool.hpp"
 
@@ -12,12 +14,17 @@ namespace cometune::core {
 
 class SharedSampling::Delegate final : public response::Sampler {
  public:
-  Delegate(SharedSampling& shared, Order order) : shared_(shared), order_(std::move(order)) {}
+  Delegate(SharedSampling& shared, Order order, const response::TallyLayout& layout)
+      : shared_(shared),
+        order_(std::move(order)),
+        tallied_(layout.offset(0, layout.source_row())) {}
 
   response::SourceSums run(const response::Source& source,
                            const response::HistoryCounter& count) override {
     order_.source = source;
     response::SourceSums sums = shared_.run(shared_.meet(order_));
+    // The estimate divides by the tallied histories, and so would hide any that no rank ran.
+    COMETUNE_ASSERT(std::fabs(sums.whole[tallied_] / source.histories - 1) < 1e-6);
     count(source.histories);
     return sums;
   }
@@ -25,6 +32,7 @@ class SharedSampling::Delegate final : public response::Sampler {
  private:
   SharedSampling& shared_;
   Order order_;
+  std::int64_t tallied_;  ///< where the sums count their histories
 };
 
 SharedSampling::SharedSampling(const model::Problem& problem, kernels::Device& device,
@@ -39,7 +47,8 @@ std::unique_ptr<response::Sampler> SharedSampling::make_sampler(
     const response::SamplingTask& task) {
   const auto type = std::ranges::find(problem_.types, task.type.digest, &model::MeshType::digest);
   return std::make_unique<Delegate>(
-      *this, Order{.type = static_cast<int>(type - problem_.types.begin()), .grid = task.grid});
+      *this, Order{.type = static_cast<int>(type - problem_.types.begin()), .grid = task.grid},
+      task.layout());
 }
 
 response::Reporter SharedSampling::reporter() {
@@ -78,10 +87,11 @@ std::vector<SharedSampling::Order> SharedSampling::meet(const Order& own) {
 }
 
 response::SourceSums SharedSampling::run(const std::vector<Order>& orders) {
+  std::span<ranks::SharedCounters::Counter> taken;
   // A GPU keeps its speed, and runs its share in one piece.
-  const bool is_cpu = device_.info().kind == kernels::DeviceKind::cpu;
-  const std::span<ranks::Counter> taken =
-      is_cpu ? team_.fresh_counters() : std::span<ranks::Counter>();
+  if (device_.info().kind == kernels::DeviceKind::cpu) {
+    taken = (counters_ ? *counters_ : counters_.emplace(team_)).reset();
+  }
   const int leader = taken.empty() ? team_.rank() : team_.machine().front();
   const Pool pool = pool_of(team_.rank(), team_.each(Pool::Member{leader, device_.info().units}));
 
@@ -110,6 +120,7 @@ response::SourceSums SharedSampling::run(const std::vector<Order>& orders) {
 response::SourceSums SharedSampling::run_share_of(const Order& order, response::Share share,
                                                   const std::optional<response::Crew>& crew) {
   if (!sampler_ || order.type != sampled_.type) {
+    // A type's orders all come from one rank, so its share and its crew do not change.
     // A GPU's sampler takes a good part of the free memory, so there is only one at a time.
     sampler_.reset();
     sampled_ = order;

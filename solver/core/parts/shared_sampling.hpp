@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cometune/ranks/shared_counters.hpp"
 #include "cometune/ranks/team.hpp"
 #include "cometune/solver/response/reporter.hpp"
 #include "cometune/solver/response/sampler.hpp"
@@ -52,7 +53,8 @@ class SharedSampling {
   response::Reporter reporter_;
   std::vector<std::string> lines_;
   std::vector<std::string> warnings_;
-  Order sampled_;  ///< what `sampler_` was made for
+  std::optional<ranks::SharedCounters> counters_;  ///< of the stretches of each rank's order
+  Order sampled_;                                  ///< what `sampler_` was made for
   std::unique_ptr<response::Sampler> sampler_;
 };
 

@@ -1,4 +1,5 @@
 #include "cometune/solver/response/generate.hpp"
+#include "cometune/solver/response/tally.hpp"
 
 #include <gtest/gtest.h>
 #include <omp.h>
@@ -111,6 +112,14 @@ TEST(Generate, ASamplerRunsOnlyTheStretchesThatItsCrewHasLeft) {
   taken = 12;
   EXPECT_NEAR(histories_run(), 10 * (batch_count - 12), 1e-9);
   EXPECT_EQ(histories_run(), 0);
+}
+
+TEST(Generate, ThreadsLeaveHalfOfTheMemoryFree) {
+  // One term of 4800 rows by 1200 functions, and 4 banks of 64 rows: 48.6 MB.
+  const TallyLayout layout{.mesh_size = 4800, .functions = 1200, .nodes = 1};
+  EXPECT_EQ(threads_that_fit(layout, 96, 1e9), 10);
+  EXPECT_EQ(threads_that_fit(layout, 96, 1e12), 96);
+  EXPECT_EQ(threads_that_fit(layout, 96, 1e6), 1);
 }
 
 TEST(Generate, AddedHistoriesGiveWhatOneLongRunGives) {
