@@ -100,6 +100,7 @@ class Vectors {
 
   const std::shared_ptr<kernels::Device>& device() const { return device_; }
   kernels::Precision precision() const { return precision_; }
+  std::size_t bytes(std::int64_t size) const { return size * bytes_per_number(precision_); }
 
   Vector zeros(std::int64_t size);
   Vector copy_of(Span vector);
@@ -131,7 +132,6 @@ class Vectors {
   std::vector<float> download_floats(Span vector, std::vector<float> values = {});
 
  private:
-  std::size_t bytes(std::int64_t size) const { return size * bytes_per_number(precision_); }
   Vector allocate(std::int64_t size) { return allocate(size, bytes(1)); }
   Vector allocate(std::int64_t size, std::size_t number_bytes);
 

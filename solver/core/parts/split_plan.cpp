@@ -50,7 +50,7 @@ class SplitPlan final : public kernels::Plan {
   }
 
   void apply_transposed(const void* y, void* x, Scalars scalars, Stream /*stream*/) override {
-    vectors_.device()->copy(reached_.data, y, bytes_of(reached_));
+    vectors_.device()->copy(reached_.data, y, vectors_.bytes(reached_.size));
     messages_.pack(reached_, arrived_);
     messages_.start(arrived_, departing_);
     if (plans_.interior) {
@@ -62,14 +62,10 @@ class SplitPlan final : public kernels::Plan {
 
   std::size_t bytes() const override {
     return plans_.border->bytes() + (plans_.interior ? plans_.interior->bytes() : 0) +
-           bytes_of(arrived_) + bytes_of(border_side_);
+           vectors_.bytes(arrived_.size) + vectors_.bytes(border_side_.size);
   }
 
  private:
-  std::size_t bytes_of(Span span) const {
-    return span.size * bytes_per_number(vectors_.precision());
-  }
-
   PiecePlans plans_;
   Vectors vectors_;
   Messages messages_;

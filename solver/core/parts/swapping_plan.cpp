@@ -31,7 +31,7 @@ class SwappingPlan final : public kernels::Plan {
     if (scalars.beta != 0) {
       // What y has in those slots must not leave with the outgoing faces.
       messages_.pack(result, kept_);
-      vectors_.device()->fill(departing_.data, 0, bytes_of(departing_));
+      vectors_.device()->fill(departing_.data, 0, vectors_.bytes(departing_.size));
       messages_.unpack(departing_, result);
     }
     sweep_->apply(x, y, scalars);
@@ -46,14 +46,14 @@ class SwappingPlan final : public kernels::Plan {
     if (swapped_.size == 0) {
       swapped_ = vectors_.zeros(size_);
     }
-    vectors_.device()->copy(swapped_.data, y, bytes_of(swapped_));
+    vectors_.device()->copy(swapped_.data, y, vectors_.bytes(swapped_.size));
     swap_faces_of(swapped_);
     messages_.unpack(arrived_, swapped_);
     sweep_->apply_transposed(swapped_.data, x, scalars);
   }
 
   std::size_t bytes() const override {
-    return sweep_->bytes() + 3 * bytes_of(arrived_) + bytes_of(swapped_);
+    return sweep_->bytes() + 3 * vectors_.bytes(arrived_.size) + vectors_.bytes(swapped_.size);
   }
 
  private:
@@ -62,10 +62,6 @@ class SwappingPlan final : public kernels::Plan {
     messages_.pack(currents, departing_);
     messages_.start(departing_, arrived_);
     messages_.finish();
-  }
-
-  std::size_t bytes_of(Span span) const {
-    return span.size * bytes_per_number(vectors_.precision());
   }
 
   std::unique_ptr<kernels::Plan> sweep_;

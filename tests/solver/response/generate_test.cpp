@@ -1,5 +1,4 @@
 #include "cometune/solver/response/generate.hpp"
-#include "cometune/solver/response/tally.hpp"
 
 #include <gtest/gtest.h>
 #include <omp.h>
@@ -8,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "cometune/solver/response/tally.hpp"
 #include "scratch_folder.hpp"
 #include "solver/sample_cores.hpp"
 
