@@ -5,6 +5,7 @@
 
 #include "bench_table.hpp"
 #include "cometune/kernels/error.hpp"
+#include "cometune/tuning/bench/google_json.hpp"
 #include "cometune/tuning/bench/results_json.hpp"
 #include "cometune/tuning/profiles/staged_file.hpp"
 #include "command.hpp"
@@ -21,20 +22,6 @@ bool has_fault(const tuning::WorkloadResults& results) {
   });
 }
 
-/// OpenBLAS can take a processor for an older one, which halves the baselines' speed or worse.
-void warn_of_slow_openblas(const kernels::DeviceInfo& device) {
-  const auto has_core = [&](const char* name) {
-    return device.blas_version.find(name) != std::string::npos;
-  };
-  const bool avx512 = device.instruction_set == "avx512";
-  if ((device.instruction_set == "avx2" && has_core("Prescott")) ||
-      (avx512 && (has_core("Prescott") || has_core("Haswell") || has_core("Zen")))) {
-    warn(fmt::format(
-        "{} does not use this processor's {}, which slows the baselines; set OPENBLAS_CORETYPE={}",
-        device.blas_version, device.instruction_set, avx512 ? "SkylakeX" : "Haswell"));
-  }
-}
-
 class Bench final : public Command {
  public:
   void declare(Arguments& arguments) override {
@@ -42,16 +29,18 @@ class Bench final : public Command {
                          "Problem files, workload files or built-in workloads' names");
     arguments.option("-o,--output", "FILE", output_, "Write the results as JSON");
     arguments.option("--benchmark-out", "FILE", google_output_, "Write Google Benchmark's JSON");
-    arguments.option("--budget", "SECONDS", options_.tune_seconds,
+    arguments.option("--budget", "SECONDS", tune_seconds_,
                      "For tuning a workload that has no exact profile (default: 10); with 0, "
                      "time what a solve would run");
-    arguments.option("--baseline-budget", "SECONDS", options_.baseline_seconds,
+    arguments.option("--baseline-budget", "SECONDS", baseline_seconds_,
                      "For finding each baseline's best setting, which is kept (default: 2)");
-    arguments.list("--baselines", "NAME,...", baselines_, "Only these baselines, or 'none'");
+    arguments.list(
+        "--baselines", "NAME,...", baselines_,
+        "Only these baselines, or 'none' (default: all, but none beside chosen settings)");
     arguments.option("--time", "SECONDS", time_,
-                     "The most for each row's samples (default: 1, and 0.1 in a sweep)");
+                     "The most for each row's rounds (default: 20, and 0.1 in a sweep)");
     arguments.flag("--sweep", sweep_, "Time every setting of the knobs that are not held");
-    arguments.option("--sweep-budget", "SECONDS", options_.candidates_seconds,
+    arguments.option("--sweep-budget", "SECONDS", sweep_seconds_,
                      "Stop a workload's sweep after this long");
     arguments.choice("--skip", {"energy", "roofline"}, skipped_, "Leave out these measurements");
     target_options_.declare(arguments);
@@ -82,7 +71,6 @@ class Bench final : public Command {
       }
     }
 
-    warn_of_slow_openblas(device->info());
     tuning::Worker worker(search_.worker());
     tuning::Bench bench(options_);
     tuning::BenchResults results{
@@ -104,8 +92,7 @@ class Bench final : public Command {
       }
     }
     if (!google_output_.empty()) {
-      profiles::write_atomically(google_output_,
-                                 bench.timer().google_benchmark_json(results.provenance));
+      profiles::write_atomically(google_output_, tuning::to_google_benchmark_json(results));
     }
     if (common_.json) {
       fmt::print("{}", to_json_text(results));
@@ -122,25 +109,59 @@ class Bench final : public Command {
   }
 
   void complete_options(kernels::DeviceKind device) {
-    options_.timer = {time_.value_or(sweep_ ? 0.1 : 1), !skips("energy")};
+    options_.timer = sweep_ ? tuning::sweep_timer : tuning::TimerOptions{};
+    options_.timer.seconds = time_.value_or(options_.timer.seconds);
+    options_.timer.energy = !skips("energy");
+    options_.tune_seconds = tune_seconds_.value_or(options_.tune_seconds);
+    options_.baseline_seconds = baseline_seconds_.value_or(options_.baseline_seconds);
+    options_.candidates_seconds = sweep_seconds_.value_or(options_.candidates_seconds);
     require_seconds("--time", options_.timer.seconds);
     require_seconds("--budget", options_.tune_seconds);
     require_seconds("--baseline-budget", options_.baseline_seconds);
     require_seconds("--sweep-budget", options_.candidates_seconds);
 
-    if (baselines_ != std::vector<std::string>{"none"}) {
-      options_.baselines = tuning::select_variants(device, baselines_);
-      const auto ours = std::erase_if(
-          options_.baselines, [](const auto* variant) { return !variant->info().baseline; });
-      if (ours > 0 && !baselines_.empty()) {
-        throw InputError("--baselines takes only baselines; name our own kernels with --kernel");
-      }
-    }
     tuning::Scope scope = search_.scope(device);
     scope.walk_knobs = sweep_;
     options_.standings = search_.kernels.empty() && scope.pins.empty();
     if (sweep_ || !options_.standings) {
       options_.candidates = scope;
+    }
+    options_.baselines = choose_baselines(device);
+    refuse_idle_options();
+  }
+
+  std::vector<const kernels::Variant*> choose_baselines(kernels::DeviceKind device) const {
+    const bool none_by_default = baselines_.empty() && !options_.standings;
+    if (none_by_default || baselines_ == std::vector<std::string>{"none"}) {
+      return {};
+    }
+    std::vector<const kernels::Variant*> variants = tuning::select_variants(device, baselines_);
+    const auto ours =
+        std::erase_if(variants, [](const auto* variant) { return !variant->info().baseline; });
+    if (ours > 0 && !baselines_.empty()) {
+      throw InputError("--baselines takes only baselines; name our own kernels with --kernel");
+    }
+    return variants;
+  }
+
+  /// Refuses an option that governs a step which this run does not take.
+  void refuse_idle_options() const {
+    if (sweep_seconds_ && !options_.candidates) {
+      throw InputError("--sweep-budget needs settings to walk; add --sweep, --kernel or --knob");
+    }
+    if (options_.standings) {
+      return;
+    }
+    if (tune_seconds_ > 0) {
+      throw InputError(
+          "--budget is for tuning, and bench tunes nothing beside --kernel, --knob or unified "
+          "memory; leave it out, or limit the run with --sweep-budget");
+    }
+    if (options_.baselines.empty() && (baseline_seconds_ || search_.fresh)) {
+      throw InputError(fmt::format(
+          "{} is for searches, and beside --kernel, --knob or unified memory bench searches only "
+          "the baselines that --baselines names",
+          baseline_seconds_ ? "--baseline-budget" : "--fresh"));
     }
   }
 
@@ -157,6 +178,9 @@ class Bench final : public Command {
   std::vector<std::string> baselines_;
   std::vector<std::string> skipped_;
   std::optional<double> time_;
+  std::optional<double> tune_seconds_;
+  std::optional<double> baseline_seconds_;
+  std::optional<double> sweep_seconds_;
   bool sweep_ = false;
   tuning::BenchOptions options_;
   TargetOptions target_options_;

@@ -23,6 +23,9 @@ class CommonOptions {
   /// Says so on standard error when no device was named and there is no GPU to take.
   std::shared_ptr<kernels::Device> open_device() const;
 
+  /// As it was typed; empty if no device was named.
+  const std::string& device_name() const { return device_; }
+
   std::filesystem::path cache() const;
 
  private:

@@ -1,20 +1,85 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "cometune/harness/statistics.hpp"
 #include "cometune/kernels/error.hpp"
 #include "cometune/tuning/bench/results_json.hpp"
 #include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
-#include "progress.hpp"
 
 namespace cometune::cli {
 namespace {
 
-using harness::Verdict;
 using profiles::Json;
+using tuning::Finding;
+using tuning::RowFinding;
+
+bool is_regression(Finding overall) {
+  return overall == Finding::slower || overall == Finding::broken;
+}
+
+/// Status 2 is taken by bad input.
+int gate_status(Finding overall) {
+  if (overall == Finding::not_measured) {
+    return 3;
+  }
+  return is_regression(overall) ? 1 : 0;
+}
+
+std::string findings_as_json(const std::vector<RowFinding>& rows, Finding overall) {
+  Json results = Json::array();
+  Json broken = Json::array();
+  Json unpaired = Json::array();
+  for (const RowFinding& row : rows) {
+    const harness::Interval& interval = row.comparison.interval;
+    results.push_back({{"name", row.name},
+                       {"verdict", name_of(row.finding)},
+                       {"reason", row.reason},
+                       {"old_ms", row.old_ms},
+                       {"new_ms", row.new_ms},
+                       {"ratio", row.comparison.ratio},
+                       {"interval", {interval.low, interval.high}}});
+    if (row.finding == Finding::broken) {
+      broken.push_back(row.name);
+    }
+    if (row.finding == Finding::missing || row.finding == Finding::added) {
+      unpaired.push_back(row.name);
+    }
+  }
+  Json document = profiles::start_document("cometune-compare", 1);
+  document.update({{"verdict", name_of(overall)},
+                   {"passed", gate_status(overall) == 0},
+                   {"regression", is_regression(overall)},
+                   {"results", results},
+                   {"broken", broken},
+                   {"unpaired", unpaired}});
+  return profiles::to_text(document, 1);
+}
+
+std::string milliseconds_cell(double milliseconds) {
+  return std::isfinite(milliseconds) ? fmt::format("{:.4g}", milliseconds) : "-";
+}
+
+std::string change_cell(double ratio) {
+  return std::isfinite(ratio) && ratio > 0 ? fmt::format("{:+.1f}%", 100 * (ratio - 1)) : "-";
+}
+
+std::string findings_as_table(const std::vector<RowFinding>& rows, Finding overall) {
+  constexpr std::string_view columns = "{:<17} {:>10} {:>10} {:>8} {:>8} {:>8}  {}\n";
+  std::string text =
+      fmt::format(columns, "verdict", "old ms", "new ms", "change", "at least", "at most", "row");
+  for (const RowFinding& row : rows) {
+    const harness::Comparison& comparison = row.comparison;
+    text += fmt::format(columns, name_of(row.finding), milliseconds_cell(row.old_ms),
+                        milliseconds_cell(row.new_ms), change_cell(comparison.ratio),
+                        change_cell(comparison.interval.low), change_cell(comparison.interval.high),
+                        row.reason.empty() ? row.name : row.name + ": " + row.reason);
+  }
+  const char* outcome = gate_status(overall) == 0 ? "Passed" : "Not passed";
+  return text + fmt::format("{}: {}\n", outcome, name_of(overall));
+}
 
 class Compare final : public Command {
  public:
@@ -22,7 +87,7 @@ class Compare final : public Command {
     arguments.positional("OLD", old_path_, "The JSON results of one run of bench");
     arguments.positional("NEW", new_path_, "Those of a later run");
     arguments.option("--threshold", "PERCENT", threshold_,
-                     "The least change that counts (default: 2)");
+                     "The slowdown that is tolerated (default: 2)");
     common_.declare_json(arguments);
   }
 
@@ -30,103 +95,25 @@ class Compare final : public Command {
     if (threshold_ < 0) {
       throw InputError("--threshold cannot be negative");
     }
-    const tuning::StoredTimes before = tuning::read_times(old_path_);
-    const tuning::StoredTimes after = tuning::read_times(new_path_);
-    if (before.device != after.device) {
-      warn(fmt::format("the runs were on different devices: {} and {}", before.device,
-                       after.device));
-    }
-    for (const auto& [name, times] : before.rounds_ms) {
-      if (after.rounds_ms.contains(name)) {
-        compare_row(name, times, after.rounds_ms.at(name));
-        if (before.meets_class.at(name) && !after.meets_class.at(name)) {
-          add_breakage(name, "no longer meets its accuracy class");
-        }
-      } else if (std::ranges::count(after.failed, name) > 0) {
-        add_breakage(name, "no longer runs");
-      } else {
-        add_unpaired(name, old_path_);
-      }
-    }
-    for (const auto& [name, times] : after.rounds_ms) {
-      if (!before.rounds_ms.contains(name)) {
-        add_unpaired(name, new_path_);
-      }
-    }
-    if (verdicts_.empty() && broken_.empty()) {
-      throw InputError(
-          "the two runs have no row in common; give both the same targets and options");
-    }
-
-    Json document = profiles::start_document("cometune-compare", 1);
-    const bool regression = has(Verdict::slower) || !broken_.empty();
-    document.update({{"verdict", name_of(overall())},
-                     {"regression", regression},
-                     {"results", rows_},
-                     {"broken", broken_},
-                     {"unpaired", unpaired_}});
-    fmt::print("{}", common_.json ? profiles::to_text(document, 1)
-                                  : fmt::format("{:<12} {:>10} {:>10} {:>8} {:>19} {:>7}  row\n{}",
-                                                "verdict", "old ms", "new ms", "change",
-                                                "95% interval", "p", text_));
-    return regression ? 1 : 0;
+    const tuning::StoredRun before = tuning::read_run(old_path_);
+    const tuning::StoredRun after = tuning::read_run(new_path_);
+    const std::vector<RowFinding> rows = tuning::compare_runs(before, after, threshold_ / 100);
+    const Finding overall = tuning::overall_finding(rows);
+    fmt::print("{}",
+               common_.json ? findings_as_json(rows, overall) : findings_as_table(rows, overall));
+    return gate_status(overall);
   }
 
  private:
-  bool has(Verdict verdict) const { return std::ranges::count(verdicts_, verdict) > 0; }
-
-  Verdict overall() const {
-    for (const Verdict verdict : {Verdict::slower, Verdict::cannot_tell, Verdict::faster}) {
-      if (has(verdict)) {
-        return verdict;
-      }
-    }
-    return verdicts_.empty() ? Verdict::cannot_tell : Verdict::same;
-  }
-
-  void compare_row(const std::string& name, const std::vector<double>& before,
-                   const std::vector<double>& after) {
-    const auto [verdict, ratio, interval, p_value] =
-        harness::compare_times(before, after, threshold_ / 100);
-    verdicts_.push_back(verdict);
-    rows_.push_back({{"name", name},
-                     {"verdict", name_of(verdict)},
-                     {"old_ms", harness::median(before)},
-                     {"new_ms", harness::median(after)},
-                     {"ratio", ratio},
-                     {"interval", {interval.low, interval.high}},
-                     {"p_value", p_value}});
-    text_ += fmt::format(
-        "{:<12} {:>10.4g} {:>10.4g} {:>+7.1f}% {:>+7.1f}% ..{:>+7.1f}% {:>7.1e}  {}\n",
-        name_of(verdict), harness::median(before), harness::median(after), 100 * (ratio - 1),
-        100 * (interval.low - 1), 100 * (interval.high - 1), p_value, name);
-  }
-
-  void add_breakage(const std::string& name, const char* what) {
-    broken_.push_back(name);
-    text_ += fmt::format("{:<12} {} {}\n", "broken", name, what);
-  }
-
-  void add_unpaired(const std::string& name, const std::filesystem::path& path) {
-    unpaired_.push_back(name);
-    text_ += fmt::format("{:<12} {} is only in {}\n", "unpaired", name, path.string());
-  }
-
   std::filesystem::path old_path_;
   std::filesystem::path new_path_;
   double threshold_ = 2;
   CommonOptions common_;
-  std::vector<Verdict> verdicts_;
-  Json rows_ = Json::array();
-  std::vector<std::string> broken_;
-  std::vector<std::string> unpaired_;
-  std::string text_;
 };
 
-const Registration compare_registration("compare",
-                                        "Say whether a run of bench is slower than another",
-                                        "cometune compare before.json after.json",
-                                        std::make_unique<Compare>());
+const Registration compare_registration(
+    "compare", "Pass a run of bench only if it is shown to be no slower than another",
+    "cometune compare before.json after.json", std::make_unique<Compare>());
 
 }  // namespace
 }  // namespace cometune::cli

@@ -7,11 +7,13 @@
 #include "cometune/ranks/launch.hpp"
 #include "command.hpp"
 #include "launched.hpp"
+#include "openblas_restart.hpp"
 
 int main(int argc, char** argv) {
   // A limit on the size of files is then an error of the write, as a full disk is.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
+    cometune::cli::restart_if_openblas_misfits(argv);
     const int status = cometune::cli::run_command(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw cometune::Failure("cannot write to standard output");

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "cometune/kernels/error.hpp"
@@ -21,12 +23,16 @@ class Profiles final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("ACTION", action_, "list (the default), explain or import");
     arguments.remaining("WHAT", words_, "The TARGET to explain, or the profile files to import");
+    arguments.flag("--force", force_, "Import a profile even over a faster one");
     target_options_.declare(arguments);
     common_.declare(arguments);
   }
 
   int run() override {
     const std::string action = action_.value_or("list");
+    if (force_ && action != "import") {
+      throw InputError("--force is for profiles import");
+    }
     if (action == "list" && words_.empty()) {
       list();
     } else if (action == "explain" && words_.size() == 1) {
@@ -42,7 +48,31 @@ class Profiles final : public Command {
   }
 
  private:
+  /// "cpu" and "cuda" stand for every device of their kind, and "cuda:N" for that card's model.
+  std::function<bool(const profiles::Key&)> device_filter() const {
+    const std::string& name = common_.device_name();
+    if (name.empty()) {
+      return [](const profiles::Key& /*key*/) { return true; };
+    }
+    if (name == "cpu" || name == "cuda") {
+      return [wants_gpu = name == "cuda"](const profiles::Key& key) {
+        return key.instruction_set.starts_with("sm_") == wants_gpu;
+      };
+    }
+    return [model = common_.open_device()->info().name](const profiles::Key& key) {
+      return key.device == model;
+    };
+  }
+
+  bool is_listed(kernels::Accuracy accuracy) const {
+    const std::vector<std::string>& wanted = target_options_.accuracies;
+    return wanted.empty() || std::ranges::count(wanted, name_of(accuracy)) > 0;
+  }
+
   void list() {
+    target_options_.refuse_problem_options("profiles list reads none");
+    const auto is_for_device = device_filter();
+    bool has_others = false;
     Json& entries = document_["profiles"] = Json::array();
     for (const profiles::StoredProfile& stored : profiles::list_profiles(common_.cache())) {
       if (!stored.profile) {
@@ -50,6 +80,10 @@ class Profiles final : public Command {
         continue;
       }
       const profiles::Profile& profile = *stored.profile;
+      if (!is_for_device(profile.key) || !is_listed(profile.key.accuracy)) {
+        has_others = true;
+        continue;
+      }
       entries.push_back({{"path", stored.path.string()},
                          {"shipped", stored.shipped},
                          {"workload", profile.workload},
@@ -64,7 +98,8 @@ class Profiles final : public Command {
                            stored.shipped ? " (shipped)" : "");
     }
     if (entries.empty()) {
-      text_ = "There are no profiles yet; `cometune tune TARGET` makes one.\n";
+      text_ = fmt::format("There are no {}; `cometune tune TARGET` makes one.\n",
+                          has_others ? "such profiles" : "profiles yet");
     }
   }
 
@@ -97,6 +132,11 @@ class Profiles final : public Command {
   }
 
   void import_files() {
+    target_options_.refuse_problem_options("profiles import reads none");
+    if (!target_options_.accuracies.empty() || !common_.device_name().empty()) {
+      throw InputError(
+          "profiles import takes every file as it is; leave out --accuracy and --device");
+    }
     // All are read before any is stored, so that one bad file changes nothing.
     std::vector<profiles::Profile> read;
     for (const std::string& path : words_) {
@@ -106,18 +146,28 @@ class Profiles final : public Command {
         throw InputError(fmt::format("cannot import {}: {}", path, error.what()));
       }
     }
+    document_.update({{"imported", Json::array()}, {"kept", Json::array()}});
     for (const profiles::Profile& profile : read) {
-      const bool replaces = exists(profiles::profile_path(profile.key, common_.cache()));
-      const std::string path = profiles::save_profile(profile, common_.cache()).string();
-      document_["imported"].push_back(path);
-      text_ +=
-          fmt::format("{} in {} on {} {} {}\n", profile.workload, name_of(profile.key.accuracy),
-                      profile.key.device, replaces ? "replaces" : "is now", path);
+      import_one(profile);
     }
+  }
+
+  void import_one(const profiles::Profile& profile) {
+    const std::filesystem::path path = profiles::profile_path(profile.key, common_.cache());
+    text_ += fmt::format("{} in {} on {} ", profile.workload, name_of(profile.key.accuracy),
+                         profile.key.device);
+    if (!force_ && profiles::holds_faster_profile(common_.cache(), profile)) {
+      document_["kept"].push_back(path.string());
+      text_ += fmt::format("is slower than {}, which stays; --force replaces it\n", path.string());
+      return;
+    }
+    text_ += fmt::format("{} {}\n", exists(path) ? "replaces" : "is now", path.string());
+    document_["imported"].push_back(profiles::save_profile(profile, common_.cache()).string());
   }
 
   std::optional<std::string> action_;
   std::vector<std::string> words_;
+  bool force_ = false;
   TargetOptions target_options_;
   CommonOptions common_;
   Json document_ = profiles::start_document("cometune-profiles", 1);

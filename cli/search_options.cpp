@@ -25,6 +25,9 @@ void SearchOptions::declare(Arguments& arguments) {
 
 tuning::Scope SearchOptions::scope(kernels::DeviceKind device) const {
   tuning::Scope scope{tuning::select_variants(device, kernels), tuning::read_pins(knobs)};
+  if (!memories.empty() && scope.pins.contains("memory")) {
+    throw InputError("--memory and --knob memory=... say the same thing; give one of them");
+  }
   if (std::ranges::count(memories, "unified") > 0) {
     if (device == kernels::DeviceKind::cpu) {
       throw InputError("--memory unified needs a GPU");

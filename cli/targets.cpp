@@ -21,15 +21,16 @@ bool names_problem_file(const std::filesystem::path& path) {
 
 std::vector<core::Job> read_target(const std::string& name, const TargetOptions& options) {
   if (names_problem_file(name)) {
+    const core::Scheme scheme = options.scheme.read();
+    // Only under two-level does the precision also decide which workloads there are.
+    if (!options.accuracies.empty() && scheme.precision &&
+        scheme.method != core::Method::two_level) {
+      throw InputError("--accuracy and --precision both set the class; give one of them");
+    }
     const model::Problem problem = ProblemOptions{name, options.space, options.angle}.read();
-    return core::jobs_of(problem, options.scheme.read());
+    return core::jobs_of(problem, scheme);
   }
-  if (options.space || options.angle || options.scheme.any()) {
-    throw InputError(
-        fmt::format("--space, --angle, --method, --precision and --no-symmetry are for problem "
-                    "files, and {} is none",
-                    name));
-  }
+  options.refuse_problem_options(name + " is none");
   const std::vector<std::string> builtin = kernels::builtin_workload_names();
   if (std::ranges::count(builtin, name) > 0) {
     return {{kernels::builtin_workload(name), kernels::Accuracy::fp32}};
@@ -50,6 +51,14 @@ void TargetOptions::declare(Arguments& arguments) {
   arguments.option("--space", "N", space, "For a problem file: the order in space");
   arguments.option("--angle", "N", angle, "For a problem file: the order in angle");
   scheme.declare(arguments);
+}
+
+void TargetOptions::refuse_problem_options(const std::string& instead) const {
+  if (space || angle || scheme.any()) {
+    throw InputError(
+        "--space, --angle, --method, --precision and --no-symmetry are for problem files, and " +
+        instead);
+  }
 }
 
 std::vector<kernels::Request> requests_for(const std::string& name, const TargetOptions& options,

@@ -19,6 +19,9 @@ struct TargetOptions {
   SchemeOptions scheme;      ///< for a problem file
 
   void declare(Arguments& arguments);
+
+  /// Throws InputError if an option for problem files was given; `instead` says what there is.
+  void refuse_problem_options(const std::string& instead) const;
 };
 
 /// Reads a built-in workload's name, a workload file or a problem file, and gives each of its

@@ -41,25 +41,35 @@ Json to_json(const kernels::Request& request, const tuning::TuneResult& result) 
                 {"seconds", result.seconds},
                 {"profile", absolute(result.profile).string()},
                 {"journal", absolute(result.journal).string()},
-                {"faults", faults}});
+                {"faults", faults},
+                {"kept", nullptr}});
+  if (result.kept) {
+    profiles::add_configuration(entry["kept"], result.kept->point.configuration);
+  }
   return entry;
 }
 
 std::string to_text(const kernels::Request& request, const tuning::TuneResult& result) {
   const harness::Measurement& measurement = result.winner.measurement;
+  const std::string kept =
+      result.kept
+          ? fmt::format("  kept      {}, which this kernel did not beat; --force replaces it\n",
+                        describe(result.kept->point.configuration))
+          : "";
   return fmt::format(
       "{} in {} on {}\n"
       "  kernel    {}\n"
       "  time      {:.4g} ms an application, {:.3g} ms an update\n"
       "  error     {:.1e}, bias {:.1e}\n"
       "  searched  {} of {} settings in {:.1f} s ({} from the journal, {} rejected)\n"
+      "{}"
       "  profile   {}\n"
       "  journal   {}\n",
       request.workload().name, name_of(request.accuracy()), request.device().info().name,
       describe(result.winner.point.configuration), 1e3 * harness::median(measurement.samples),
       1e3 * measurement.update_seconds, measurement.deviation.error, measurement.deviation.bias,
       result.evaluations, result.space_size, result.seconds, result.resumed, result.faults.size(),
-      result.profile.string(), result.journal.string());
+      kept, result.profile.string(), result.journal.string());
 }
 
 class Tune final : public Command {
@@ -73,6 +83,7 @@ class Tune final : public Command {
                      "How to search (default: guided)");
     arguments.choice("--objective", {"time", "energy"}, objective_,
                      "What to minimise (default: time)");
+    arguments.flag("--force", force_, "Store the winner even if the present profile is better");
     target_options_.declare(arguments);
     search_.declare(arguments);
     common_.declare(arguments);
@@ -134,13 +145,14 @@ class Tune final : public Command {
     options.objective = objective_;
     options.crew = &ranks::world();
     tuning::Session session(request, worker, options);
-    return tuning::tune(session, scope, {strategy_, budget});
+    return tuning::tune(session, scope, {strategy_, budget, force_});
   }
 
   std::string target_;
   std::optional<double> budget_;
   std::string strategy_ = "guided";
   std::string objective_ = "time";
+  bool force_ = false;
   TargetOptions target_options_;
   SearchOptions search_;
   CommonOptions common_;

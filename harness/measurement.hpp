@@ -51,6 +51,8 @@ struct Readings {
   double core_hertz = not_measured;
   double memory_hertz = not_measured;
   std::uint64_t throttling = 0;  ///< NVML's bits; see `throttling_reasons`
+  /// On a CPU: the time of a fixed loop, which tells how fast the machine itself is just now.
+  double yardstick_seconds = not_measured;
 };
 
 struct Measurement {
@@ -64,6 +66,8 @@ struct Measurement {
   Readings readings;
   double planning_seconds = 0;
   double verifying_seconds = 0;
+  /// When timed again on a CPU: the share of the time that other processes may have taken.
+  double contention = 0;
 
   /// The median application and its share of an update; infinite if it was not timed.
   double total_seconds(std::int64_t applications_per_update) const;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <new>
 
+#include "cometune/harness/contention.hpp"
 #include "cometune/harness/roofline.hpp"
 #include "cometune/harness/statistics.hpp"
 #include "cometune/harness/stopwatch.hpp"
@@ -58,10 +59,17 @@ class Testbed::Evaluation {
       time_update(1);
       apply();
     }
+    const ContentionMeter meter;
     if (apply() >= long_application_seconds && !protocol_.cold) {
       result_.samples.push_back(last_application_);
     }
     take_samples(last_application_);
+    if (request_.workload().applications_per_update > 0) {
+      time_update(3);
+    }
+    if (request_.device().info().kind == kernels::DeviceKind::cpu) {
+      result_.contention = meter.share();
+    }
     finish();
   }
 

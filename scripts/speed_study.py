@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times a core's solve on the GPU, and goes from the thesis' scheme to ours a factor at a time.
 
-It needs a cache without profiles, since a solve takes its kernel from the last tune.
+It needs a cache without profiles, and leaves there those of the thesis' scheme.
 """
 
 import argparse
@@ -69,7 +69,7 @@ def run_thesis_scheme(
 ) -> None:
     """Only the iteration counts: planning and the low-order start are no part of that scheme."""
     scheme = THESIS_SCHEME | {"device": "cuda", "no_symmetry": no_symmetry}
-    profile = cometune.tune(problem, fresh=True, **scheme, **tuning)
+    profile = cometune.tune(problem, fresh=True, force=True, **scheme, **tuning)
     most_applications = round(1e3 * most_seconds / profile.median_ms)
     results = solve_anyway(problem, scheme | THESIS_STOP | {"max_applications": most_applications})
     summary = results.summary

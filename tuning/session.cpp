@@ -29,6 +29,13 @@ constexpr double drop_factor_for_energy = 2;
 constexpr double finalist_factor = 1.1;
 constexpr std::size_t most_finalists = 4;
 constexpr int most_final_rounds = 9;
+constexpr int defence_rounds = 5;
+
+/// One turn of a point that has been verified.
+constexpr harness::Protocol lap_protocol{
+    .verification = harness::Verification::done,
+    .stopping = {.tolerance = 0.005, .seconds = 0.01, .least_samples = 1},
+    .keep_plan = true};
 
 /// Times from other software or another cache state are not comparable, so they are kept apart.
 Journal open_journal(const kernels::Request& request, const SessionOptions& options,
@@ -211,7 +218,9 @@ std::vector<Evaluation> Session::race(std::vector<Evaluation> ranking, double se
   // A finalist needs its plan, a warm-up and at least three rounds.
   std::size_t count = 0;
   for (double needed = 0; count < std::min(ranking.size(), most_finalists); ++count) {
-    needed += ranking[count].measurement.planning_seconds + 4 * ranking[count].seconds;
+    const harness::Measurement& first = ranking[count].measurement;
+    needed += first.planning_seconds + 4 * ranking[count].seconds;
+    needed += request_.workload().applications_per_update > 0 ? 3 * first.update_seconds : 0;
     if (needed > seconds || ranking[count].score > finalist_factor * ranking[0].score) {
       break;
     }
@@ -222,6 +231,7 @@ std::vector<Evaluation> Session::race(std::vector<Evaluation> ranking, double se
   }
 
   std::vector<std::vector<double>> times(count);
+  std::vector<std::vector<double>> updates(count);
   std::vector<std::vector<double>> energies(count);
   const Stopwatch stopwatch;
   for (int round = 0; round < most_final_rounds && (round < 3 || stopwatch.seconds() < seconds);
@@ -232,15 +242,17 @@ std::vector<Evaluation> Session::race(std::vector<Evaluation> ranking, double se
       if (finalist.score == unlimited) {
         continue;
       }
-      const Evaluation lap = evaluate(finalist.point, {.verification = harness::Verification::done,
-                                                       .stopping = {0.005, 0.01, 1},
-                                                       .keep_plan = true});
+      const Evaluation lap = evaluate(finalist.point, lap_protocol);
       if (!lap.is_sound()) {
         finalist = lap;
         continue;
       }
       times[index].push_back(harness::median(lap.measurement.samples));
       finalist.measurement.samples = times[index];
+      if (request_.workload().applications_per_update > 0) {
+        updates[index].push_back(lap.measurement.update_seconds);
+        finalist.measurement.update_seconds = harness::median(updates[index]);
+      }
       if (minimises_energy()) {
         energies[index].push_back(lap.measurement.joules);
         finalist.measurement.joules = harness::median(energies[index]);
@@ -264,6 +276,27 @@ Evaluation Session::confirm(const Point& point) {
   evaluation.is_final = true;
   record(evaluation);
   return evaluation;
+}
+
+std::optional<Evaluation> Session::defend(const Point& holder, const Point& challenger) {
+  const Evaluation verified =
+      evaluate(holder, {.stopping = lap_protocol.stopping, .keep_plan = true});
+  bool is_sound = verified.is_sound();
+  double holder_best = unlimited;
+  double challenger_best = unlimited;
+  for (int round = 0; round < defence_rounds && is_sound; ++round) {
+    challenger_best =
+        std::min(challenger_best, score_of(evaluate(challenger, lap_protocol), false));
+    const Evaluation lap = evaluate(holder, lap_protocol);
+    is_sound = lap.is_sound();
+    // A busy machine must not cost the holder its place, so it is credited with what others took.
+    holder_best = std::min(holder_best, lap.score * (1 - lap.measurement.contention));
+  }
+  worker_.drop_plans();
+  if (!is_sound || challenger_best < holder_best) {
+    return std::nullopt;
+  }
+  return verified;
 }
 
 double Session::seconds_spent(const Space& space) const {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -54,6 +55,10 @@ class Session {
 
   /// Verifies a point completely, and journals the result.
   Evaluation confirm(const Point& point);
+
+  /// Verifies `holder` and times it in turns with `challenger`. Returns its evaluation if it is
+  /// sound and has not been beaten. The journal gets nothing of this.
+  std::optional<Evaluation> defend(const Point& holder, const Point& challenger);
 
   /// The wall time that the journal's searches have spent on this space.
   double seconds_spent(const Space& space) const;

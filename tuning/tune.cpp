@@ -7,10 +7,14 @@
 #include "cometune/harness/statistics.hpp"
 #include "cometune/harness/stopwatch.hpp"
 #include "cometune/kernels/error.hpp"
+#include "cometune/tuning/profiles/choice.hpp"
 #include "cometune/tuning/profiles/store.hpp"
 
 namespace cometune::tuning {
 namespace {
+
+/// About how many applications it takes to verify a profile's plan and time it against a winner.
+constexpr double applications_in_defence = 16;
 
 /// A guess at what the winner's complete check will take: a few applications and, on a CPU, the
 /// whole reference.
@@ -61,9 +65,16 @@ TuneResult tune(Session& session, const Scope& scope, const TuneOptions& options
   const Space space = require_space(request, scope);
   session.worker().load(request);
 
+  const profiles::Choice present = profiles::choose_kernel(request, session.options().cache);
+  const Point holder = point_of(request, present.candidate);
+  const bool is_held = present.match == profiles::Match::exact && !options.replace_better;
+
   const double race_seconds = std::min(0.15 * options.budget_seconds, 10.0);
+  const double defence_seconds =
+      is_held ? applications_in_defence * present.seconds.value_or(0) : 0;
   const double reserve =
-      std::min(race_seconds + confirmation_seconds(request, space), 0.5 * options.budget_seconds);
+      std::min(race_seconds + confirmation_seconds(request, space) + defence_seconds,
+               0.5 * options.budget_seconds);
   const int evaluated =
       session.search(space, {.strategy = options.strategy,
                              .seconds = options.budget_seconds - reserve - stopwatch.seconds()});
@@ -72,8 +83,13 @@ TuneResult tune(Session& session, const Scope& scope, const TuneOptions& options
   TuneResult result{.winner = find_winner(session, space, race_seconds),
                     .journal = session.journal().path(),
                     .space_size = static_cast<int>(space.size())};
-  result.profile =
-      profiles::save_profile(profile_of(session, result.winner), session.options().cache);
+  // A narrow scope, a short budget or bad luck can all leave the search with a worse point.
+  if (is_held && holder.configuration != result.winner.point.configuration) {
+    result.kept = session.defend(holder, result.winner.point);
+  }
+  result.profile = result.kept ? present.profile
+                               : profiles::save_profile(profile_of(session, result.winner),
+                                                        session.options().cache);
   for (const Point& point : space) {
     if (const Evaluation* evaluation = session.journal().find(point.configuration)) {
       ++result.evaluations;

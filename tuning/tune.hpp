@@ -6,12 +6,15 @@ namespace cometune::tuning {
 
 struct TuneOptions {
   std::string strategy = "guided";
-  double budget_seconds = 30;  ///< for the search, the finalists and the winner's check together
+  double budget_seconds = 30;   ///< for the search, the finalists and the winner's check together
+  bool replace_better = false;  ///< store the winner even if the present profile is better
 };
 
 struct TuneResult {
   Evaluation winner;
-  std::filesystem::path profile;
+  /// The plan of the earlier profile, if that stays because the winner did not beat it.
+  std::optional<Evaluation> kept;
+  std::filesystem::path profile;  ///< the one that holds now
   std::filesystem::path journal;
   int space_size = 0;
   int evaluations = 0;  ///< of distinct points of the space, in this run and earlier ones
@@ -21,7 +24,7 @@ struct TuneResult {
 };
 
 /// Searches the scope, and stores the best point that passes the complete verification as the
-/// request's profile. Throws Failure if there is none.
+/// request's profile, unless that has a better one. Throws Failure if no point passes.
 TuneResult tune(Session& session, const Scope& scope, const TuneOptions& options);
 
 /// Tunes all of this build's kernels, in a worker that is this program's hidden command.

@@ -4,6 +4,7 @@
 
 #include "cometune/harness/cpu/loops.hpp"
 #include "cometune/harness/instruments.hpp"
+#include "cometune/harness/statistics.hpp"
 #include "cometune/harness/stopwatch.hpp"
 #include "cometune/kernels/reference.hpp"
 
@@ -11,6 +12,17 @@ namespace cometune::harness {
 namespace {
 
 using kernels::Precision;
+
+/// Stored results are compared by this time, so the loop must stay as it is.
+double time_yardstick() {
+  std::vector<double> times;
+  for (int run = 0; run < 5; ++run) {
+    const Stopwatch stopwatch;
+    cpu::burn_flops(Precision::float32, 1 << 15);
+    times.push_back(stopwatch.seconds());
+  }
+  return median(times);
+}
 
 class CpuInstruments final : public Instruments {
  public:
@@ -81,7 +93,7 @@ class CpuInstruments final : public Instruments {
     const auto burn = [&](Precision precision) {
       double flops = 0;
 #pragma omp parallel num_threads(threads_) reduction(+ : flops)
-      flops += cpu::burn_flops(precision);
+      flops += cpu::burn_flops(precision, 1 << 20);
       return flops;
     };
     const Ceilings ceilings{
@@ -93,7 +105,14 @@ class CpuInstruments final : public Instruments {
     return ceilings;
   }
 
-  Readings read_sensors() override { return {}; }
+  /// A CPU does not tell its clock, nor what another guest runs on the same core. Both show in the
+  /// time of a fixed loop.
+  Readings read_sensors() override {
+    double slowest = 0;
+#pragma omp parallel num_threads(threads_) reduction(max : slowest)
+    slowest = time_yardstick();
+    return {.yardstick_seconds = slowest};
+  }
 
   double measure_energy(const std::function<void()>& /*work*/) override { return not_measured; }
 

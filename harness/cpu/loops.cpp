@@ -23,10 +23,9 @@ template <class Number>
 
 /// Twelve independent chains hide the latency of two multiply-add units, and fit in 16 registers.
 template <class Number, int bytes>
-[[gnu::always_inline]] inline double burn_as() {
+[[gnu::always_inline]] inline double burn_as(int steps) {
   using Vector [[gnu::vector_size(bytes)]] = Number;
   constexpr int chain_count = 12;
-  constexpr int steps = 1 << 20;
   volatile Number opaque = 0.7;
   const Vector factor = Vector{} + opaque;
   Vector chains[chain_count];
@@ -50,12 +49,12 @@ template <class Number, int bytes>
 }
 
 #ifdef __x86_64__
-[[gnu::target("avx512f")]] double burn_avx512(bool wide) {
-  return wide ? burn_as<double, 64>() : burn_as<float, 64>();
+[[gnu::target("avx512f")]] double burn_avx512(bool wide, int steps) {
+  return wide ? burn_as<double, 64>(steps) : burn_as<float, 64>(steps);
 }
 
-[[gnu::target("avx2,fma")]] double burn_avx2(bool wide) {
-  return wide ? burn_as<double, 32>() : burn_as<float, 32>();
+[[gnu::target("avx2,fma")]] double burn_avx2(bool wide, int steps) {
+  return wide ? burn_as<double, 32>(steps) : burn_as<float, 32>(steps);
 }
 #endif
 
@@ -82,17 +81,17 @@ std::uint64_t read_memory(const std::uint64_t* words, std::size_t count) {
   return digest;
 }
 
-double burn_flops(kernels::Precision precision) {
+double burn_flops(kernels::Precision precision, int steps) {
   const bool wide = precision == kernels::Precision::float64;
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx512f")) {
-    return burn_avx512(wide);
+    return burn_avx512(wide, steps);
   }
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    return burn_avx2(wide);
+    return burn_avx2(wide, steps);
   }
 #endif
-  return wide ? burn_as<double, 16>() : burn_as<float, 16>();
+  return wide ? burn_as<double, 16>(steps) : burn_as<float, 16>(steps);
 }
 
 }  // namespace cometune::harness::cpu

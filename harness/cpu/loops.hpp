@@ -14,7 +14,8 @@ void generate(kernels::Precision precision, void* buffer, const Patch& patch, Re
 /// Reads a multiple of 256 words, and returns a digest of them so that the reads are not dropped.
 std::uint64_t read_memory(const std::uint64_t* words, std::size_t count);
 
-/// Keeps the arithmetic units busy with multiply-adds, and returns how many flops that was.
-double burn_flops(kernels::Precision precision);
+/// Keeps the arithmetic units busy with multiply-adds, twelve vectors a step, and returns how many
+/// flops that was.
+double burn_flops(kernels::Precision precision, int steps);
 
 }  // namespace cometune::harness::cpu

@@ -1,6 +1,5 @@
-"""bench, compare, report and info, on the CPU."""
+"""bench, report and info, on the CPU."""
 
-import copy
 import csv
 import json
 import os
@@ -10,6 +9,7 @@ import pytest
 
 NAME = "=<b>$x^$</b>"
 WORDS = ("bench", "batch.json", "--device", "cpu", "--budget", "0.3", "--baseline-budget", "0.2")
+CHOSEN = ("bench", "batch.json", "--device", "cpu", "--time", "0", "--skip", "roofline", "--kernel")
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +35,18 @@ def test_the_tuned_plan_stands_beside_each_baseline(run):
     assert "OpenBLAS" in run["provenance"]["blas"]
 
 
+def test_a_speedup_counts_the_share_of_an_update(cometune):
+    matrices = [{"rows": 90, "columns": 90, "vectors": 2}]
+    document = {"applications_per_update": 1, "matrices": matrices}
+    (cometune.folder / "batch.json").write_text(json.dumps(document))
+    result = cometune.json(*WORDS, "--time", "0", "--skip", "roofline")
+    totals = {row["name"]: row["median_ms"] + row["update_ms"] for row in result["results"]}
+    (workload,) = result["workloads"]
+    assert len(workload["against"]) == 2
+    for rival in workload["against"].values():
+        assert rival["speedup"] == pytest.approx(totals[rival["row"]] / totals[workload["ours"]])
+
+
 def test_google_benchmarks_file_holds_the_same_rounds(run, module_cometune):
     entries = json.loads((module_cometune.folder / "google.json").read_text())["benchmarks"]
     for row in run["results"]:
@@ -44,8 +56,7 @@ def test_google_benchmarks_file_holds_the_same_rounds(run, module_cometune):
 
 
 def test_knobs_are_pinned_listed_and_swept(run, module_cometune):
-    words = (*WORDS, "--kernel", "openblas-gemm", "--knob", "vectors=3,7", "--knob", "threads=1")
-    words += ("--time", "0", "--skip", "roofline")
+    words = (*CHOSEN, "openblas-gemm", "--knob", "vectors=3,7", "--knob", "threads=1")
     rows = module_cometune.json(*words, "--cold")["results"]
     assert [row["settings"]["vectors"] for row in rows] == [3, 7]
     rows = module_cometune.json(*words, "--sweep", "-o", "sweep.json")["results"]
@@ -55,26 +66,57 @@ def test_knobs_are_pinned_listed_and_swept(run, module_cometune):
     assert "sweep/knobs-1.png" in pictures
 
 
+def test_baselines_are_timed_beside_a_chosen_kernel_only_when_named(run, module_cometune):
+    def roles(*options):
+        rows = module_cometune.json(*CHOSEN, "cpu-packed", *options)["results"]
+        return [(row["role"], row["kernel"]) for row in rows]
+
+    assert roles() == [("candidate", "cpu-packed")]
+    named = roles("--baselines", "openblas-gemv", "--baseline-budget", "0.1")
+    assert named == [("baseline", "openblas-gemv"), ("candidate", "cpu-packed")]
+
+
 @pytest.mark.parametrize(
-    ("factor", "rounds", "verdict", "status"),
-    [(1.05, 10, "slower", 1), (0.9, 10, "faster", 0), (1.002, 10, "same", 0)]
-    + [(1.05, 3, "cannot tell", 0)],
+    ("line", "cause"),
+    [
+        ("--sweep-budget 5", "--sweep-budget"),
+        ("--kernel cpu-packed --budget 5", "--budget"),
+        ("--knob threads=1 --baseline-budget 5", "--baseline-budget"),
+        ("--kernel cpu-packed --fresh", "--fresh"),
+        ("--kernel cpu-packed --baselines cpu-packed", "only baselines"),
+        ("--space 2", "--space"),
+    ],
 )
-def test_compare_judges_planted_changes(run, cometune, factor, rounds, verdict, status):
-    for name, scale in (("old.json", 1), ("new.json", factor)):
-        planted = copy.deepcopy(run)
-        for row in planted["results"]:
-            row["rounds_ms"] = [scale * (1 + 0.001 * index) for index in range(rounds)]
-        (cometune.folder / name).write_text(json.dumps(planted))
-    assert cometune.json("compare", "old.json", "new.json", status=status)["verdict"] == verdict
+def test_an_option_that_would_do_nothing_is_refused(cometune, line, cause):
+    assert cause in cometune("bench", "tiny", "--device", "cpu", *line.split(), status=2).stderr
 
 
-def test_a_row_that_turns_wrong_is_a_regression(run, module_cometune):
-    planted = copy.deepcopy(run)
-    planted["results"][0]["meets_class"] = False
-    (module_cometune.folder / "wrong.json").write_text(json.dumps(planted))
-    result = module_cometune.json("compare", "bench.json", "wrong.json", status=1)
-    assert result["broken"] == [run["results"][0]["name"]]
+def test_a_row_gets_its_rounds_however_short_the_time(run, module_cometune):
+    (row,) = module_cometune.json(*CHOSEN, "cpu-packed")["results"]
+    assert len(row["rounds_ms"]) == 10
+
+
+def test_google_benchmarks_variables_change_nothing(cometune):
+    (cometune.folder / "batch.json").write_text(
+        '{"matrices": [{"rows": 9, "columns": 9, "vectors": 9}]}'
+    )
+    (cometune.folder / "notes.txt").write_text("mine")
+    cometune.environment.update(
+        BENCHMARK_OUT="notes.txt",
+        BENCHMARK_FILTER="nothing",
+        BENCHMARK_LIST_TESTS="true",
+        BENCHMARK_FORMAT="nonsense",
+        BENCHMARK_TIME_UNIT="nonsense",
+        BENCHMARK_MIN_WARMUP_TIME="1000",
+        BENCHMARK_REPORT_AGGREGATES_ONLY="true",
+        BENCHMARK_CONTEXT="planted=1",
+    )
+    (row,) = cometune.json(*CHOSEN, "cpu-packed", "--benchmark-out", "google.json")["results"]
+    assert (cometune.folder / "notes.txt").read_text() == "mine"
+    google = json.loads((cometune.folder / "google.json").read_text())
+    assert "planted" not in google["context"]
+    rounds = [entry for entry in google["benchmarks"] if entry["run_type"] == "iteration"]
+    assert [entry["real_time"] for entry in rounds] == pytest.approx(row["rounds_ms"])
 
 
 def test_a_kernel_that_failed_in_every_setting_still_gets_a_row(cometune):
@@ -106,15 +148,15 @@ def test_our_kernels_all_missing_the_class_is_a_failure(cometune):
 
 
 def test_a_declined_setting_is_shown_as_not_run(run, module_cometune):
-    words = (*WORDS, "--kernel", "cpu-packed", "--knob", "depth=3,64", "--skip", "roofline")
-    (omission,) = module_cometune.json(*words, "--time", "0")["workloads"][0]["not_run"]
+    words = (*CHOSEN, "cpu-packed", "--knob", "depth=3,64")
+    (omission,) = module_cometune.json(*words)["workloads"][0]["not_run"]
     assert "1 of 2 settings" in omission["reason"]
     assert "depth must be from 64" in omission["reason"]
 
 
 def test_the_output_replaces_no_pipe_link_or_workload(run, module_cometune):
     folder = module_cometune.folder
-    words = (*WORDS, "--kernel", "openblas-gemv", "--time", "0", "--skip", "roofline", "-o")
+    words = (*CHOSEN, "openblas-gemv", "-o")
     os.mkfifo(folder / "pipe")
     assert "a pipe" in module_cometune(*words, "pipe", status=2).stderr
     assert "would replace" in module_cometune(*words, "./batch.json", status=2).stderr
@@ -124,15 +166,28 @@ def test_the_output_replaces_no_pipe_link_or_workload(run, module_cometune):
     assert json.loads((folder / "linked.json").read_text()) == result
 
 
-def test_bench_warns_of_a_crippled_openblas(cometune):
+def test_openblas_runs_kernels_that_fit_the_processor(cometune):
+    cometune.environment.pop("OPENBLAS_CORETYPE", None)
+    device = cometune.json("info", "--device", "cpu")["device"]
+    fitting = {
+        "avx512": "SkylakeX|Cooperlake|SapphireRapids",
+        "avx2": "Haswell|Zen|Excavator",
+        "portable": "core",
+    }
+    assert re.search(fitting[device["instruction_set"]], device["blas"], re.IGNORECASE)
+
+
+def test_a_crippled_openblas_gives_no_ratio(cometune):
     cometune.environment["OPENBLAS_CORETYPE"] = "Prescott"
     device = cometune.json("info", "--device", "cpu")["device"]
     if device["instruction_set"] == "portable" or "Prescott" not in device["blas"]:
         pytest.skip("this OpenBLAS cannot be slowed down here")
-    words = ("bench", "tiny", "--device", "cpu", "--kernel", "openblas-gemv", "--time", "0")
-    advice = re.search(r"OPENBLAS_CORETYPE=(\w+)", cometune(*words, "--skip", "roofline").stderr)
-    cometune.environment["OPENBLAS_CORETYPE"] = advice[1]
-    assert "OPENBLAS_CORETYPE" not in cometune(*words, "--skip", "roofline").stderr
+    words = ("bench", "tiny", "--device", "cpu", "--budget", "0", "--time", "0")
+    result = cometune.json(*words, "--skip", "roofline")
+    assert [row["role"] for row in result["results"]] == ["tuned"]
+    (workload,) = result["workloads"]
+    assert workload["against"] == {}
+    assert ["Prescott" in omission["reason"] for omission in workload["not_run"]] == [True, True]
 
 
 def test_a_newer_format_is_refused_by_its_version(run, cometune):

@@ -46,7 +46,7 @@ def test_lookup_goes_exact_then_nearest_then_default(cometune):
     choice = cometune.json("profiles", "explain", target, *CPU)
     assert (choice["profile_match"], choice["settings"]) == ("exact", tuned["settings"])
 
-    cometune("tune", target, *CPU, "--budget", "0", "--fresh")
+    cometune("tune", target, *CPU, "--budget", "0", "--fresh", "--force")
     assert match_of(cometune, workload(cometune, vectors=44)) == "nearest"
     assert match_of(cometune, workload(cometune, rows=900, vectors=1)) == "default"
     assert match_of(cometune, target, "--accuracy", "fp64") == "default"
@@ -134,6 +134,73 @@ def test_profiles_travel_by_import_or_by_shipping(cometune):
     assert [entry["shipped"] for entry in cometune.json("profiles")["profiles"]] == [True]
 
 
+def test_a_narrowed_tune_keeps_a_faster_profile_unless_forced(cometune):
+    # A GEMM call for each of these vectors is over ten times slower than any tuned plan.
+    target = workload(cometune, vectors=4000)
+    cometune.environment["OMP_NUM_THREADS"] = "1"
+    first = cometune.json("tune", target, *QUICK, "--kernel", "cpu-packed")
+    stored = Path(first["profile"]).read_bytes()
+    narrowed = ("tune", target, *QUICK, "--kernel", "openblas-gemm", "--knob", "vectors=1")
+
+    assert cometune.json(*narrowed)["kept"]["settings"] == first["settings"]
+    assert "--force replaces it" in cometune(*narrowed).stdout
+    assert Path(first["profile"]).read_bytes() == stored
+
+    assert cometune.json(*narrowed, "--force")["kept"] is None
+    assert cometune.json("profiles", "explain", target, *CPU)["kernel"] == "openblas-gemm"
+
+
+def test_an_import_keeps_a_faster_profile_unless_forced_or_stale(cometune):
+    path = Path(cometune.json("tune", workload(cometune), *QUICK)["profile"])
+    fast = json.loads(path.read_text())
+    slow = fast | {"median_ms": 2 * fast["median_ms"]}
+    (cometune.folder / "slow.json").write_text(json.dumps(slow))
+    for present, options, expected in [
+        (fast, [], fast),
+        (fast, ["--force"], slow),
+        (fast | {"kernel_version": 0}, [], slow),
+        (fast | {"median_ms": 3 * fast["median_ms"]}, [], slow),
+    ]:
+        path.write_text(json.dumps(present))
+        result = cometune.json("profiles", "import", "slow.json", *options)
+        assert json.loads(path.read_text()) == expected
+        assert len(result["kept"]) == (expected is fast)
+
+
+def test_the_list_of_profiles_is_narrowed_by_device_and_class(cometune):
+    cometune("tune", workload(cometune), *QUICK, "--accuracy", "fp32,fp64")
+    shipped = Path(__file__).resolve().parents[2] / "tuning/profiles/shipped"
+    for_gpu = next(file for file in shipped.glob("*.json") if '"fp64",' in file.read_text())
+    cometune("profiles", "import", for_gpu)
+
+    def listed(*options):
+        entries = cometune.json("profiles", "list", *options)["profiles"]
+        return sorted(("NVIDIA" in entry["device"], entry["accuracy"]) for entry in entries)
+
+    assert listed() == [(False, "fp32"), (False, "fp64"), (True, "fp64")]
+    assert listed(*CPU) == [(False, "fp32"), (False, "fp64")]
+    assert listed("--device", "cuda") == [(True, "fp64")]
+    assert listed("--accuracy", "fp64") == [(False, "fp64"), (True, "fp64")]
+    assert listed(*CPU, "--accuracy", "fast") == []
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("list --space 2", "--space"),
+        ("list --no-symmetry", "--no-symmetry"),
+        ("list --device tpu", "tpu"),
+        ("list --force", "--force"),
+        ("explain tiny --force", "--force"),
+        ("import p.json --device cpu", "--device"),
+        ("import p.json --accuracy fp64", "--accuracy"),
+        ("import p.json --method power", "--method"),
+    ],
+)
+def test_profiles_refuses_an_option_that_would_do_nothing(cometune, line, cause):
+    assert cause in cometune("profiles", *line.split(), status=2).stderr
+
+
 def test_jobs_that_share_a_cache_lose_nothing(cometune):
     targets = [workload(cometune, rows=rows) for rows in (8, 16, 24)]
     jobs = [
@@ -193,6 +260,11 @@ def test_a_journal_replays_and_exports_as_t4(cometune):
         (["tiny", "--kernel", "chunked-l1"], "openblas-gemm"),
         (["tiny", "--knob", "thread=1"], "threads"),
         (["tiny", "--memory", "unified"], "needs a GPU"),
+        (["tiny", "--memory", "explicit", "--knob", "memory=unified"], "give one"),
+        (
+            ["p.yaml", "--method=power", "--precision=single", "--accuracy=fp64"],
+            "give one",
+        ),
         (["tiny", "--objective", "energy"], "needs a GPU"),
     ],
 )

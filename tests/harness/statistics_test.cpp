@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include <numeric>
-#include <random>
 
 #include "cometune/harness/roofline.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
@@ -15,14 +14,6 @@ std::vector<double> one_to(int count) {
   std::vector<double> values(count);
   std::iota(values.begin(), values.end(), 1);
   return values;
-}
-
-std::vector<double> noisy(double centre, double spread, std::mt19937& random) {
-  std::vector<double> times(10);
-  for (double& time : times) {
-    time = std::normal_distribution(centre, spread)(random);
-  }
-  return times;
 }
 
 TEST(MedianInterval, TakesTheRanksOfTheBinomialTable) {
@@ -40,36 +31,6 @@ TEST(StoppingRule, StopsWhenTightOrLateButNeverTooSoon) {
   EXPECT_TRUE(is_enough(rule, {1, 1, 1, 1, 1, 1.01}, 0.1));
   EXPECT_FALSE(is_enough(rule, {1, 1, 1, 1, 1, 1.1}, 0.1));
   EXPECT_TRUE(is_enough(rule, {1, 2}, 1.5));
-}
-
-TEST(CompareTimes, GivesTheRankTestsProbability) {
-  // Two of the 184,756 ways to deal 20 ranks into halves are so lopsided.
-  std::vector<double> later = one_to(20);
-  later.erase(later.begin(), later.begin() + 10);
-  EXPECT_DOUBLE_EQ(compare_times(one_to(10), later, 0.02).p_value, 2 / 184'756.0);
-  // U is 0, 1, 2 and 3 in 1, 1, 2 and 3 of the 35 ways to deal 3 ranks out of 7.
-  EXPECT_DOUBLE_EQ(compare_times({1, 2, 6}, {3, 4, 5, 7}, 0.02).p_value, 2 * 7 / 35.0);
-}
-
-TEST(CompareTimes, FlagsASlowdownSoLargeThatItLeavesTimeForOnlyThreeRounds) {
-  EXPECT_EQ(compare_times(one_to(10), {400, 401, 402}, 0.02).verdict, Verdict::slower);
-  EXPECT_EQ(compare_times({400, 401, 402}, one_to(10), 0.02).verdict, Verdict::faster);
-}
-
-TEST(CompareTimes, FindsAPlantedSlowdownAndRaisesNoFalseAlarm) {
-  std::mt19937 random(1);
-  for (int trial = 0; trial < 200; ++trial) {
-    const std::vector<double> before = noisy(1, 0.005, random);
-    EXPECT_EQ(compare_times(before, noisy(1.05, 0.005, random), 0.02).verdict, Verdict::slower);
-    EXPECT_EQ(compare_times(before, noisy(0.95, 0.005, random), 0.02).verdict, Verdict::faster);
-    EXPECT_EQ(compare_times(before, noisy(1, 0.005, random), 0.02).verdict, Verdict::same);
-  }
-}
-
-TEST(CompareTimes, CannotTellFromFewOrNoisyTimes) {
-  EXPECT_EQ(compare_times({1, 1.001}, {1.5, 1.501}, 0.02).verdict, Verdict::cannot_tell);
-  EXPECT_EQ(compare_times({1}, {1}, 0.02).verdict, Verdict::cannot_tell);
-  EXPECT_EQ(compare_times(one_to(10), one_to(10), 0.02).verdict, Verdict::cannot_tell);
 }
 
 TEST(Roofline, CountsBytesAsTheThesisDoesAndAsTheHardwareMust) {

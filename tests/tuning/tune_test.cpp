@@ -105,7 +105,7 @@ TEST(Standings, TellCublasInTheSamePrecisionFromAnyThatMeetsTheClass) {
         .role = ours ? "tuned" : "baseline",
         .point = {.configuration = {kernel, 1, {{"arithmetic", arithmetic}}}, .baseline = !ours},
         .measurement = {.outcome = outcome, .samples = {seconds}},
-        .rounds = {seconds}};
+        .rounds = {.applications = {seconds}}};
   };
   const WorkloadResults results{
       .rows = {row("ours", "native", 2, Outcome::measured),

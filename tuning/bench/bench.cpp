@@ -6,6 +6,7 @@
 #include <random>
 
 #include "cometune/harness/stopwatch.hpp"
+#include "cometune/kernels/cpu/openblas_core.hpp"
 #include "cometune/tuning/profiles/choice.hpp"
 #include "cometune/tuning/tune.hpp"
 
@@ -38,12 +39,7 @@ void Bench::add_tuned(Session& session, WorkloadResults& results) const {
   for (const std::string& warning : choice.warnings) {
     session.options().listener.warning(warning);
   }
-  const kernels::Candidate& chosen = choice.candidate;
-  Row row{.role = "tuned",
-          .name = results.name + "/tuned",
-          .point = {profiles::configuration_of(request, chosen),
-                    chosen.variant->predicted_seconds(request, chosen.settings), false,
-                    chosen.variant->info().baseline}};
+  Row row{"tuned", results.name + "/tuned", point_of(request, choice.candidate)};
   if (choice.match != profiles::Match::exact && options_.tune_seconds > 0) {
     const TuneResult tuned = tune(session, {select_variants(request.device().info().kind, {})},
                                   {.budget_seconds = options_.tune_seconds});
@@ -91,6 +87,11 @@ void Bench::add_our_best(Session& session, WorkloadResults& results) {
 
 void Bench::add_baseline(Session& session, const kernels::Variant& variant,
                          WorkloadResults& results) {
+  if (!results.baseline_handicap.empty()) {
+    results.not_run.push_back({variant.info().name, results.baseline_handicap});
+    return;
+  }
+  session.worker().load(session.request());
   std::vector<Omission> omissions;
   std::map<std::string, Space> routes;
   for (Point& point : make_space(session.request(), {{&variant}}, &omissions)) {
@@ -131,7 +132,7 @@ void Bench::time_candidates(Session& session, Space space, WorkloadResults& resu
       const Point& point = space[rows.size()];
       rows.push_back({"candidate", results.name + "/" + describe(point.configuration), point});
     }
-    timer_.time(session, std::span(rows).subspan(first), options_.timer);
+    time_rows(session, std::span(rows).subspan(first), options_.timer);
   }
 
   std::map<std::string, int> left_out;
@@ -150,12 +151,14 @@ WorkloadResults Bench::run(Session& session) {
   const harness::Stopwatch stopwatch;
   const kernels::Request& request = session.request();
   const kernels::Workload& workload = request.workload();
-  WorkloadResults results{.workload = workload.name,
-                          .name = fmt::format("{}/{}{}", workload.name, name_of(request.accuracy()),
-                                              session.options().cold ? "/cold" : ""),
-                          .accuracy = request.accuracy(),
-                          .applications_per_update = workload.applications_per_update,
-                          .demand = harness::demand_of(workload, request.precision())};
+  WorkloadResults results{
+      .workload = workload.name,
+      .name = fmt::format("{}/{}{}", workload.name, name_of(request.accuracy()),
+                          session.options().cold ? "/cold" : ""),
+      .accuracy = request.accuracy(),
+      .applications_per_update = workload.applications_per_update,
+      .demand = harness::demand_of(workload, request.precision()),
+      .baseline_handicap = kernels::cpu::blas_handicap(request.device().info())};
   if (const int count = ++names_[results.name]; count > 1) {
     results.name += fmt::format("#{}", count);
   }
@@ -171,10 +174,12 @@ WorkloadResults Bench::run(Session& session) {
     if (results.rows.front().point.baseline) {
       add_our_best(session, results);
     }
-    for (const kernels::Variant* variant : options_.baselines) {
-      add_baseline(session, *variant, results);
-    }
-    timer_.time(session, results.rows, options_.timer);
+  }
+  for (const kernels::Variant* variant : options_.baselines) {
+    add_baseline(session, *variant, results);
+  }
+  if (!results.rows.empty()) {
+    time_rows(session, results.rows, options_.timer);
     results.history = session.journal().evaluations();
   }
   time_candidates(session, std::move(candidates), results);

@@ -11,7 +11,7 @@
 namespace cometune::tuning {
 
 struct BenchOptions {
-  /// Whether to time the tuned plan, our best kernel and the baselines.
+  /// Whether to time the tuned plan and our best kernel.
   bool standings = true;
   double tune_seconds = 10;     ///< if there is no exact profile; 0 takes what a solve would run
   double baseline_seconds = 2;  ///< for searching each baseline's knobs, over all runs
@@ -28,6 +28,8 @@ struct WorkloadResults {
   std::int64_t applications_per_update = 0;
   harness::Demand demand;
   std::string profile_match;  ///< of the tuned row, if there is one
+  /// Why the baselines are not at their best here, so that no ratio to them holds; mostly empty.
+  std::string baseline_handicap;
   std::vector<Row> rows;
   std::vector<Omission> not_run;
   std::vector<Evaluation> history;  ///< the request's journal
@@ -41,8 +43,6 @@ class Bench {
 
   WorkloadResults run(Session& session);
 
-  const Timer& timer() const { return timer_; }
-
  private:
   void add_tuned(Session& session, WorkloadResults& results) const;
   void add_our_best(Session& session, WorkloadResults& results);
@@ -53,7 +53,6 @@ class Bench {
   std::vector<Evaluation> best_of(Session& session, const Space& space, bool for_baseline);
 
   BenchOptions options_;
-  Timer timer_;
   std::map<std::string, int> names_;
   /// What won on earlier workloads, which is a good first try on the next.
   std::map<std::string, profiles::Configuration> last_winners_;

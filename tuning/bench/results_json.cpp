@@ -66,7 +66,10 @@ Json describe_row(const WorkloadResults& workload, const Row& row,
       {"memory_mhz", 1e-6 * measurement.readings.memory_hertz},
       {"throttling", harness::throttling_reasons(measurement.readings.throttling)},
       {"samples", measurement.samples.size()},
-      {"rounds_ms", in_milliseconds(row.rounds)},
+      {"rounds_ms", in_milliseconds(row.rounds.applications)},
+      {"update_rounds_ms", in_milliseconds(row.rounds.updates)},
+      {"yardstick_rounds_ms", in_milliseconds(row.rounds.yardsticks)},
+      {"disturbed_rounds", row.rounds.disturbed},
   });
   if (row.role == "tuned") {
     entry["profile_match"] = workload.profile_match;
@@ -115,6 +118,49 @@ Json describe_workload(const WorkloadResults& workload, const harness::Ceilings&
           {"evaluations", describe_history(workload.history)}};
 }
 
+std::int64_t read_applications_per_update(const std::string& row, const Json& workloads) {
+  for (const Json& workload : workloads) {
+    if (workload.at("name") == row.substr(0, row.rfind('/'))) {
+      return workload.at("applications_per_update");
+    }
+  }
+  throw InputError(fmt::format("{} belongs to none of its workloads", row));
+}
+
+harness::Rounds read_rounds(const Json& entry, bool has_updates) {
+  harness::Rounds rounds{.applications = entry.at("rounds_ms"),
+                         .yardsticks = entry.value("yardstick_rounds_ms", std::vector<double>{}),
+                         .disturbed = entry.value("disturbed_rounds", std::set<std::size_t>{})};
+  const std::size_t count = rounds.applications.size();
+  if (has_updates) {
+    // Version 0.1.0 timed one update for all rounds.
+    const double update = entry.at("update_ms");
+    rounds.updates = entry.value("update_rounds_ms", std::vector<double>(count, update));
+  }
+
+  const std::string name = entry.at("name");
+  if (count == 0 || std::ranges::min(rounds.applications) <= 0) {
+    throw InputError(fmt::format("{} has no positive times", name));
+  }
+  const auto has_a_time_for_each_round = [&](const std::vector<double>& times) {
+    return times.size() == count && std::ranges::min(times) >= 0;
+  };
+  if ((has_updates && !has_a_time_for_each_round(rounds.updates)) ||
+      (!rounds.yardsticks.empty() && !has_a_time_for_each_round(rounds.yardsticks)) ||
+      (!rounds.disturbed.empty() && *rounds.disturbed.rbegin() >= count)) {
+    throw InputError(fmt::format("the lists of {} do not match its {} rounds", name, count));
+  }
+  return rounds;
+}
+
+StoredRow read_row(const Json& entry, const Json& workloads) {
+  const std::int64_t per_update = read_applications_per_update(entry.at("name"), workloads);
+  return {.rounds_ms = read_rounds(entry, per_update > 0),
+          .applications_per_update = per_update,
+          .meets_class = entry.at("meets_class"),
+          .must_meet_class = entry.at("ours") || entry.at("role") == "tuned"};
+}
+
 }  // namespace
 
 Json describe_ceilings(const harness::Ceilings& ceilings) {
@@ -152,23 +198,21 @@ std::string to_json_text(const BenchResults& results) {
   return profiles::to_text(document, 1);
 }
 
-StoredTimes read_times(const std::filesystem::path& path) {
+StoredRun read_run(const std::filesystem::path& path) {
   try {
     const Json document = profiles::read_document(path, bench_format, bench_version);
-    StoredTimes times{document.at("provenance").at("device")};
-    for (const Json& row : document.at("results")) {
-      const std::string name = row.at("name");
-      const std::vector<double> rounds = row.at("rounds_ms");
-      if (rounds.empty() || std::ranges::min(rounds) <= 0) {
-        throw InputError(fmt::format("{} has no positive times", name));
-      }
-      times.rounds_ms[name] = rounds;
-      times.meets_class[name] = row.at("meets_class");
+    const Json& provenance = document.at("provenance");
+    StoredRun run{.device =
+                      fmt::format("{} ({}, {} units)", provenance.at("device").get<std::string>(),
+                                  provenance.at("instruction_set").get<std::string>(),
+                                  provenance.at("units").get<std::string>())};
+    for (const Json& entry : document.at("results")) {
+      run.rows[entry.at("name")] = read_row(entry, document.at("workloads"));
     }
-    for (const Json& row : document.at("failures")) {
-      times.failed.push_back(row.at("name"));
+    for (const Json& entry : document.at("failures")) {
+      run.rows[entry.at("name")] = {.failure = entry.at("outcome")};
     }
-    return times;
+    return run;
   } catch (const std::exception& error) {
     throw InputError(fmt::format("cannot read {}: {}", path.string(), error.what()));
   }

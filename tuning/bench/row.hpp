@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cometune/harness/measurement.hpp"
+#include "cometune/harness/rounds.hpp"
 #include "cometune/tuning/search/space.hpp"
 
 namespace cometune::tuning {
@@ -17,9 +18,9 @@ struct Row {
   Point point;
   int settings_tried = 0;            ///< by the search that chose this one
   harness::Measurement measurement;  ///< with the samples of all rounds
-  std::vector<double> rounds;        ///< each round's median, in seconds
+  harness::Rounds rounds;
 
-  bool is_timed() const { return !rounds.empty(); }
+  bool is_timed() const { return !rounds.applications.empty(); }
   bool meets_class() const {
     return is_timed() && measurement.outcome == harness::Outcome::measured;
   }

@@ -20,9 +20,15 @@ Standings standings_of(const WorkloadResults& results) {
     return standings;
   }
   standings.ours = &*ours;
+  if (!results.baseline_handicap.empty()) {
+    return standings;
+  }
 
+  const auto total_seconds = [&](const Row& row) {
+    return row.measurement.total_seconds(results.applications_per_update);
+  };
   const auto enter = [&](const std::string& name, const Row& row) {
-    const Rival entry{name, &row, median_seconds(row) / median_seconds(*ours)};
+    const Rival entry{name, &row, total_seconds(row) / total_seconds(*ours)};
     const auto rival = std::ranges::find(standings.rivals, name, &Rival::name);
     if (rival == standings.rivals.end()) {
       standings.rivals.push_back(entry);

@@ -11,7 +11,7 @@ namespace cometune::tuning {
 struct Rival {
   std::string name;  ///< a baseline's, or "cublas-same-precision" or "cublas-meeting-class"
   const Row* row = nullptr;
-  double speedup = 0;  ///< its median time over ours
+  double speedup = 0;  ///< its time over ours, each with its share of an update
 };
 
 /// How our own best kernel stands. It points into the results it was made from.

@@ -1,39 +1,38 @@
 #include "cometune/tuning/bench/timer.hpp"
 
-#include <benchmark/benchmark.h>
-
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <exception>
-#include <sstream>
+#include <random>
 
-#include "cometune/harness/statistics.hpp"
-#include "cometune/kernels/workload.hpp"
-
-// Later versions of Google Benchmark mark the JSON reporter for removal, and keep it.
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#include "cometune/harness/best_time.hpp"
+#include "cometune/harness/stopwatch.hpp"
 
 namespace cometune::tuning {
 namespace {
 
-/// A rank test needs 5 rounds on each side to reach the 1% level, and compare.py asks for 9.
-constexpr int most_rounds = 10;
-constexpr int least_rounds = 3;
+/// The shorter a round, the better its chance of meeting no interference.
+constexpr double longest_round_seconds = 0.02;
 
-void start_google_benchmark() {
-  static std::array<std::string, 2> words{"cometune",
-                                          "--benchmark_enable_random_interleaving=true"};
-  std::array pointers{words[0].data(), words[1].data()};
-  int count = pointers.size();
-  benchmark::Initialize(&count, pointers.data());
+/// Interference can stay level for a second or two, so rounds that agree for less prove little.
+constexpr double shortest_span_seconds = 3;
+
+/// A row while it is being timed.
+struct RowInPlay {
+  Row* row = nullptr;
+  double seconds_spent = 0;
+};
+
+void verify_row(Session& session, Row& row, bool energy) {
+  row.measurement = session.worker().evaluate(session.request(), row.point.configuration,
+                                              {.stopping = {.seconds = 0, .least_samples = 1},
+                                               .cold = session.options().cold,
+                                               .energy = energy,
+                                               .time_if_inaccurate = true,
+                                               .keep_plan = true});
 }
 
-/// Returns false if the row has failed.
-bool time_round(Session& session, Row& row, double seconds) {
-  if (row.measurement.samples.empty()) {
-    return false;
-  }
+/// A row that fails is left without samples.
+void time_round(Session& session, Row& row, double seconds) {
   const harness::Measurement round = session.worker().evaluate(
       session.request(), row.point.configuration,
       {.verification = harness::Verification::done,
@@ -42,8 +41,8 @@ bool time_round(Session& session, Row& row, double seconds) {
        .keep_plan = true});
   if (round.samples.empty()) {
     row.measurement = round;
-    row.rounds.clear();
-    return false;
+    row.rounds = {};
+    return;
   }
   harness::Measurement& all = row.measurement;
   if (!row.is_timed()) {
@@ -53,101 +52,57 @@ bool time_round(Session& session, Row& row, double seconds) {
   all.readings = {std::fmin(all.readings.core_hertz, round.readings.core_hertz),
                   std::fmin(all.readings.memory_hertz, round.readings.memory_hertz),
                   all.readings.throttling | round.readings.throttling};
-  row.rounds.push_back(harness::median(round.samples));
-  return true;
+  row.rounds.add(round, session.request().workload().applications_per_update);
+  if (!row.rounds.updates.empty()) {
+    all.update_seconds = harness::median(row.rounds.updates);
+  }
 }
 
 }  // namespace
 
-class Timer::Collector final : public benchmark::BenchmarkReporter {
- public:
-  bool ReportContext(const Context& /*context*/) override { return true; }
-
-  void ReportRuns(const std::vector<Run>& reports) override {
-    for (Run run : reports) {
-      // The number of rounds follows the row's speed, and would keep two runs' names apart.
-      run.run_name.repetitions.clear();
-      run.family_index += families;
-      runs.push_back(std::move(run));
-    }
-  }
-
-  std::vector<Run> runs;
-  int families = 0;  ///< in earlier batches
-};
-
-Timer::Timer() : collector_(std::make_unique<Collector>()) {
-  start_google_benchmark();
-}
-
-Timer::~Timer() = default;
-
-void Timer::time(Session& session, std::span<Row> rows, const TimerOptions& options) {
-  const kernels::Request& request = session.request();
-  const double flops = kernels::count_flops(request.workload());
-  const std::string step = "timing " + request.workload().name;
-  std::exception_ptr trouble;
-  int steps = 0;
-  int registered = 0;
-  benchmark::ClearRegisteredBenchmarks();
+void time_rows(Session& session, std::span<Row> rows, const TimerOptions& options) {
+  const kernels::Workload& workload = session.request().workload();
+  const auto& show_progress = session.options().listener.progress;
+  std::vector<RowInPlay> in_play;
   for (Row& row : rows) {
-    session.options().listener.progress(step, 0.5 * (&row - rows.data()) / rows.size());
-    row.measurement = session.worker().evaluate(request, row.point.configuration,
-                                                {.stopping = {.seconds = 0, .least_samples = 1},
-                                                 .cold = session.options().cold,
-                                                 .energy = options.energy,
-                                                 .time_if_inaccurate = true,
-                                                 .keep_plan = true});
-    if (row.measurement.samples.empty()) {
-      continue;
+    show_progress("verifying " + workload.name, 1.0 * in_play.size() / rows.size());
+    verify_row(session, row, options.energy);
+    in_play.push_back({&row});
+  }
+
+  const harness::Stopwatch stopwatch;
+  const auto is_done = [&](const RowInPlay& entry) {
+    const harness::Rounds& rounds = entry.row->rounds;
+    if (entry.row->measurement.samples.empty()) {
+      return true;
     }
-    const int rounds = static_cast<int>(std::clamp<double>(
-        options.seconds / row.measurement.samples.front(), least_rounds, most_rounds));
-    const auto run_round = [&, &row = row, rounds](benchmark::State& state) {
-      while (state.KeepRunning()) {
-        try {
-          if (!trouble && time_round(session, row, options.seconds / rounds)) {
-            state.SetIterationTime(row.rounds.back());
-            state.counters["GFLOP/s"] = 1e-9 * flops / row.rounds.back();
-            session.options().listener.progress(step,
-                                                0.5 + 0.5 * ++steps / most_rounds / rows.size());
-            continue;
-          }
-        } catch (...) {
-          trouble = std::current_exception();
-        }
-        state.SkipWithError("the kernel failed");
-      }
-    };
-    benchmark::RegisterBenchmark(row.name.c_str(), run_round)
-        ->UseManualTime()
-        ->Iterations(1)
-        ->Repetitions(rounds)
-        ->Unit(benchmark::kMillisecond);
-    ++registered;
-  }
-  if (registered > 0) {
-    benchmark::RunSpecifiedBenchmarks(collector_.get(), ".");
-  }
-  benchmark::ClearRegisteredBenchmarks();
-  collector_->families += registered;
-  if (trouble) {
-    std::rethrow_exception(trouble);
+    if (std::ssize(rounds.applications) < options.least_rounds) {
+      return false;
+    }
+    if (entry.seconds_spent >= options.seconds) {
+      return true;
+    }
+    // More rounds are of no use while other processes take the cores in every one.
+    return stopwatch.seconds() >= shortest_span_seconds &&
+           (rounds.count_undisturbed() == 0 ||
+            harness::estimate_best_time(rounds, workload.applications_per_update).is_settled());
+  };
+  const double round_seconds =
+      std::min(longest_round_seconds, options.seconds / options.least_rounds);
+  std::mt19937_64 random(session.worker().options().seed);
+  std::erase_if(in_play, is_done);
+  while (!in_play.empty()) {
+    std::ranges::shuffle(in_play, random);
+    for (RowInPlay& entry : in_play) {
+      const harness::Stopwatch turn;
+      time_round(session, *entry.row, round_seconds);
+      entry.seconds_spent += turn.seconds();
+    }
+    std::erase_if(in_play, is_done);
+    show_progress("timing " + workload.name,
+                  std::min(1.0, stopwatch.seconds() / (options.seconds * rows.size())));
   }
   session.worker().drop_plans();
-}
-
-std::string Timer::google_benchmark_json(const harness::Facts& provenance) const {
-  for (const auto& [name, value] : provenance) {
-    benchmark::AddCustomContext("cometune_" + name, value);
-  }
-  std::ostringstream text;
-  benchmark::JSONReporter reporter;
-  reporter.SetOutputStream(&text);
-  reporter.ReportContext({});
-  reporter.ReportRuns(collector_->runs);
-  reporter.Finalize();
-  return text.str();
 }
 
 }  // namespace cometune::tuning

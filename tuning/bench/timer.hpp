@@ -1,8 +1,6 @@
 #pragma once
 
-#include <memory>
 #include <span>
-#include <string>
 
 #include "cometune/tuning/bench/row.hpp"
 #include "cometune/tuning/session.hpp"
@@ -10,26 +8,17 @@
 namespace cometune::tuning {
 
 struct TimerOptions {
-  double seconds = 1;  ///< the most to spend on a row's samples, given three rounds
+  double seconds = 20;    ///< the most to spend on a row that has had its least rounds
+  int least_rounds = 10;  ///< however slow the row is
   bool energy = true;
 };
 
-/// Times rows with Google Benchmark. A round of samples in the worker is one of its repetitions,
-/// and it interleaves the rounds of the rows at random.
-class Timer {
- public:
-  Timer();
-  ~Timer();
+/// A sweep has many rows, so each gets little more than a comparison needs.
+inline constexpr TimerOptions sweep_timer{.seconds = 0.1, .least_rounds = 5};
 
-  /// Verifies each row, and then times those that ran. All their plans exist at once if they fit.
-  void time(Session& session, std::span<Row> rows, const TimerOptions& options);
-
-  /// All rounds so far, in Google Benchmark's own JSON.
-  std::string google_benchmark_json(const harness::Facts& provenance) const;
-
- private:
-  class Collector;
-  std::unique_ptr<Collector> collector_;
-};
+/// Verifies each row, and then times those that ran. They take turns in random order, a round
+/// each, until a row's best time has settled or its time is spent. All their plans exist at once if
+/// they fit.
+void time_rows(Session& session, std::span<Row> rows, const TimerOptions& options);
 
 }  // namespace cometune::tuning

@@ -35,11 +35,6 @@ double predicted_seconds(const kernels::Request& request, const kernels::Candida
   return candidate.variant->predicted_seconds(request, candidate.settings);
 }
 
-double measured_seconds(const Profile& profile, const kernels::Workload& workload) {
-  const auto uses = static_cast<double>(workload.applications_per_update);
-  return 1e-3 * (profile.median_ms + (uses > 0 ? profile.update_ms / uses : 0));
-}
-
 Fit fit_of(const StoredProfile& stored, const kernels::Request& request, const Key& key,
            double default_seconds) {
   if (!stored.profile) {
@@ -132,7 +127,7 @@ Choice choose_kernel(const kernels::Request& request, const std::filesystem::pat
       choice.reason = fit.verdict;
       choice.profile = stored.path;
       if (choice.match == Match::exact) {
-        choice.seconds = measured_seconds(*stored.profile, request.workload());
+        choice.seconds = 1e-3 * stored.profile->total_ms();
       }
     }
   }

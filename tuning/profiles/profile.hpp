@@ -33,6 +33,9 @@ struct Profile {
   double update_ms = 0;
   double error = 0;
   std::map<std::string, std::string> provenance;
+
+  /// An application and its share of an update.
+  double total_ms() const { return median_ms + update_ms * updates_per_application(key.shape); }
 };
 
 /// Throws InputError, saying what is wrong with the file but not naming it.

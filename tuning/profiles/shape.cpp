@@ -88,6 +88,12 @@ Shape shape_of(const kernels::Workload& workload) {
            {"updates", per_update > 0 ? 0.5 * std::log2(1 + 32 / per_update) : 0}}};
 }
 
+double updates_per_application(const Shape& shape) {
+  // The inverse of the feature's formula in `shape_of`.
+  const auto feature = shape.features.find("updates");
+  return feature == shape.features.end() ? 0 : (std::exp2(2 * feature->second) - 1) / 32;
+}
+
 double distance(const Shape& first, const Shape& second) {
   double squares = 0;
   for (const auto& [name, value] : first.features) {

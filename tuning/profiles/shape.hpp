@@ -22,4 +22,7 @@ Shape shape_of(const kernels::Workload& workload);
 /// Roughly the number of doublings between two shapes; infinite if their features differ in kind.
 double distance(const Shape& first, const Shape& second);
 
+/// 0 if the matrices never change.
+double updates_per_application(const Shape& shape);
+
 }  // namespace cometune::profiles

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cometune/kernels/error.hpp"
+#include "cometune/kernels/registry.hpp"
 #include "cometune/tuning/profiles/installation.hpp"
 #include "cometune/tuning/profiles/staged_file.hpp"
 
@@ -40,6 +42,19 @@ std::filesystem::path save_profile(const Profile& profile, const std::filesystem
   std::filesystem::path path = profile_path(profile.key, cache);
   write_atomically(path, to_json_text(profile));
   return path;
+}
+
+bool holds_faster_profile(const std::filesystem::path& cache, const Profile& profile) {
+  try {
+    const Profile present = read_profile(profile_path(profile.key, cache));
+    const kernels::Variant* variant = kernels::find_variant(present.configuration.kernel);
+    const bool is_current =
+        variant != nullptr && variant->info().version == present.configuration.version;
+    return is_current && present.key.digest() == profile.key.digest() &&
+           present.total_ms() < profile.total_ms();
+  } catch (const InputError&) {
+    return false;  // There is none, or none that could be used.
+  }
 }
 
 std::vector<StoredProfile> list_profiles(const std::filesystem::path& cache) {

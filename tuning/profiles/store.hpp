@@ -23,6 +23,10 @@ std::filesystem::path profile_path(const Key& key, const std::filesystem::path& 
 /// Replaces any profile with the same key, in one step, and returns its path. Throws Failure.
 std::filesystem::path save_profile(const Profile& profile, const std::filesystem::path& cache);
 
+/// Whether the cache has a profile with the same key and a shorter recorded time, for a kernel that
+/// this build still has.
+bool holds_faster_profile(const std::filesystem::path& cache, const Profile& profile);
+
 /// The cache's profiles and then the shipped ones, each in the order of their names.
 std::vector<StoredProfile> list_profiles(const std::filesystem::path& cache);
 

@@ -58,6 +58,12 @@ std::vector<Settings> list_settings(const std::vector<Knob>& knobs, Settings gue
 
 }  // namespace
 
+Point point_of(const kernels::Request& request, const kernels::Candidate& candidate) {
+  return {.configuration = profiles::configuration_of(request, candidate),
+          .predicted_seconds = candidate.variant->predicted_seconds(request, candidate.settings),
+          .baseline = candidate.variant->info().baseline};
+}
+
 Pins read_pins(const std::vector<std::string>& words) {
   Pins pins;
   for (const std::string& word : words) {

@@ -34,6 +34,8 @@ struct Omission {
   std::string reason;
 };
 
+Point point_of(const kernels::Request& request, const kernels::Candidate& candidate);
+
 /// Reads words such as "threads=128,256". Throws InputError.
 Pins read_pins(const std::vector<std::string>& words);
 

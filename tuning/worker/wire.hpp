@@ -66,9 +66,9 @@ void carry(Archive& archive, Value& value, Others&... others) {
     carry(archive, name, matrices, products, size, x_size, y_size, before, after, per_update);
   } else if constexpr (std::is_same_v<Value, harness::Measurement>) {
     auto& [outcome, message, deviation, samples, update, joules, bytes, readings, planning,
-           verifying] = value;
+           verifying, contention] = value;
     carry(archive, outcome, message, deviation, samples, update, joules, bytes, readings, planning,
-          verifying);
+          verifying, contention);
   } else {
     // A configuration's values travel as text, which `candidate_of` reads just as well.
     auto& [kernel, version, settings] = static_cast<profiles::Configuration&>(value);

@@ -1,0 +1,70 @@
+#include "cometune/harness/best_time.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cometune::harness {
+namespace {
+
+constexpr std::size_t block_count = 10;
+constexpr std::size_t blocks_in_bound = 5;
+constexpr double bound_risk = 0.05;
+
+struct TimedRound {
+  double total = 0;
+  double yardstick = not_measured;
+};
+
+/// Each block's fastest round, the fastest first.
+std::vector<TimedRound> block_minima(const std::vector<TimedRound>& rounds) {
+  const std::size_t blocks = std::min(block_count, rounds.size());
+  const auto start_of = [&](std::size_t block) {
+    return rounds.begin() + static_cast<std::ptrdiff_t>(block * rounds.size() / blocks);
+  };
+  std::vector<TimedRound> minima;
+  minima.reserve(blocks);
+  for (std::size_t block = 0; block < blocks; ++block) {
+    minima.push_back(
+        *std::ranges::min_element(start_of(block), start_of(block + 1), {}, &TimedRound::total));
+  }
+  std::ranges::sort(minima, {}, &TimedRound::total);
+  return minima;
+}
+
+}  // namespace
+
+BestTime estimate_best_time(const Rounds& rounds, std::int64_t applications_per_update) {
+  BestTime best;
+  std::vector<TimedRound> undisturbed;
+  std::vector<double> totals;
+  for (std::size_t round = 0; round < rounds.applications.size(); ++round) {
+    const double total = rounds.total(round, applications_per_update);
+    best.fastest = std::fmin(best.fastest, total);
+    if (!rounds.disturbed.contains(round)) {
+      undisturbed.push_back(
+          {total, rounds.yardsticks.empty() ? not_measured : rounds.yardsticks.at(round)});
+      totals.push_back(total);
+    }
+  }
+  if (undisturbed.empty()) {
+    return best;
+  }
+  std::ranges::sort(totals);
+  best.median = median(totals);
+  best.upper_quartile = totals[3 * totals.size() / 4];
+
+  std::vector<TimedRound> minima = block_minima(undisturbed);
+  minima.resize(std::min(minima.size(), blocks_in_bound));
+  for (const TimedRound& round : minima) {
+    best.yardstick = std::fmin(best.yardstick, round.yardstick);
+  }
+  best.fastest = minima.front().total;
+  best.bounds.high = best.fastest;
+  if (minima.size() > 1) {
+    const double reach = std::pow(bound_risk, -1 / static_cast<double>(minima.size() - 1)) - 1;
+    best.bounds.low = best.fastest * std::pow(best.fastest / minima.back().total, reach);
+  }
+  return best;
+}
+
+}  // namespace cometune::harness

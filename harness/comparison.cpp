@@ -1,0 +1,44 @@
+#include "cometune/harness/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cometune::harness {
+namespace {
+
+Verdict verdict_on(const Interval& ratio, double limit) {
+  if (ratio.low > limit) {
+    return Verdict::slower;
+  }
+  if (ratio.high > limit) {
+    return Verdict::undecided;
+  }
+  if (ratio.high < 1 / limit) {
+    return Verdict::faster;
+  }
+  return ratio.low >= 1 / limit ? Verdict::same : Verdict::not_slower;
+}
+
+}  // namespace
+
+Comparison compare_times(const BestTime& before, const BestTime& after, double threshold) {
+  Comparison result{.ratio = after.fastest / before.fastest};
+  if (std::isfinite(after.yardstick / before.yardstick)) {
+    result.machine_ratio = after.yardstick / before.yardstick;
+  }
+  result.interval.low = after.bounds.low / before.bounds.high / std::max(1.0, result.machine_ratio);
+  if (before.bounds.low > 0) {
+    result.interval.high =
+        after.bounds.high / before.bounds.low / std::min(1.0, result.machine_ratio);
+  }
+
+  const double limit = 1 + threshold;
+  result.verdict = verdict_on(result.interval, limit);
+  // A plan that stalls in most rounds would look like interference, which the best time leaves out.
+  if (result.interval.high <= limit && after.median > limit * before.upper_quartile) {
+    result.verdict = Verdict::erratic;
+  }
+  return result;
+}
+
+}  // namespace cometune::harness

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cometune/harness/best_time.hpp"
+
+namespace cometune::harness {
+
+enum class Verdict {
+  faster,
+  same,
+  not_slower,  ///< either of the two above
+  slower,
+  erratic,  ///< as fast at its best, but mostly slower
+  undecided,
+};
+
+struct Comparison {
+  Verdict verdict = Verdict::undecided;
+  double ratio = not_measured;      ///< the new run's fastest time over the old one's
+  Interval interval{0, unlimited};  ///< of the true ratio; each end holds with 95% confidence
+  double machine_ratio = 1;         ///< the new run's yardstick over the old one's
+};
+
+/// Compares two runs of one plan. `threshold` is the relative change that is tolerated.
+///
+/// A change in the machine's speed, m, passes wholly to a plan that is bound by arithmetic and
+/// hardly to one that is bound by memory. The interval covers both:
+///
+///     new.low / old.high / max(1, m) ≤ ratio ≤ new.high / old.low / min(1, m).
+Comparison compare_times(const BestTime& before, const BestTime& after, double threshold);
+
+}  // namespace cometune::harness
