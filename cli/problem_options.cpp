@@ -5,7 +5,6 @@
 #include "cometune/ranks/launch.hpp"
 #include "cometune/solver/core/restart.hpp"
 #include "cometune/solver/model/limits.hpp"
-#include "cometune/solver/model/read_problem.hpp"
 #include "progress.hpp"
 
 namespace cometune::cli {
@@ -21,8 +20,8 @@ void ProblemOptions::declare(Arguments& arguments) {
                  "Also find each pin's group fluxes and reaction rates");
 }
 
-model::Problem ProblemOptions::read() const {
-  model::Problem problem = model::read_problem(file);
+model::Problem ProblemOptions::read(model::Tracking tracking) const {
+  model::Problem problem = model::read_problem(file, tracking);
   for (const std::string& warning : problem.warnings) {
     warn(warning);
   }

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "arguments.hpp"
-#include "cometune/solver/model/problem.hpp"
+#include "cometune/solver/model/read_problem.hpp"
 #include "cometune/solver/response/reporter.hpp"
 
 namespace cometune::cli {
@@ -22,7 +22,7 @@ struct ProblemOptions {
   void declare(Arguments& arguments);
 
   /// Prints the file's warnings. Throws InputError.
-  model::Problem read() const;
+  model::Problem read(model::Tracking tracking = model::Tracking::within_meshes) const;
 };
 
 /// Lets the solver speak on standard error.

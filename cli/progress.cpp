@@ -17,6 +17,7 @@ namespace {
 
 std::mutex terminal;
 bool bar_is_drawn = false;
+std::vector<std::string> warnings_said;
 
 void wipe() {
   if (std::exchange(bar_is_drawn, false)) {
@@ -51,6 +52,13 @@ void note(std::string_view text) {
 
 void warn(std::string_view text) {
   note(fmt::format("warning: {}", text));
+  const std::lock_guard lock(terminal);
+  warnings_said.emplace_back(text);
+}
+
+std::vector<std::string> warnings_so_far() {
+  const std::lock_guard lock(terminal);
+  return warnings_said;
 }
 
 void warn_from_this_rank(std::string_view text) {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cometune::cli {
 
@@ -12,6 +13,9 @@ void note(std::string_view text);
 
 /// The same, after "warning: ".
 void warn(std::string_view text);
+
+/// All that `warn` has said, to be stored with results.
+std::vector<std::string> warnings_so_far();
 
 /// A warning that only this rank knows of, and that is heard from any.
 void warn_from_this_rank(std::string_view text);

@@ -46,7 +46,7 @@ class Reference : public Command {
   RankUse rank_use() const override { return RankUse::team; }
 
   int run() override {
-    const model::Problem problem = problem_.read();
+    const model::Problem problem = problem_.read(model::Tracking::through_core);
     model::require_geometry(problem, "Monte Carlo");
     const std::optional<output::Rating> rating = rating_.read(problem);
     const auto device = common_.open_device();
@@ -62,11 +62,17 @@ class Reference : public Command {
     if (!ranks::world().leads()) {
       return 0;
     }
+    if (!estimate.settled) {
+      warn(fmt::format(
+          "not converged: the source still drifted after {} generations; raise that with --settle",
+          estimate.settling_generations));
+    }
     output::Results results =
         output::results_of(problem, estimate,
                            {harness::build_stamp.version, harness::build_stamp.commit,
                             command_line(), device->info().name});
     results.rating = rating;
+    results.warnings = warnings_so_far();
     if (folder_) {
       output::write_results(*folder_, results, terminal_reporter());
     }
@@ -77,12 +83,6 @@ class Reference : public Command {
       if (folder_) {
         fmt::print("Results are in {}\n", folder_->string());
       }
-    }
-
-    if (!estimate.settled) {
-      warn(fmt::format(
-          "not converged: the source still drifted after {} generations; raise that with --settle",
-          estimate.settling_generations));
     }
     return estimate.settled ? 0 : 1;
   }

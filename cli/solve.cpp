@@ -58,7 +58,17 @@ void print_answer(const output::Results& results, const std::filesystem::path& f
 }
 
 std::string why_unconverged(const model::Problem& problem, const core::SolveSettings& settings,
-                            core::Ending ending, const std::filesystem::path& folder) {
+                            const core::Solution& solution, const std::filesystem::path& folder) {
+  const core::Ending ending = solution.ending;
+  if (ending == core::Ending::negative) {
+    return "the leakage or a pin's power is negative, so the expansion is too short; raise --space";
+  }
+  if (ending == core::Ending::inexact) {
+    return fmt::format(
+        "the residual is under its threshold, but the powers may be off by {:.1e}; use "
+        "--tolerance, in mixed or double precision",
+        solution.distance.powers_error);
+  }
   if (ending == core::Ending::out_of_applications) {
     return fmt::format("raise --max-applications; --start-from {} goes on from here",
                        folder.string());
@@ -142,11 +152,15 @@ class Solve : public Command {
     if (!part.team().leads()) {
       return 0;
     }
+    if (!solution.converged()) {
+      warn("not converged: " + why_unconverged(problem, settings, solution, folder_));
+    }
     output::Results results =
         output::results_of(problem, solution,
                            {harness::build_stamp.version, harness::build_stamp.commit,
                             command_line(), settings.device->info().name});
     results.rating = rating;
+    results.warnings = warnings_so_far();
     output::write_results(folder_, results, settings.reporter);
     std::error_code ignored;
     remove(settings.checkpoints->file, ignored);
@@ -154,13 +168,6 @@ class Solve : public Command {
       fmt::print("{}", output::summary_json(results));
     } else {
       print_answer(results, folder_);
-    }
-
-    if (solution.converged() && solution.rates.balance.leakage < -1e-6) {
-      warn("the leakage is negative, so the expansion is too short: raise --space");
-    }
-    if (!solution.converged()) {
-      warn("not converged: " + why_unconverged(problem, settings, solution.ending, folder_));
     }
     return solution.converged() ? 0 : 1;
   }

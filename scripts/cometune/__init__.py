@@ -6,10 +6,11 @@ from cometune.library import Response, load_library, load_response
 from cometune.outside import OutsideMesh, basis_functions, write_library
 from cometune.problem import Core, Lattice, Layer, Material, Pin, Problem
 from cometune.program import bench, check, generate, reference, solve, tune
-from cometune.results import History, Meshes, Pins, Results, load_results
+from cometune.results import Axial, History, Meshes, Pins, Results, Slices, load_results
 from cometune.timings import Benchmark, Profile, load_benchmark, load_profile
 
 __all__ = [
+    "Axial",
     "Benchmark",
     "CometuneError",
     "Comparison",
@@ -29,6 +30,7 @@ __all__ = [
     "Profile",
     "Response",
     "Results",
+    "Slices",
     "basis_functions",
     "bench",
     "check",

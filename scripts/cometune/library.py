@@ -24,6 +24,7 @@ class Response:
     space: int
     angle: int
     histories: int
+    slices: int
     k_range: tuple[float, float]
     k_nodes: Floats = field(repr=False)
     functions: Integers = field(repr=False)  # [function, 2 degrees of place and 2 of heading]
@@ -71,21 +72,26 @@ class Response:
     def reactions(self, k: float) -> dict[str, Floats]:
         """What happens in the mesh; the last axis is the incoming moment.
 
-        The keys are production, absorption, flux [group], outflow [face] and fissions [pin].
+        The keys are production, absorption, flux [group], outflow [face], fissions [pin] and
+        slice_fissions [slice, pin].
         """
         rows = np.tensordot(self._weights(k), self._reactions, axes=1).T
         first_pin = 2 + self.groups + self.sides + (2 if self.height > 0 else 0)
+        pins = len(self.pin_centres)
+        sliced = rows[first_pin : first_pin + self.slices * pins]
+        sliced = sliced.reshape(self.slices, pins, rows.shape[1])
         return {
             "production": k * rows[0],
             "absorption": rows[1],
             "flux": rows[2 : 2 + self.groups],
             "outflow": rows[2 + self.groups : first_pin],
-            "fissions": rows[first_pin : first_pin + len(self.pin_centres)],
+            "fissions": sliced.sum(axis=0),
+            "slice_fissions": sliced,
         }
 
 
 def load_response(path: PathLike) -> Response:
-    with open_hdf5(path, "cometune-response", 1) as file:
+    with open_hdf5(path, "cometune-response", 2) as file:
         label, mirrors = attributes_of(file), file["mirrors"]
         return Response(
             name=str(label["name"]),
@@ -97,6 +103,7 @@ def load_response(path: PathLike) -> Response:
             space=int(label["space"]),
             angle=int(label["angle"]),
             histories=int(label["histories"]),
+            slices=int(label.get("slices", 1)),
             k_range=(float(label["k_lowest"]), float(label["k_highest"])),
             k_nodes=file["k"][()],
             functions=file["functions"][()].astype(np.int64),

@@ -31,6 +31,7 @@ class Material:
     multiplicity: ArrayLike | None = None
     fuel: bool | None = None
     legendre: Sequence[ArrayLike] = ()  # scatter_p1, scatter_p2, ...
+    tallied: bool | None = None
 
 
 @dataclass

@@ -36,6 +36,7 @@ class Meshes:
     fissions: Floats | None = None
     power_sigma: Floats | None = None
     watts: Floats | None = None  # with `power`
+    slices: Integers | None = None
 
     def __len__(self) -> int:
         return len(self.power)
@@ -43,7 +44,7 @@ class Meshes:
 
 @dataclass(frozen=True, eq=False)
 class Pins:
-    """One entry for each fuel pin in each mesh, mesh by mesh."""
+    """One entry for each fuel pin in each mesh, mesh by mesh. `power` is that of the whole pin."""
 
     mesh: Integers
     layer: Integers
@@ -58,9 +59,33 @@ class Pins:
     absorption: Floats | None = None
     production: Floats | None = None
     fissions: Floats | None = None
+    share: Floats | None = None  # of the pin's cross-section that lies in the mesh
+    length: Floats | None = None  # of its fuel in the mesh
 
     def __len__(self) -> int:
         return len(self.power)
+
+
+@dataclass(frozen=True, eq=False)
+class Slices:
+    """One entry for each pin in each slice of a 3-D mesh, by mesh, then slice, then pin."""
+
+    pin: Integers  # its entry in `Pins`
+    z: Floats
+    power: Floats
+    power_sigma: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.power)
+
+
+@dataclass(frozen=True, eq=False)
+class Axial:
+    """One entry for each slice through a 3-D core's fuel, from the bottom."""
+
+    z: Floats
+    height: Floats
+    power: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +113,14 @@ class Results:
     pins: Pins = field(repr=False)
     history: History | None = field(repr=False)
     summary: dict[str, Any] = field(repr=False)  # as in summary.json
+    slices: Slices | None = field(default=None, repr=False)
+    axial: Axial | None = field(default=None, repr=False)
+    type_digests: list[str] = field(default_factory=list, repr=False)
+
+    @property
+    def warnings(self) -> list[str]:
+        """All that the run warned of."""
+        return list(self.summary.get("warnings", []))
 
     @property
     def fuelled(self) -> Integers:
@@ -99,6 +132,13 @@ class Results:
         """By mesh, its weight in a mean power: its height, or 1 in 2-D."""
         return self.meshes.height if self.dimensions == 3 else np.ones(len(self.meshes))
 
+    @property
+    def pin_weights(self) -> Floats:
+        """By pin, its weight in a mean power: how much of a whole pin it is, times its length."""
+        if self.pins.share is None or self.pins.length is None:
+            return np.asarray(self.weights[self.pins.mesh])
+        return self.pins.share * self.pins.length
+
     def power_map(self) -> Floats:
         """Mesh powers as [layer, row, column] of the map as typed; NaN outside the core."""
         place = (self.meshes.layer, self.meshes.row, self.meshes.column)
@@ -107,7 +147,7 @@ class Results:
         return powers
 
 
-Table = TypeVar("Table", Meshes, Pins, History)
+Table = TypeVar("Table", Meshes, Pins, History, Axial)
 
 
 def _read_table(kind: type[Table], group: h5py.Group) -> Table:
@@ -118,11 +158,30 @@ def _read_table(kind: type[Table], group: h5py.Group) -> Table:
     return kind(**arrays)
 
 
+def _read_slices(group: h5py.Group, meshes: Meshes, pins: Pins) -> Slices:
+    counts = np.asarray(meshes.slices)
+    pins_in_mesh = np.bincount(pins.mesh, minlength=len(meshes))
+    # A run is all the pins of one slice of one mesh.
+    mesh_of_run = np.repeat(np.arange(len(meshes)), counts)
+    level = np.arange(len(mesh_of_run)) - (np.cumsum(counts) - counts)[mesh_of_run]
+    offsets = (level + 0.5) / counts[mesh_of_run] - 0.5
+    z = meshes.z[mesh_of_run] + meshes.height[mesh_of_run] * offsets
+    sizes = pins_in_mesh[mesh_of_run]
+    shifts = np.cumsum(pins_in_mesh)[mesh_of_run] - np.cumsum(sizes)
+    return Slices(
+        pin=np.arange(sizes.sum()) + np.repeat(shifts, sizes),
+        z=np.repeat(z.round(7), sizes),
+        power=group["power"][()],
+        power_sigma=group["power_sigma"][()] if "power_sigma" in group else None,
+    )
+
+
 def load_results(path: PathLike) -> Results:
     """Reads the output folder of `solve` or `reference`, or its results.h5."""
     source = Path(path) / "results.h5" if Path(path).is_dir() else Path(path)
     with open_hdf5(source, "cometune-results", 1) as file:
         label = attributes_of(file)
+        meshes, pins = _read_table(Meshes, file["meshes"]), _read_table(Pins, file["pins"])
         return Results(
             title=str(label["title"]),
             k=float(label["k"]),
@@ -132,8 +191,11 @@ def load_results(path: PathLike) -> Results:
             pitch=float(label["pitch"]),
             dimensions=int(label["dimensions"]),
             type_names=list(file["types/name"].asstr(errors="replace")[()]),
-            meshes=_read_table(Meshes, file["meshes"]),
-            pins=_read_table(Pins, file["pins"]),
+            meshes=meshes,
+            pins=pins,
             history=_read_table(History, file["history"]) if "history" in file else None,
             summary=json.loads(label["summary"]),
+            slices=_read_slices(file["slices"], meshes, pins) if "slices" in file else None,
+            axial=_read_table(Axial, file["axial"]) if "axial" in file else None,
+            type_digests=list(file["types/digest"].asstr()[()]),
         )

@@ -96,7 +96,17 @@ struct OuterIteration {
 };
 
 /// `tied`: rounding hides how loosely coupled parts of the core share the power.
-enum class Ending { converged, out_of_applications, out_of_limits, stalled, tied };
+/// `inexact`: the thresholds are met, but the powers are known to be far off.
+/// `negative`: the iteration converged, to currents that no neutrons can have.
+enum class Ending {
+  converged,
+  out_of_applications,
+  out_of_limits,
+  stalled,
+  tied,
+  inexact,
+  negative
+};
 
 /// A method's iterate: its start going in, and its answer coming out.
 struct Mode {

@@ -7,15 +7,15 @@
 namespace cometune::core {
 namespace {
 
-/// Under any criteria, a solve fails if more of the power than this may be in the wrong part.
-constexpr double largest_sharing_error = 0.01;
+/// A solve fails if its powers may be further off than this, unless its tolerance allows for that.
+constexpr double largest_error = 0.01;
 
 }  // namespace
 
 Rates ModeCheck::settle(Mode& mode, const std::function<void(const Criteria&)>& go_on) {
   const Criteria& wanted = settings_.criteria;
   const double allowed =
-      wanted.thresholds ? largest_sharing_error : std::min(wanted.tolerance, largest_sharing_error);
+      wanted.thresholds ? largest_error : std::min(wanted.tolerance, largest_error);
   Rates rates;
   judge(mode, rates);
   const Criteria finest = finest_criteria();
@@ -34,8 +34,11 @@ Rates ModeCheck::settle(Mode& mode, const std::function<void(const Criteria&)>& 
   const double error = std::max(verdict_.powers_error, shortfall);
   distance.powers_error = std::max(distance.powers_error, error);
 
-  if (std::max(verdict_.sharing_error, shortfall) > largest_sharing_error) {
+  if (std::max(verdict_.sharing_error, shortfall) > largest_error) {
     mode.ending = Ending::tied;
+  } else if (wanted.thresholds && mode.ending == Ending::converged &&
+             distance.powers_error > largest_error) {
+    mode.ending = Ending::inexact;
   } else if (error > allowed) {
     settings_.reporter.warn(
         fmt::format("rounding leaves the powers known only to {:.1e}; loosely coupled parts of a "
@@ -44,12 +47,6 @@ Rates ModeCheck::settle(Mode& mode, const std::function<void(const Criteria&)>& 
   } else if (is_short && !wanted.thresholds) {
     settings_.reporter.warn(fmt::format("rounding leaves k or the currents known only to {:.1e}",
                                         distance.worst_error()));
-  } else if (wanted.thresholds && mode.ending == Ending::converged &&
-             distance.powers_error > allowed) {
-    settings_.reporter.warn(
-        fmt::format("the residual is under its threshold, but the powers may be off by {:.1e}; "
-                    "use --tolerance, in mixed or double precision",
-                    distance.powers_error));
   }
   return rates;
 }

@@ -69,6 +69,15 @@ class Deviations {
   Blueprint reactions_;
 };
 
+std::vector<double> by_pin(const Part& part, const std::vector<double>& by_slice) {
+  std::vector<double> sums;
+  const double* values = by_slice.data();
+  for (const int mesh : part.meshes()) {
+    values = part.type_of(mesh).slicing().append_pin_sums(values, sums);
+  }
+  return sums;
+}
+
 /// Adds the squares of one batch's relative changes.
 void add_squares(const Part& part, const std::vector<double>& fissions,
                  const std::vector<double>& changes, PowerNoise& noise) {
@@ -80,15 +89,18 @@ void add_squares(const Part& part, const std::vector<double>& fissions,
   const auto square = [&](double change, double value) {
     return value == 0 ? 0 : std::pow(change / value - shared, 2);
   };
+  const std::vector<double> pin_changes = by_pin(part, changes);
+  const std::vector<double> pin_fissions = by_pin(part, fissions);
+  noise.pins.resize(pin_fissions.size());
   std::size_t pin = 0;
   for (std::size_t mesh = 0; mesh < part.meshes().size(); ++mesh) {
     double mesh_change = 0;
     double mesh_fissions = 0;
     for (const std::size_t end = pin + part.type_of(part.meshes()[mesh]).pins.size(); pin < end;
          ++pin) {
-      noise.pins[pin] += square(changes[pin], fissions[pin]);
-      mesh_change += changes[pin];
-      mesh_fissions += fissions[pin];
+      noise.pins[pin] += square(pin_changes[pin], pin_fissions[pin]);
+      mesh_change += pin_changes[pin];
+      mesh_fissions += pin_fissions[pin];
     }
     noise.meshes[mesh] += square(mesh_change, mesh_fissions);
   }
@@ -102,7 +114,7 @@ PowerNoise power_noise(Vectors& vectors, const Part& part, const Responses& resp
   const Vector low_currents = corrector.lowered(mode.currents);
   const std::vector<double> fissions = operators.meter->fissions(mode.currents, mode.k);
   Deviations deviations(vectors, part, responses, operators);
-  PowerNoise noise{std::vector<double>(fissions.size()), std::vector<double>(part.meshes().size())};
+  PowerNoise noise{.meshes = std::vector<double>(part.meshes().size())};
 
   for (int batch = 0; batch < batch_count; ++batch) {
     const Vector moved = corrector.raised(deviations.of_currents(batch, low_currents, mode.k));

@@ -31,7 +31,7 @@ void add_mesh(const model::Mesh& mesh, const model::MeshType& type, const double
   for (int group = 0; group < rows.groups; ++group) {
     rates.flux.push_back(values[ReactionRows::flux(group)] / volume);
   }
-  for (int pin = 0; pin < rows.pins && rows.pin_details; ++pin) {
+  for (int pin = 0; pin < rows.slicing.pins && rows.pin_details; ++pin) {
     rates.pin_absorption.push_back(values[rows.pin_absorption(pin)]);
     rates.pin_production.push_back(values[rows.pin_production(pin)]);
     for (int group = 0; group < rows.groups; ++group) {
@@ -59,7 +59,7 @@ void for_pins_of_each_mesh(const Part& part, Use&& use) {
   std::int64_t start = 0;
   for (const int mesh : part.meshes()) {
     const ReactionRows layout = response::reaction_rows(part.type_of(mesh));
-    use(start + layout.pin(0), start + layout.pin(layout.pins));
+    use(start + layout.fissions(0), start + layout.fissions(layout.slicing.count()));
     start += layout.count();
   }
 }

@@ -31,8 +31,8 @@ struct Rates {
   std::vector<double> flux;        ///< [mesh][group], the mean over the mesh, 1/cm²
   std::vector<double> incoming;    ///< [mesh][face][group], neutrons
   std::vector<double> outgoing;    ///< [mesh][face], neutrons
-  std::vector<double> fissions;    ///< each mesh's fuel pins in turn, in the order of its type
-  /// These three are by pin too, and empty without pin details.
+  std::vector<double> fissions;    ///< [mesh][slice][pin], as model::Slicing counts them
+  /// These three are [mesh][pin], and empty without pin details.
   std::vector<double> pin_absorption;
   std::vector<double> pin_production;
   std::vector<double> pin_track_length;  ///< [pin][group], cm
@@ -61,7 +61,10 @@ struct Adjoint {
 
 /// Standard deviations of the powers, relative to them.
 struct PowerNoise {
-  std::vector<double> pins;
+  /// As `Rates::fissions`. A solve leaves it empty: its low-order noise cannot shape a mesh along
+  /// z.
+  std::vector<double> slices;
+  std::vector<double> pins;  ///< [mesh][pin]
   std::vector<double> meshes;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "cometune/kernels/error.hpp"
 #include "cometune/ranks/devices.hpp"
@@ -68,6 +69,23 @@ Solution solve_in_span(const Part& part, SharedLibrary& library, SolveSettings s
                             most_libraries, remedy_for_no_mode(part.problem())));
 }
 
+/// A short expansion can turn the current negative where few neutrons arrive. What is too small to
+/// show in a printed k or power is let pass.
+bool has_negative_rates(const model::Problem& problem, const Rates& rates) {
+  constexpr double least_leakage = -1e-6;
+  constexpr double least_power = -1e-4;
+  std::vector<double> pins;
+  const double* slices = rates.fissions.data();
+  const double* end = slices + rates.fissions.size();
+  // Only the lead rank has the fissions of the whole core.
+  for (auto mesh = problem.meshes.begin(); slices < end; ++mesh) {
+    slices = problem.types[mesh->type].slicing().append_pin_sums(slices, pins);
+  }
+  const double mean = std::reduce(pins.begin(), pins.end()) / static_cast<double>(pins.size());
+  return rates.balance.leakage < least_leakage ||
+         std::ranges::any_of(pins, [&](double rate) { return rate < least_power * mean; });
+}
+
 }  // namespace
 
 std::string remedy_for_no_mode(const model::Problem& problem) {
@@ -120,6 +138,9 @@ Solution solve(const Part& part, SolveSettings settings) {
     library.cover(solution.k, 0);
     settings.start = std::make_shared<const Restart>(std::move(solution.restart));
     solution = solve_in_span(part, library, settings, solution.k, seconds);
+  }
+  if (solution.converged() && has_negative_rates(problem, solution.rates)) {
+    solution.ending = Ending::negative;
   }
   solution.solve_seconds = seconds;
   solution.library = library.work();

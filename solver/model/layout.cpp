@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <limits>
 #include <numbers>
-#include <numeric>
 
 namespace cometune::model {
 namespace {
@@ -66,7 +65,8 @@ Box bounds(const Curves& curves) {
   return box;
 }
 
-Layout::Layout(const Content& content, const Region& whole, double z) : name_(content.name()) {
+Layout::Layout(const Content& content, const MeshShape& shape, const Region& whole, double z)
+    : name_(content.name()), shape_(shape), windows_{{{}, corners_of(whole.curves)}} {
   geometry.rings.push_back({endless});  // what a default Fill points to: undefined
   geometry.root = place(content, {.z = z}, whole);
   sort_pins();
@@ -77,7 +77,7 @@ Fill Layout::place(const Content& content, const Frame& frame, const Region& reg
   region.spend(200);
   if (content.material != nullptr) {
     PinsByCentre own;
-    return add_rings({{endless, content.material}}, frame.origin, own);
+    return add_rings({{endless, content.material}}, {frame.origin, {}, region.heights}, own);
   }
   const Universe& universe = *content.universe;
   const Frame inner = frame.moved(content.shift, content.degrees, content.lift);
@@ -95,9 +95,13 @@ Fill Layout::place_pin(const Universe& universe, const Frame& frame, const Regio
     return place_cells(universe, as_cells(pin, universe.entry.line), frame, region);
   }
   Rings rings;
+  Fuel fuel{.centre = frame.origin, .heights = region.heights};
   for (std::size_t ring = 0; ring < pin.fills.size(); ++ring) {
     const double inner = ring > 0 ? pin.radii[ring - 1] : 0;
     const double outer = ring < pin.radii.size() ? pin.radii[ring] : endless;
+    if (pin.fills[ring].material->material.fuel) {
+      fuel.outline = outer < endless ? disc(frame.origin, outer) : Polygon{};
+    }
     Curves circles;
     for (const double radius : {inner, outer}) {
       if (radius > 0 && radius < endless) {
@@ -117,12 +121,12 @@ Fill Layout::place_pin(const Universe& universe, const Frame& frame, const Regio
     }
   }
   PinsByCentre own;
-  return add_rings(rings, frame.origin, own);
+  return add_rings(rings, fuel, own);
 }
 
 Fill Layout::place_in_cell(const Content& content, const Frame& frame, const Region& region,
-                           Point centre, PinsByCentre& shared) {
-  return content.material != nullptr ? add_rings({{endless, content.material}}, centre, shared)
+                           const Fuel& fuel, PinsByCentre& shared) {
+  return content.material != nullptr ? add_rings({{endless, content.material}}, fuel, shared)
                                      : place(content, frame, region);
 }
 
@@ -134,25 +138,19 @@ Fill Layout::place_outer(const Universe& universe, const std::optional<Content>&
                     "cover the space",
                     quote(universe.name), describe(gap, frame, universe)));
   }
-  return place_in_cell(*outer, frame, rest, frame.origin, shared);
+  return place_in_cell(*outer, frame, rest, {frame.origin, {}, rest.heights}, shared);
 }
 
-Fill Layout::add_rings(const Rings& rings, Point centre, PinsByCentre& shared) {
+Fill Layout::add_rings(const Rings& rings, const Fuel& fuel, PinsByCentre& shared) {
   if (rings.empty()) {
     return {};
   }
-  Fill fill{.centre = centre};
+  Fill fill{.centre = fuel.centre};
   std::vector<std::pair<double, int>> run;
   for (const auto& [radius, material] : rings) {
     run.emplace_back(radius * radius, material_index(material));
     if (material->material.fuel) {
-      const auto [found, fresh] =
-          shared.emplace(std::pair(quantise(centre.x, sliver), quantise(centre.y, sliver)),
-                         static_cast<int>(pins.size()));
-      if (fresh) {
-        pins.push_back(centre);
-      }
-      fill.pin = found->second;
+      fill.pin = add_pin(fuel, shared);
     }
   }
   run.back().first = endless;
@@ -173,28 +171,6 @@ int Layout::material_index(const NamedMaterial* material) {
     materials.push_back(material);
   }
   return found->second;
-}
-
-void Layout::sort_pins() {
-  std::vector<int> order(pins.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [this](int pin) {
-    return std::tuple(-quantise(pins[pin].y, sliver), quantise(pins[pin].x, sliver), pin);
-  });
-  const std::vector<Point> unsorted = pins;
-  std::vector<int> rank(pins.size());
-  pins.clear();
-  for (const int pin : order) {
-    // A pin is a column, so fuel that stands above other fuel belongs to the same one.
-    const Point step = pins.empty() ? Point{1, 1} : unsorted[pin] - pins.back();
-    if (varying_surfaces.empty() || dot(step, step) > sliver * sliver) {
-      pins.push_back(unsorted[pin]);
-    }
-    rank[pin] = static_cast<int>(pins.size()) - 1;
-  }
-  const auto renumber = [&rank](Fill& fill) { fill.pin = fill.pin < 0 ? -1 : rank[fill.pin]; };
-  renumber(geometry.root);
-  std::ranges::for_each(geometry.fills, renumber);
 }
 
 std::string Layout::describe(Triple place, const Frame& frame, const Universe& universe) const {

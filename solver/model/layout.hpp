@@ -5,7 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "cometune/solver/model/cell_search.hpp"
 #include "cometune/solver/model/geometry.hpp"
+#include "cometune/solver/model/polygon.hpp"
+#include "cometune/solver/model/problem.hpp"
 #include "cometune/solver/model/region.hpp"
 #include "cometune/solver/model/universes.hpp"
 
@@ -33,11 +36,12 @@ Box bounds(const Curves& curves);
 class Layout {
  public:
   /// `whole` is the mesh, and `z` the height in it of the content's origin.
-  Layout(const Content& content, const Region& whole, double z);
+  Layout(const Content& content, const MeshShape& shape, const Region& whole, double z);
 
   Geometry geometry;
   std::vector<const NamedMaterial*> materials;  ///< as they are met
   std::vector<Point> pins;                      ///< north to south, then west to east
+  std::vector<PinPiece> pieces;                 ///< by pin
   Curves edges;                                 ///< every upright surface between two regions
   std::vector<Surface> varying_surfaces;        ///< and all the others
 
@@ -45,27 +49,50 @@ class Layout {
   /// Fuel that is put directly into regions with one centre makes one pin.
   using PinsByCentre = std::map<std::pair<double, double>, int>;
 
+  /// The fuel of a region, as a part of a pin.
+  struct Fuel {
+    Point centre;
+    Polygon outline;  ///< of the whole pin; empty if it has only that of the lattice cell or mesh
+    Heights heights;
+    bool is_whole = false;  ///< whatever its outline, nothing cuts it
+  };
+
+  /// A lattice cell or the mesh: what cuts off all that is placed in it.
+  struct Window {
+    Point centre;
+    Polygon outline;
+  };
+
   Fill place(const Content& content, const Frame& frame, const Region& region);
   Fill place_pin(const Universe& universe, const Frame& frame, const Region& region);
   Fill place_lattice(const Universe& universe, const Frame& frame, const Region& region);
   Fill place_cells(const Universe& universe, const CellUniverse& parts, const Frame& frame,
                    const Region& region);
-  Fill place_in_cell(const Content& content, const Frame& frame, const Region& region, Point centre,
-                     PinsByCentre& shared);
+  Fill place_in_cell(const Content& content, const Frame& frame, const Region& region,
+                     const Fuel& fuel, PinsByCentre& shared);
+
   /// Fills what a universe's cells leave of its region. They leave at least the point `gap`.
   Fill place_outer(const Universe& universe, const std::optional<Content>& outer,
                    const Frame& frame, const Region& rest, Triple gap, PinsByCentre& shared);
 
   /// Concentric materials by their outer radii; the last radius is ignored.
   using Rings = std::vector<std::pair<double, const NamedMaterial*>>;
-  Fill add_rings(const Rings& rings, Point centre, PinsByCentre& shared);
+  Fill add_rings(const Rings& rings, const Fuel& fuel, PinsByCentre& shared);
   int material_index(const NamedMaterial* material);
+
+  Fuel fuel_in(const PlacedCell& cell, const Content& content, const Region& region) const;
+  /// The box of a plate or a square rod before the mesh's edge cut it down to `cut`.
+  Box uncut_box(const Expression& flat, const Box& cut, const Region& region) const;
+  double share_in_mesh(const Fuel& fuel) const;
+  int add_pin(const Fuel& fuel, PinsByCentre& shared);
   void sort_pins();
 
   /// Says where a point is, for a message.
   std::string describe(Triple place, const Frame& frame, const Universe& universe) const;
 
   std::string name_;
+  MeshShape shape_;
+  std::vector<Window> windows_;                  ///< around what is being placed, the mesh first
   std::map<std::string, int> material_indices_;  ///< by digest
   std::map<std::vector<std::pair<double, int>>, int> ring_runs_;
 };

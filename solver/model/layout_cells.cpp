@@ -23,23 +23,6 @@ Expression moved_into(const Frame& frame, Expression region) {
   return region;
 }
 
-/// The narrowest cylinder that a plane region is declared to be inside, if any.
-const Surface* enclosing_cylinder(const Expression& region) {
-  if (region.kind == Expression::Kind::negative_side && region.surface.radius > 0) {
-    return &region.surface;
-  }
-  const Surface* narrowest = nullptr;
-  if (region.kind == Expression::Kind::all) {
-    for (const Expression& term : region.terms) {
-      const Surface* cylinder = enclosing_cylinder(term);
-      if (cylinder != nullptr && (narrowest == nullptr || cylinder->radius < narrowest->radius)) {
-        narrowest = cylinder;
-      }
-    }
-  }
-  return narrowest;
-}
-
 }  // namespace
 
 Fill Layout::place_cells(const Universe& universe, const CellUniverse& parts, const Frame& frame,
@@ -74,11 +57,9 @@ Fill Layout::place_cells(const Universe& universe, const CellUniverse& parts, co
             quote(universe.name), describe(*point, frame, universe), first));
       }
     }
-    const Expression flat = shadow(here.region, here.heights);
-    const Surface* cylinder = enclosing_cylinder(flat);
-    const Point centre = cylinder != nullptr ? cylinder->point : here.box.centre();
     const Region inside = part_in(region, here, here.heights);
-    here.fill = add_fill(place_in_cell(cell.fill, frame, inside, centre, shared));
+    const Fuel fuel = fuel_in(here, cell.fill, region);
+    here.fill = add_fill(place_in_cell(cell.fill, frame, inside, fuel, shared));
 
     const std::size_t varying_before = varying.size();
     list_varying(here.region, varying);

@@ -89,7 +89,9 @@ Fill Layout::place_lattice(const Universe& universe, const Frame& frame, const R
         region.part(bounds(walls), walls, [&](Point point) { return cell_at(point) == cell; });
     if (part.sample()) {
       edges.insert(edges.end(), walls.begin(), walls.end());
+      windows_.push_back({inside.origin, corners_of(walls)});
       cells[cell] = place(parts.legend[map.symbol(site)], inside, part);
+      windows_.pop_back();
     }
   }
 

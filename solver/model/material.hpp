@@ -10,16 +10,19 @@ struct Material {
   std::string name;
   bool fuel = false;  ///< has a row in the powers
   std::vector<double> total;
-  std::vector<double> absorption;  ///< only checked: transport uses total and scatter
-  std::vector<double> fission;     ///< what power follows; nu_fission where the file gives none
+  std::vector<double> absorption;  ///< the total less the collisions that scatter
+  std::vector<double> fission;     ///< what power follows; see PowerRule
   std::vector<double> nu_fission;  ///< zeros in a material that does not fission
   std::vector<double> chi;         ///< sums to 1, or zeros
   /// [Legendre order][from · groups + to], without the (2l+1)/2 factor, counting the neutrons that
   /// come out. Order 0 is always there. Terms may be negative.
   std::vector<std::vector<double>> scatter;
+  bool signed_series = false;  ///< see negative_series.hpp
 
   int groups() const { return static_cast<int>(total.size()); }
   bool fissions() const;
+  /// The Legendre moments of one transfer.
+  std::vector<double> moments(int from, int to) const;
 };
 
 }  // namespace cometune::model

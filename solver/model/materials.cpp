@@ -51,13 +51,21 @@ std::vector<double> read_matrix(const Entry& rows, int groups, const std::string
   return values;
 }
 
-std::optional<bool> read_fuel(const Entry& material) {
-  const Entry* fuel = material.find("fuel");
-  return fuel != nullptr ? std::optional(fuel->boolean()) : std::nullopt;
+/// `unless_stated` is whether the data are tallied where the entry does not say.
+Reading reading_of(const Entry& material, Tallied unless_stated, const PowerRule& rule) {
+  Reading reading{.tallied = unless_stated, .rule = rule, .source = material};
+  if (const Entry* fuel = material.find("fuel")) {
+    reading.fuel = fuel->boolean();
+  }
+  if (const Entry* tallied = material.find("tallied")) {
+    reading.tallied = tallied->boolean() ? Tallied::yes : Tallied::no;
+  }
+  return reading;
 }
 
-NamedMaterial read_material(const Entry& entry) {
-  Names keys = {"total", "absorption", "fission", "nu_fission", "chi", "fuel", "multiplicity"};
+NamedMaterial read_material(const Entry& entry, const PowerRule& rule) {
+  Names keys = {"total", "absorption", "fission", "nu_fission",
+                "chi",   "fuel",       "tallied", "multiplicity"};
   for (int order = 0; order <= limits::legendre_order; ++order) {
     keys.push_back(scatter_key(order));
   }
@@ -92,7 +100,7 @@ NamedMaterial read_material(const Entry& entry) {
       }
     }
   }
-  return finish_material(std::move(material), collisions, read_fuel(entry), entry);
+  return finish_material(std::move(material), collisions, reading_of(entry, Tallied::no, rule));
 }
 
 std::optional<double> read_temperature(const Entry& owner, std::optional<double> otherwise) {
@@ -100,11 +108,12 @@ std::optional<double> read_temperature(const Entry& owner, std::optional<double>
   return temperature != nullptr ? temperature->number(0, 1e9) : otherwise;
 }
 
-LibrarySet read_library_entry(const Entry& entry, std::optional<double> temperature) {
-  entry.allow({"library", "name", "temperature", "fuel"});
+LibrarySet read_library_entry(const Entry& entry, std::optional<double> temperature,
+                              const PowerRule& rule) {
+  entry.allow({"library", "name", "temperature", "fuel", "tallied"});
   const Entry* name = entry.find("name");
   LibrarySet set{entry.at("library").named_file(), name != nullptr ? name->text() : entry.key(),
-                 read_temperature(entry, temperature), read_fuel(entry), entry};
+                 read_temperature(entry, temperature), reading_of(entry, Tallied::perhaps, rule)};
   const Names known = list_library(set.file, entry);
   if (std::ranges::find(known, set.name) == known.end()) {
     entry.fail(fmt::format("{} has no cross sections named {}; {}", set.file.string(),
@@ -127,13 +136,14 @@ bool names_a_library(const Entry& entry) {
 
 }  // namespace
 
-Materials::Materials(const Entry& problem) {
+Materials::Materials(const Entry& problem, const PowerRule& rule) {
   const Entry& given = problem.at("materials");
   const std::optional<double> temperature = read_temperature(problem, std::nullopt);
   if (names_a_library(given)) {
     const std::filesystem::path file = given.named_file();
+    const Reading reading{.tallied = Tallied::perhaps, .rule = rule, .source = given};
     for (const std::string& name : list_library(file, given)) {
-      readers_[name] = [=] { return read_library_set({file, name, temperature, {}, given}, name); };
+      readers_[name] = [=] { return read_library_set({file, name, temperature, reading}, name); };
     }
     return;
   }
@@ -143,8 +153,9 @@ Materials::Materials(const Entry& problem) {
     const bool from_library = entry.find("library") != nullptr;
     any_library = any_library || from_library;
     readers_[entry.key()] = [=] {
-      return from_library ? read_library_set(read_library_entry(entry, temperature), entry.key())
-                          : read_material(entry);
+      return from_library
+                 ? read_library_set(read_library_entry(entry, temperature, rule), entry.key())
+                 : read_material(entry, rule);
     };
     at(entry.key(), entry);
   }

@@ -7,8 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "cometune/solver/model/balance.hpp"
 #include "cometune/solver/model/entry.hpp"
 #include "cometune/solver/model/material.hpp"
+#include "cometune/solver/model/power_rule.hpp"
 
 namespace cometune::model {
 
@@ -23,7 +25,7 @@ struct NamedMaterial {
 class Materials {
  public:
   /// `problem` is the top of the problem file.
-  explicit Materials(const Entry& problem);
+  Materials(const Entry& problem, const PowerRule& rule);
 
   Names names() const;
   bool has(const std::string& name) const { return readers_.contains(name); }
@@ -38,9 +40,17 @@ class Materials {
   int groups_ = 0;
 };
 
+/// What the problem says about a material, besides its cross sections.
+struct Reading {
+  std::optional<bool> fuel;
+  Tallied tallied = Tallied::no;
+  PowerRule rule;
+  Entry source;  ///< locates the messages
+};
+
 /// Checks cross sections from any source, and brings them to the form that Material describes.
-/// `collisions` is the order-0 scatter matrix before multiplicity. `source` locates the messages.
+/// `collisions` is the order-0 scatter matrix before multiplicity.
 NamedMaterial finish_material(Material material, const std::vector<double>& collisions,
-                              std::optional<bool> fuel, const Entry& source);
+                              const Reading& reading);
 
 }  // namespace cometune::model

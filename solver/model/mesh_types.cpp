@@ -52,10 +52,10 @@ std::string digest_of(const Layout& layout, const MeshShape& shape) {
 }
 
 std::int64_t bytes_of(const MeshType& type) {
-  std::size_t bytes = type.geometry.fills.size() * sizeof(Fill) +
-                      type.geometry.rings.size() * sizeof(Ring) +
-                      type.geometry.branches.size() * sizeof(Branch) +
-                      type.pins.size() * (sizeof(Point) + type.symmetries.size() * sizeof(int));
+  std::size_t bytes =
+      type.geometry.fills.size() * sizeof(Fill) + type.geometry.rings.size() * sizeof(Ring) +
+      type.geometry.branches.size() * sizeof(Branch) +
+      type.pins.size() * (sizeof(Point) + sizeof(PinPiece) + type.symmetries.size() * sizeof(int));
   for (const Material& material : type.materials) {
     bytes +=
         sizeof(Material) + material.scatter.size() * material.scatter[0].size() * sizeof(double);
@@ -95,7 +95,7 @@ int MeshTypes::type_of(const Entry& name, const MeshShape& shape, double z) {
     const Region whole{bounds(sides), sides, [&](Point point) { return shape.contains(point); },
                        &work_left,
                        varies ? Heights{-shape.height / 2, shape.height / 2} : Heights{}};
-    const Layout layout(content, whole, -z);
+    const Layout layout(content, shape, whole, -z);
     const std::string section = digest_of(layout, shape);
     const std::string label =
         varies && z != 0 ? fmt::format("{} at z = {:.10g}", content.name(), z) : content.name();
@@ -103,6 +103,7 @@ int MeshTypes::type_of(const Entry& name, const MeshShape& shape, double z) {
                   .shape = shape,
                   .geometry = layout.geometry,
                   .pins = layout.pins,
+                  .pieces = layout.pieces,
                   .symmetries = find_symmetries(layout, shape, whole),
                   .digest = with_height(section),
                   .same_upside_down = is_same_upside_down(layout, shape, whole)};

@@ -48,7 +48,7 @@ Hdf5Group at_temperature(const Hdf5Group& data, const LibrarySet& set) {
   };
   const auto nearest = std::ranges::min_element(names, {}, distance);
   if (nearest == names.end() || distance(*nearest) > temperature_tolerance) {
-    set.source.fail(fmt::format(
+    set.reading.source.fail(fmt::format(
         "{} in {} {}; set 'temperature' in kelvin, and {}", quote(set.name), set.file.string(),
         set.temperature ? fmt::format("has no data near {} K", *set.temperature)
                         : "has several temperatures",
@@ -169,15 +169,16 @@ int legendre_terms(const Hdf5Group& data, const LibrarySet& set) {
   for (const auto& [key, wanted] :
        {std::pair{"representation", "isotropic"}, {"scatter_format", "legendre"}}) {
     if (data.has_attribute(key) && as_keyword(data.text(key)) != wanted) {
-      set.source.fail(fmt::format("the {} of {} in {} is {}; write the library with '{}'", key,
-                                  quote(set.name), set.file.string(), quote(data.text(key)),
-                                  wanted));
+      set.reading.source.fail(fmt::format("the {} of {} in {} is {}; write the library with '{}'",
+                                          key, quote(set.name), set.file.string(),
+                                          quote(data.text(key)), wanted));
     }
   }
   const std::int64_t order = data.integer("order");
   if (order < 0 || order > limits::legendre_order) {
-    set.source.fail(fmt::format("{} in {} has Legendre order {}; write it with at most {}",
-                                quote(set.name), set.file.string(), order, limits::legendre_order));
+    set.reading.source.fail(fmt::format("{} in {} has Legendre order {}; write it with at most {}",
+                                        quote(set.name), set.file.string(), order,
+                                        limits::legendre_order));
   }
   return static_cast<int>(order) + 1;
 }
@@ -186,8 +187,8 @@ NamedMaterial read_set(const LibrarySet& set, const std::string& material_name) 
   const Hdf5Group library = open_library(set.file);
   const std::int64_t groups = library.integer("energy_groups");
   if (groups < 1 || groups > limits::groups) {
-    set.source.fail(fmt::format("{} has {} groups; condense it to at most {}", set.file.string(),
-                                groups, limits::groups));
+    set.reading.source.fail(fmt::format("{} has {} groups; condense it to at most {}",
+                                        set.file.string(), groups, limits::groups));
   }
   const Hdf5Group data = library.group(set.name);
   const int terms = legendre_terms(data, set);
@@ -219,9 +220,9 @@ NamedMaterial read_set(const LibrarySet& set, const std::string& material_name) 
   }
   material.fission = sets.vector("fission");
 
-  NamedMaterial named = finish_material(std::move(material), collisions, set.fuel, set.source);
+  NamedMaterial named = finish_material(std::move(material), collisions, set.reading);
   if (misplaced > 1e-3) {
-    named.warnings.push_back(set.source.located(fmt::format(
+    named.warnings.push_back(set.reading.source.located(fmt::format(
         "the fission spectrum of material {} differs between groups by up to {:.2g}%, and one mean "
         "spectrum is used; write the library with 'chi' to choose it yourself",
         quote(material_name), 100 * misplaced)));
@@ -236,7 +237,7 @@ Names list_library(const std::filesystem::path& file, const Entry& source) {
 }
 
 NamedMaterial read_library_set(const LibrarySet& set, const std::string& material_name) {
-  return blaming(set.source, [&] { return read_set(set, material_name); });
+  return blaming(set.reading.source, [&] { return read_set(set, material_name); });
 }
 
 }  // namespace cometune::model

@@ -13,8 +13,7 @@ struct LibrarySet {
   std::filesystem::path file;
   std::string name;
   std::optional<double> temperature;  ///< K; needed only if the set has several
-  std::optional<bool> fuel;
-  Entry source;  ///< where the problem asks for it
+  Reading reading;
 };
 
 /// The names of a library's sets.

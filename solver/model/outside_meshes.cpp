@@ -35,6 +35,7 @@ MeshType read_outside_mesh(const storage::Hdf5Group& file, const std::filesystem
   for (std::size_t index = 0; index + 1 < centres.size(); index += 2) {
     type.pins.push_back({centres[index], centres[index + 1]});
   }
+  type.pieces.resize(type.pins.size());
   Symmetry& identity = type.symmetries.emplace_back();
   identity.pin_images.resize(type.pins.size());
   std::iota(identity.pin_images.begin(), identity.pin_images.end(), 0);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -10,6 +11,7 @@
 #include "cometune/solver/model/geometry.hpp"
 #include "cometune/solver/model/material.hpp"
 #include "cometune/solver/model/mesh_shape.hpp"
+#include "cometune/solver/model/slicing.hpp"
 
 namespace cometune::model {
 
@@ -17,6 +19,14 @@ namespace cometune::model {
 struct Symmetry {
   Motion motion;
   std::vector<int> pin_images;  ///< the pin that each pin lands on
+};
+
+/// What one mesh holds of a fuel pin.
+struct PinPiece {
+  double share = 1;  ///< of the pin's cross-section; below 1 where the mesh's edge cuts the pin
+  /// The heights between which it has fuel, from the mesh's centre. They may lie beyond the mesh.
+  double bottom = -HUGE_VAL;
+  double top = HUGE_VAL;
 };
 
 /// A response that another code made.
@@ -35,16 +45,19 @@ struct MeshType {
   std::vector<Material> materials;   ///< only those in this mesh, in an order set by the geometry
   Geometry geometry;                 ///< its material and pin numbers index this type's lists
   std::vector<Point> pins;           ///< centres of the fuel pins that lie in the mesh
+  std::vector<PinPiece> pieces;      ///< by pin
   std::vector<Symmetry> symmetries;  ///< the whole group, the identity first
   /// Hash of shape, geometry and cross sections; not of names or of anything else in the problem.
   std::string digest;
   bool same_upside_down = true;  ///< mirrored in z; `symmetries` leaves that out
   bool pin_details = false;      ///< its response has each pin's fluxes and other rates too
+  double thickest_slice = 5;     ///< cm
   /// Takes the place of the materials and the geometry.
   std::optional<OutsideResponse> outside;
 
   int groups() const { return outside ? outside->groups : materials.front().groups(); }
   bool fissions() const;
+  Slicing slicing() const;
   bool has_z_mirror() const { return shape.three_dimensional() && same_upside_down && !outside; }
 };
 
@@ -94,6 +107,9 @@ struct Problem {
   /// If so, all its types do, and there is no geometry for neutrons to be followed in.
   bool has_outside_responses() const { return types.front().outside.has_value(); }
 };
+
+/// Thins the slices of a short core, so that they still resolve its axial shape.
+void fit_slices(Problem& problem);
 
 /// Throws an InputError that names `what` if the problem has outside responses.
 void require_geometry(const Problem& problem, const std::string& what);

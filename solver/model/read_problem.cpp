@@ -70,13 +70,34 @@ void read_orders(const Entry& top, Problem& problem) {
   }
 }
 
+void read_own_meshes(const Entry& top, Problem& problem) {
+  // Only a first reading tells which materials the core uses.
+  PowerRule rule;
+  std::string lacks_fission;
+  do {
+    if (const Material* fuel = fuel_without_fission(problem.types)) {
+      lacks_fission = fuel->name;
+    }
+    Materials materials(top, rule);
+    Universes universes(top.find("universes"), materials);
+    MeshTypes types(universes);
+    problem.meshes.clear();
+    read_core(top.at("core"), types, problem);
+  } while (rule.learn_from(problem.types));
+
+  if (rule.follows_nu_fission) {
+    problem.warnings.push_back(
+        top.at("materials")
+            .located(fmt::format(
+                "material {} has no 'fission', so power follows 'nu_fission' in all fuel",
+                quote(lacks_fission))));
+  }
+}
+
 void read_meshes(const Entry& top, Problem& problem) {
   const Entry* responses = top.find("responses");
   if (responses == nullptr) {
-    Materials materials(top);
-    Universes universes(top.find("universes"), materials);
-    MeshTypes types(universes);
-    read_core(top.at("core"), types, problem);
+    read_own_meshes(top, problem);
     return;
   }
   for (const char* key :
@@ -91,7 +112,7 @@ void read_meshes(const Entry& top, Problem& problem) {
 
 }  // namespace
 
-Problem read_problem(const std::filesystem::path& file) {
+Problem read_problem(const std::filesystem::path& file, Tracking tracking) {
   const Entry top = read_yaml(file);
   check_keys(top);
 
@@ -115,7 +136,11 @@ Problem read_problem(const std::filesystem::path& file) {
     top.at("core").fail(
         "the core has no fissile material, so it has no k; put one with 'nu_fission' in the map");
   }
+  fit_slices(problem);
   read_orders(top, problem);
+  if (!problem.has_outside_responses()) {
+    choose_for_negative_series(problem, tracking, top.at("materials"));
+  }
   return problem;
 }
 

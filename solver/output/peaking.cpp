@@ -10,13 +10,13 @@ namespace {
 /// A power, and the weight that it has in a mean.
 struct Part {
   double power = 0;
-  double weight = 1;
+  double weight = 0;
 };
 
 template <class Key>
 double peak_over_mean(const std::map<Key, Part>& parts) {
   double peak = 0;
-  Part all{0, 0};
+  Part all;
   for (const auto& [key, part] : parts) {
     peak = std::max(peak, part.power / part.weight);
     all.power += part.power;
@@ -25,23 +25,46 @@ double peak_over_mean(const std::map<Key, Part>& parts) {
   return peak * all.weight / all.power;
 }
 
+double pin_column_peaking(const std::vector<PinPower>& pins) {
+  using Place = std::pair<double, double>;
+  std::map<Place, Part> columns;
+  // A column counts for as much of a pin as the model holds of it.
+  std::map<Place, double> shares_in_layer;
+  for (std::size_t index = 0; index < pins.size(); ++index) {
+    const PinPower& pin = pins[index];
+    if (index > 0 && pin.layer != pins[index - 1].layer) {
+      shares_in_layer.clear();
+    }
+    const Place place(pin.x, pin.y);
+    const double share = pin.share < 1 ? shares_in_layer[place] += pin.share : 1;
+    Part& column = columns[place];
+    column.power += pin.share * pin.length * pin.power;
+    column.weight = std::max(column.weight, share);
+  }
+  return peak_over_mean(columns);
+}
+
+double assembly_peaking(const model::Problem& problem, const std::vector<double>& powers) {
+  std::map<std::pair<int, int>, Part> assemblies;
+  for (std::size_t index = 0; index < powers.size(); ++index) {
+    const model::Mesh& mesh = problem.meshes[index];
+    const model::MeshType& type = problem.types[mesh.type];
+    if (!type.pins.empty()) {
+      Part& assembly = assemblies[{mesh.row, mesh.column}];
+      assembly.power += (type.shape.three_dimensional() ? type.shape.height : 1) * powers[index];
+      assembly.weight = 1;
+    }
+  }
+  return peak_over_mean(assemblies);
+}
+
 }  // namespace
 
 Peaking peaking_of(const model::Problem& problem, const Powers& powers) {
-  std::map<std::pair<double, double>, Part> columns;
-  std::map<std::pair<int, int>, Part> assemblies;
-  std::map<int, Part> layers;
-  for (const PinPower& pin : powers.pins) {
-    const model::Mesh& mesh = problem.meshes[pin.mesh];
-    const model::MeshShape& shape = problem.types[mesh.type].shape;
-    const double height = shape.three_dimensional() ? shape.height : 1;
-    columns[{pin.x, pin.y}].power += height * pin.power;
-    assemblies[{mesh.row, mesh.column}].power += height * pin.power;
-    Part& layer = layers[pin.layer];
-    layer.power += height * pin.power;
-    layer.weight = height;
-  }
-  return {peak_over_mean(columns), peak_over_mean(assemblies), peak_over_mean(layers)};
+  return {.total = powers.highest.power,
+          .pin_column = pin_column_peaking(powers.pins),
+          .assembly = assembly_peaking(problem, powers.meshes),
+          .axial = powers.highest_level};
 }
 
 }  // namespace cometune::output

@@ -1,36 +1,56 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "cometune/solver/core/solution.hpp"
 #include "cometune/solver/model/problem.hpp"
 
 namespace cometune::output {
 
-/// One fuel pin in one coarse mesh.
+/// One fuel pin in one coarse mesh, or in one slice of it.
 struct PinPower {
   int mesh = 0;
   int layer = 0;
   double x = 0;
   double y = 0;
   double z = 0;
+  double power = 0;   ///< of the whole pin, however little of it lies in the mesh
+  double sigma = 0;   ///< of `power`, or 0 where that is not known
+  double share = 1;   ///< of the pin's cross-section that lies in the mesh
+  double length = 1;  ///< of its fuel there, in cm; 1 in 2-D
+};
+
+/// One slice through the whole core.
+struct Level {
+  double z = 0;
+  double height = 0;  ///< the part of its thickness that has fuel
   double power = 0;
 };
 
-/// Fission rates per unit height. Over the pins, and over the meshes with fuel, the mean weighted
-/// by height is 1.
+/// Fission rates per unit length of whole pins. The mean weighted by share and length is 1, and so
+/// is the mean of the meshes with fuel and of the levels, weighted by height.
 struct Powers {
   std::vector<PinPower> pins;
-  std::vector<double> meshes;  ///< 0 without fuel
-  /// Standard deviations of the two, or empty where they are not known.
-  std::vector<double> pin_sigmas;
+  std::vector<double> fissions;  ///< by pin, in the part of it that its mesh holds
+  std::vector<double> slices;    ///< as Rates::fissions; 0 where the pin has no fuel
+  std::vector<double> meshes;    ///< 0 without fuel
+  std::vector<Level> levels;     ///< those with fuel, from the bottom
+  PinPower highest;              ///< among the slices
+  PinPower lowest;
+  double highest_level = 0;
+  /// Standard deviations, or empty where they are not known.
+  std::vector<double> slice_sigmas;
   std::vector<double> mesh_sigmas;
+
+  bool has_sigmas() const { return !mesh_sigmas.empty(); }
 };
 
-/// `fissions` holds each mesh's pins in turn, as Rates::fissions does.
-Powers powers_of(const model::Problem& problem, const std::vector<double>& fissions);
+/// `noise` may be null.
+Powers powers_of(const model::Problem& problem, const core::Rates& rates,
+                 const core::PowerNoise* noise);
 
-std::string pin_powers_csv(const Powers& powers);
+/// Unconverged powers get a column that says so.
+std::string pin_powers_csv(const Powers& powers, bool converged);
 
 }  // namespace cometune::output

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cometune/solver/core/solution.hpp"
 #include "cometune/solver/output/powers.hpp"
@@ -26,8 +27,10 @@ struct Rating {
   double watts = 0;  ///< of the part that the problem models; in 2-D, per cm of height
   double mev_per_fission = 200;
 
-  /// The factor from rates per fission neutron to rates per second.
-  double neutrons_per_second(const core::Rates& rates) const;
+  /// The factor from rates per fission neutron to rates per second. It is unknown where the fuel
+  /// has no `fission` cross section to count fissions by.
+  std::optional<double> neutrons_per_second(const model::Problem& problem,
+                                            const core::Rates& rates) const;
 };
 
 /// All that `solve` or `reference` writes. See docs/results-format.md.
@@ -43,6 +46,7 @@ struct Results {
   const core::Solution* solution = nullptr;
   const reference::Estimate* estimate = nullptr;
   std::optional<Rating> rating;
+  std::vector<std::string> warnings;  ///< all that the run gave
 };
 
 Results results_of(const model::Problem& problem, const core::Solution& solution, Origin origin);

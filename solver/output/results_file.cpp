@@ -65,7 +65,7 @@ std::vector<std::int32_t> neighbours_of(const model::Problem& problem) {
 }
 
 std::vector<double> watts_of(const Results& results) {
-  const std::vector<double>& fissions = results.rates.fissions;
+  const std::vector<double>& fissions = results.powers.fissions;
   const double scale = results.rating->watts / std::reduce(fissions.begin(), fissions.end());
   return column(fissions, [&](double rate) { return scale * rate; });
 }
@@ -98,7 +98,7 @@ void write_meshes(const Hdf5Group& group, const Results& results) {
   const std::size_t groups = problem.groups;
   const std::size_t faces = problem.types.front().shape.faces();
   group.write("power", results.powers.meshes);
-  if (!results.powers.mesh_sigmas.empty()) {
+  if (results.powers.has_sigmas()) {
     group.write("power_sigma", results.powers.mesh_sigmas);
   }
   group.write("production", rates.production);
@@ -106,7 +106,10 @@ void write_meshes(const Hdf5Group& group, const Results& results) {
   group.write("flux", rates.flux, {meshes.size(), groups});
   group.write("incoming_current", rates.incoming, {meshes.size(), faces, groups});
   group.write("neighbours", neighbours_of(problem), {meshes.size(), faces});
-  group.write("fissions", by_mesh(results, rates.fissions));
+  group.write("fissions", by_mesh(results, results.powers.fissions));
+  group.write("slices", column(meshes, [&](const Mesh& mesh) {
+                return problem.types[mesh.type].slicing().slices;
+              }));
   if (results.rating) {
     group.write("watts", by_mesh(results, watts_of(results)));
   }
@@ -127,7 +130,7 @@ void write_pin_details(const Hdf5Group& group, const Results& results) {
   group.write("flux", flux, {volumes.size(), static_cast<std::size_t>(problem.groups)});
   group.write("absorption", results.rates.pin_absorption);
   group.write("production", results.rates.pin_production);
-  group.write("fissions", results.rates.fissions);
+  group.write("fissions", results.powers.fissions);
 }
 
 void write_pins(const Hdf5Group& group, const Results& results) {
@@ -139,8 +142,10 @@ void write_pins(const Hdf5Group& group, const Results& results) {
   group.write("y", column(pins, &PinPower::y));
   group.write("z", column(pins, &PinPower::z));
   group.write("power", column(pins, &PinPower::power));
-  if (!powers.mesh_sigmas.empty()) {
-    group.write("power_sigma", powers.pin_sigmas);
+  group.write("share", column(pins, &PinPower::share));
+  group.write("length", column(pins, &PinPower::length));
+  if (powers.has_sigmas()) {
+    group.write("power_sigma", column(pins, &PinPower::sigma));
   }
   if (results.rating) {
     group.write("watts", watts_of(results));
@@ -148,6 +153,18 @@ void write_pins(const Hdf5Group& group, const Results& results) {
   if (!results.rates.pin_track_length.empty()) {
     write_pin_details(group, results);
   }
+}
+
+void write_axial_powers(const Hdf5Group& file, const Powers& powers) {
+  const Hdf5Group slices = file.create_group("slices");
+  slices.write("power", powers.slices);
+  if (!powers.slice_sigmas.empty()) {
+    slices.write("power_sigma", powers.slice_sigmas);
+  }
+  const Hdf5Group axial = file.create_group("axial");
+  axial.write("z", column(powers.levels, &Level::z));
+  axial.write("height", column(powers.levels, &Level::height));
+  axial.write("power", column(powers.levels, &Level::power));
 }
 
 void write_history(const Hdf5Group& group, const std::vector<core::OuterIteration>& history) {
@@ -185,7 +202,9 @@ void write_attributes(const Hdf5Group& file, const Results& results) {
   file.set_integer("dimensions", problem.types.front().shape.three_dimensional() ? 3 : 2);
   file.set_integer("groups", problem.groups);
   if (results.rating) {
-    file.set_number("neutrons_per_second", results.rating->neutrons_per_second(results.rates));
+    if (const auto source = results.rating->neutrons_per_second(problem, results.rates)) {
+      file.set_number("neutrons_per_second", *source);
+    }
   }
   file.set_integer("seed", static_cast<std::int64_t>(problem.seed));
   file.set_text("version", results.origin.version);
@@ -201,6 +220,9 @@ void write_results_h5(const std::filesystem::path& path, const Results& results)
   write_types(file.create_group("types"), results);
   write_meshes(file.create_group("meshes"), results);
   write_pins(file.create_group("pins"), results);
+  if (results.problem.types.front().shape.three_dimensional()) {
+    write_axial_powers(file, results.powers);
+  }
   if (results.solution != nullptr) {
     write_history(file.create_group("history"), results.solution->history);
   } else {

@@ -39,7 +39,7 @@ void write_results(const std::filesystem::path& folder, const Results& results,
   profiles::StagedFile pins(folder / "pin_powers.csv");
   profiles::StagedFile summary(folder / "summary.json");
   write_results_h5(everything.path(), results);
-  pins.write(pin_powers_csv(results.powers));
+  pins.write(pin_powers_csv(results.powers, results.converged));
   summary.write(summary_json(results));
   // All that is slow or can fail comes before the first renaming.
   everything.flush();

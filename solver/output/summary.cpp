@@ -10,8 +10,12 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json pin_json(const PinPower& pin) {
-  return {{"power", pin.power}, {"mesh", pin.mesh}, {"layer", pin.layer},
-          {"x", pin.x},         {"y", pin.y},       {"z", pin.z}};
+  Json json = {{"power", pin.power}, {"mesh", pin.mesh}, {"layer", pin.layer},
+               {"x", pin.x},         {"y", pin.y},       {"z", pin.z}};
+  if (pin.sigma > 0) {
+    json["sigma"] = pin.sigma;
+  }
+  return json;
 }
 
 Json powers_json(const Results& results) {
@@ -19,15 +23,14 @@ Json powers_json(const Results& results) {
   if (powers.pins.empty()) {
     return nullptr;
   }
-  const auto [lowest, highest] = std::ranges::minmax_element(powers.pins, {}, &PinPower::power);
   const auto peak = std::ranges::max_element(powers.meshes);
   const Peaking peaking = peaking_of(results.problem, powers);
   return {{"pins", powers.pins.size()},
-          {"highest_pin", pin_json(*highest)},
-          {"lowest_pin", pin_json(*lowest)},
+          {"highest_pin", pin_json(powers.highest)},
+          {"lowest_pin", pin_json(powers.lowest)},
           {"highest_mesh", {{"power", *peak}, {"mesh", peak - powers.meshes.begin()}}},
           {"peaking",
-           {{"total", highest->power},
+           {{"total", peaking.total},
             {"pin_column", peaking.pin_column},
             {"assembly", peaking.assembly},
             {"axial", peaking.axial}}}};
@@ -132,6 +135,7 @@ std::string summary_json(const Results& results) {
   Json json = {{"format", "cometune-summary"}, {"format_version", results_format_version},
                {"title", problem.title},       {"k", results.k},
                {"k_sigma", results.k_sigma},   {"converged", results.converged}};
+  json["warnings"] = results.warnings;
   if (problem.reference) {
     json["reference"] = {{"k", problem.reference->k},
                          {"sigma", problem.reference->sigma},
@@ -144,9 +148,11 @@ std::string summary_json(const Results& results) {
                      {"k", balance.k()}};
   json["powers"] = powers_json(results);
   if (results.rating) {
+    const std::optional<double> source =
+        results.rating->neutrons_per_second(problem, results.rates);
     json["rating"] = {{"watts", results.rating->watts},
                       {"mev_per_fission", results.rating->mev_per_fission},
-                      {"neutrons_per_second", results.rating->neutrons_per_second(results.rates)}};
+                      {"neutrons_per_second", source ? Json(*source) : Json()}};
   }
   if (results.solution != nullptr) {
     add_solve(json, results);

@@ -12,8 +12,7 @@ struct Estimate {
   double k = 0;
   double k_sigma = 0;
   core::Rates rates;
-  std::vector<double> pin_noise;   ///< σ of each pin's power, over that power
-  std::vector<double> mesh_noise;  ///< the same by mesh; 0 without fuel
+  core::PowerNoise noise;
   double mean_pin_noise = 0;
   double mean_mesh_noise = 0;  ///< over the meshes with fuel
   bool settled = false;        ///< the source did not drift while generations were counted

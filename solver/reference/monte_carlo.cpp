@@ -29,17 +29,26 @@ constexpr int largest_size = 1 << 19;
 /// Keeping a population at a fixed size biases its source by about relaxation time / size.
 constexpr double smallest_size_per_relaxation = 100;
 
+/// Weights of both signs make a population as noisy as a far smaller one, which could die out.
+int size_factor(const model::Problem& problem) {
+  constexpr int for_signed_series = 16;
+  const auto has_signed_series = [](const model::MeshType& type) {
+    return std::ranges::any_of(type.materials, &model::Material::signed_series);
+  };
+  return std::ranges::any_of(problem.types, has_signed_series) ? for_signed_series : 1;
+}
+
 struct CountingPlan {
   int size = 0;
   std::int64_t generations_per_half = 0;
 };
 
-CountingPlan plan_counting(std::int64_t histories, double relaxation) {
+CountingPlan plan_counting(std::int64_t histories, double relaxation, int factor) {
   const double each = static_cast<double>(histories) / populations;
   const double generations =
       std::max<double>(fewest_counted_generations, counting_time * relaxation);
-  const double smallest = std::clamp<double>(smallest_size_per_relaxation * relaxation,
-                                             smallest_counted_size, largest_size);
+  const double smallest = std::clamp<double>(factor * smallest_size_per_relaxation * relaxation,
+                                             factor * smallest_counted_size, largest_size);
   const double size = std::clamp<double>(each / generations, smallest, largest_size);
   const double per_half = std::ceil(each / size / 2);
   return {static_cast<int>(std::ceil(std::max(smallest, each / (2 * per_half)))),
@@ -51,6 +60,7 @@ class Run {
   Run(const model::Problem& problem, kernels::Device& device, const Settings& settings)
       : problem_(problem),
         settings_(settings),
+        size_factor_(size_factor(problem)),
         core_(problem.types, problem.meshes),
         iteration_(core_, device, populations, settings.seed, *settings.team) {}
 
@@ -69,7 +79,7 @@ class Run {
   CountingPlan settle() {
     const response::Stopwatch stopwatch(estimate_.settling_seconds);
     const double relaxation = shape_source();
-    const CountingPlan plan = plan_counting(settings_.histories, relaxation);
+    const CountingPlan plan = plan_counting(settings_.histories, relaxation, size_factor_);
     estimate_.populations = populations;
     estimate_.relaxation_generations = relaxation;
     estimate_.settling_generations = settings_.settling_generations.value_or(
@@ -87,7 +97,7 @@ class Run {
     const std::optional<int>& given = settings_.settling_generations;
     double relaxation = given ? *given / (shaping_time + growing_time) : 1;
     for (int next_look = 1; generations() < shaping_time * relaxation;) {
-      advance(shaping_size, false);
+      advance(size_factor_ * shaping_size, false);
       if (!given && generations() == next_look) {
         relaxation = iteration_.relaxation(problem_);
         next_look += 1 + next_look / 8;
@@ -101,7 +111,7 @@ class Run {
     const response::Progress progress = settings_.reporter.start("Growing the populations");
     while (generations() < estimate_.settling_generations) {
       const double share = std::exp2((generations() - estimate_.settling_generations) / relaxation);
-      advance(std::max(shaping_size, static_cast<int>(share * final_size)), false);
+      advance(std::max(size_factor_ * shaping_size, static_cast<int>(share * final_size)), false);
       progress(share);
     }
   }
@@ -132,6 +142,7 @@ class Run {
 
   const model::Problem& problem_;
   const Settings& settings_;
+  int size_factor_;
   transport::CoreTables core_;
   Populations iteration_;
   Estimate estimate_;

@@ -74,9 +74,9 @@ core::Rates Scores::rates(double histories) const {
     for (int group = 0; group < rows.groups; ++group) {
       rates.flux.push_back(values[MeshRows::flux(group)] * MeshRows::track_unit / volume);
     }
-    const double* pins = values + rows.pin(0);
+    const double* pins = values + rows.fissions(0);
     rates.incoming.insert(rates.incoming.end(), values + rows.incoming(0, 0), pins);
-    rates.fissions.insert(rates.fissions.end(), pins, pins + type.pins.size());
+    rates.fissions.insert(rates.fissions.end(), pins, pins + type.slicing().count());
   }
   rates.balance = {.production = sum_of(rates.production.data(), rates.production.size()),
                    .absorption = sum_of(rates.absorption.data(), rates.absorption.size()),
@@ -86,26 +86,30 @@ core::Rates Scores::rates(double histories) const {
 
 void Scores::find_noise(Estimate& estimate) const {
   // A power is a share of all fissions, so each population is first scaled to its own total.
-  std::vector<Spread> pins(estimate.rates.fissions.size());
-  std::vector<Spread> meshes(problem_.meshes.size());
+  std::vector<Spread> slices;
+  std::vector<Spread> pins;
+  std::vector<Spread> meshes;
   for (const std::vector<double>& tallies : tallies_) {
-    const auto pins_of = [&](int mesh) {
-      return std::span(tallies).subspan(core_.meshes()[mesh].first_row + core_.rows().pin(0),
-                                        core_.type_of(mesh).pins.size());
-    };
-    std::vector<double> sums(meshes.size());
-    for (int mesh = 0; mesh < meshes.size(); ++mesh) {
-      sums[mesh] = sum_of(pins_of(mesh).data(), pins_of(mesh).size());
+    std::vector<double> by_slice;
+    std::vector<double> by_pin;
+    std::vector<double> by_mesh;
+    for (int mesh = 0; mesh < problem_.meshes.size(); ++mesh) {
+      const model::Slicing slicing = core_.type_of(mesh).slicing();
+      const double* first = &tallies[core_.meshes()[mesh].first_row] + core_.rows().fissions(0);
+      by_slice.insert(by_slice.end(), first, first + slicing.count());
+      slicing.append_pin_sums(first, by_pin);
+      by_mesh.push_back(sum_of(first, slicing.count()));
     }
-    const double total = sum_of(sums.data(), sums.size());
-    const double scale = total == 0 ? 0 : 1 / total;
-    auto pin = pins.begin();
-    for (int mesh = 0; mesh < meshes.size(); ++mesh) {
-      meshes[mesh].add(scale * sums[mesh]);
-      for (const double fissions : pins_of(mesh)) {
-        (pin++)->add(scale * fissions);
+    const double total = sum_of(by_mesh.data(), by_mesh.size());
+    const auto add = [total](const std::vector<double>& values, std::vector<Spread>& spreads) {
+      spreads.resize(values.size());
+      for (std::size_t index = 0; index < values.size(); ++index) {
+        spreads[index].add(total == 0 ? 0 : values[index] / total);
       }
-    }
+    };
+    add(by_slice, slices);
+    add(by_pin, pins);
+    add(by_mesh, meshes);
   }
 
   const auto list = [](const std::vector<Spread>& spreads, std::vector<double>& noise) {
@@ -118,8 +122,9 @@ void Scores::find_noise(Estimate& estimate) const {
     }
     return over_fuel.mean();
   };
-  estimate.mean_pin_noise = list(pins, estimate.pin_noise);
-  estimate.mean_mesh_noise = list(meshes, estimate.mesh_noise);
+  list(slices, estimate.noise.slices);
+  estimate.mean_pin_noise = list(pins, estimate.noise.pins);
+  estimate.mean_mesh_noise = list(meshes, estimate.noise.meshes);
 }
 
 bool Scores::drifts() const {

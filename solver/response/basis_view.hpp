@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "cometune/solver/transport/legendre.hpp"
+#include "cometune/solver/model/legendre.hpp"
 #include "cometune/solver/transport/neutron.hpp"
 
 namespace cometune::response {
@@ -58,10 +58,10 @@ struct FactorsView {
   COMETUNE_HOST_DEVICE void legendre_products(model::Point point, double* values) const {
     double first[highest_order + 1];
     double second[highest_order + 1];
-    transport::for_each_legendre(order, point.x,
-                                 [&](int degree, double value) { first[degree] = value; });
-    transport::for_each_legendre(order, point.y,
-                                 [&](int degree, double value) { second[degree] = value; });
+    model::for_each_legendre(order, point.x,
+                             [&](int degree, double value) { first[degree] = value; });
+    model::for_each_legendre(order, point.y,
+                             [&](int degree, double value) { second[degree] = value; });
     for (int index = 0; index < count; ++index) {
       values[index] = first[degrees[index].first] * second[degrees[index].second];
     }
@@ -91,8 +91,7 @@ struct FactorsView {
     const double sine_squared = 1 - heading.y * heading.y;
     const double c = sine_squared > 0 ? heading.x / std::sqrt(sine_squared) : 0;
     double legendre[highest_order + 1];
-    transport::for_each_legendre(order, c,
-                                 [&](int degree, double value) { legendre[degree] = value; });
+    model::for_each_legendre(order, c, [&](int degree, double value) { legendre[degree] = value; });
     double chebyshev[highest_order + 1] = {1, 2 * heading.y};
     for (int degree = 2; degree <= order; ++degree) {
       chebyshev[degree] = 2 * heading.y * chebyshev[degree - 1] - chebyshev[degree - 2];

@@ -52,9 +52,11 @@ class Scorer {
         end_generation(neutron.generation);
       }
     };
-    score_pin(layout_.reactions.pin(pin), neutron.weight * material.fission_rate);
-    if (layout_.reactions.pin_details) {
-      for_each_pin_detail(layout_.reactions, physics_, neutron, pin, material, score_pin);
+    const ReactionRows& rows = layout_.reactions;
+    score_pin(rows.fissions(rows.slicing.index(pin, neutron.position.z)),
+              neutron.weight * material.fission_rate);
+    if (rows.pin_details) {
+      for_each_pin_detail(rows, physics_, neutron, pin, material, score_pin);
     }
   }
 

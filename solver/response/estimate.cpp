@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "cometune/solver/response/pattern_algebra.hpp"
@@ -12,16 +13,18 @@ namespace {
 
 /// Extends the matrix that moves the moments to the reaction rows.
 kernels::Pattern with_reactions(kernels::Pattern pattern, const TallyLayout& layout,
-                                const std::vector<int>& pin_images) {
+                                const MeshSymmetry& symmetry) {
   const ReactionRows& reactions = layout.reactions;
+  const int first = reactions.fissions(0);
+  const int pins = reactions.slicing.pins;
+  const int slices = reactions.slicing.slices;
   std::vector<int> origins(reactions.count());
-  for (int row = 0; row < reactions.count(); ++row) {
-    if (row < reactions.pin(0)) {
-      origins[row] = row;
-    } else {
-      const int pin = (row - reactions.pin(0)) % reactions.pins;
-      origins[row - pin + pin_images[pin]] = row;
-    }
+  std::iota(origins.begin(), origins.begin() + first, 0);
+  // The other rows come in runs of all the pins: first the slices, then the details.
+  for (int row = first; row < reactions.count(); ++row) {
+    const int run = (row - first) / pins;
+    const int image = symmetry.move.upside_down && run < slices ? slices - 1 - run : run;
+    origins[first + image * pins + (*symmetry.pin_images)[(row - first) % pins]] = row;
   }
   for (const int origin : origins) {
     pattern.column_indices.push_back(layout.reaction_row(origin));
@@ -40,8 +43,8 @@ Estimate::Estimate(const model::MeshType& type, const Basis& basis, const TallyL
     : basis_(basis), layout_(layout), ratios_(std::move(ratios)) {
   for (const MeshSymmetry& symmetry : all_symmetries(type)) {
     const kernels::Pattern moved = moved_moments(basis, symmetry.move);
-    images_.push_back({symmetry.move, with_reactions(moved, layout, *symmetry.pin_images),
-                       kernels::transposed(moved)});
+    images_.push_back(
+        {symmetry.move, with_reactions(moved, layout, symmetry), kernels::transposed(moved)});
   }
 }
 

@@ -145,6 +145,12 @@ ResponseLabel LibraryCache::label_of(int type) const {
   key.add(method_version).add(problem_.types[type].digest);
   key.add(problem_.orders.space).add(problem_.orders.angle).add(problem_.seed);
   key.add(reaction_rows(problem_.types[type]).count());
+  const std::vector<model::Material>& materials = problem_.types[type].materials;
+  for (int material = 0; material < materials.size(); ++material) {
+    if (materials[material].signed_series) {
+      key.add(material);
+    }
+  }
   return {problem_.types[type], basis_, key.hex(), problem_.seed};
 }
 

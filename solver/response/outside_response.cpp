@@ -80,7 +80,8 @@ class OutsideReader {
     response_.reactions.resize(nodes_ * size_ * rows_.count());
     copy_rows("production", {nodes_, size_}, ReactionRows::production);
     copy_rows("absorption", {nodes_, size_}, ReactionRows::absorption);
-    copy_rows("fissions", {nodes_, static_cast<std::size_t>(rows_.pins), size_}, rows_.pin(0));
+    copy_rows("fissions", {nodes_, static_cast<std::size_t>(rows_.slicing.pins), size_},
+              rows_.fissions(0));
     if (mesh_.has("flux")) {
       copy_rows("flux", {nodes_, static_cast<std::size_t>(rows_.groups), size_},
                 ReactionRows::flux(0));

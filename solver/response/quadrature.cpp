@@ -23,7 +23,7 @@ std::vector<Node> gauss_nodes(int degree) {
     for (int newton_step = 0; newton_step < 8; ++newton_step) {
       double below = 0;
       double value = 0;
-      transport::for_each_legendre(count, root, [&](int /*degree*/, double next) {
+      model::for_each_legendre(count, root, [&](int /*degree*/, double next) {
         below = value;
         value = next;
       });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cometune/kernels/host_device.hpp"
+#include "cometune/solver/model/slicing.hpp"
 
 namespace cometune::response {
 
@@ -8,7 +9,7 @@ namespace cometune::response {
 struct ReactionRows {
   int groups = 0;
   int faces = 0;
-  int pins = 0;
+  model::Slicing slicing;
   bool pin_details = false;
 
   /// Neutrons born of fission, divided by k. Tabulated so, the balance holds between nodes too.
@@ -20,16 +21,20 @@ struct ReactionRows {
   COMETUNE_HOST_DEVICE static int flux(int group) { return 2 + group; }
   /// Neutrons that leave through a face.
   COMETUNE_HOST_DEVICE int outflow(int face) const { return 2 + groups + face; }
-  /// Fissions in a fuel pin.
-  COMETUNE_HOST_DEVICE int pin(int index) const { return 2 + groups + faces + index; }
-  /// Only with `pin_details`. Production is not divided by k here.
-  COMETUNE_HOST_DEVICE int pin_absorption(int index) const { return pin(pins + index); }
-  COMETUNE_HOST_DEVICE int pin_production(int index) const { return pin(2 * pins + index); }
-  COMETUNE_HOST_DEVICE int pin_flux(int index, int group) const {
-    return pin((3 + group) * pins + index);
+  /// Fissions in a slice of a fuel pin, in the order of model::Slicing.
+  COMETUNE_HOST_DEVICE int fissions(int index) const { return 2 + groups + faces + index; }
+  /// Only with `pin_details`, over a pin's whole height. Production is not divided by k here.
+  COMETUNE_HOST_DEVICE int pin_absorption(int pin) const { return fissions(slicing.count() + pin); }
+  COMETUNE_HOST_DEVICE int pin_production(int pin) const {
+    return pin_absorption(slicing.pins + pin);
+  }
+  COMETUNE_HOST_DEVICE int pin_flux(int pin, int group) const {
+    return pin_absorption((2 + group) * slicing.pins + pin);
   }
 
-  COMETUNE_HOST_DEVICE int count() const { return pin_details ? pin_flux(0, groups) : pin(pins); }
+  COMETUNE_HOST_DEVICE int count() const {
+    return pin_details ? pin_flux(0, groups) : fissions(slicing.count());
+  }
 };
 
 }  // namespace cometune::response

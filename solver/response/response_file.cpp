@@ -10,7 +10,7 @@ namespace cometune::response {
 namespace {
 
 constexpr std::string_view format_name = "cometune-response";
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 
 struct DatasetExtents {
   storage::Extents currents;
@@ -39,6 +39,7 @@ void describe_mesh(const storage::Hdf5Group& file, const ResponseLabel& label) {
   file.set_integer("sides", type.shape.sides);
   file.set_number("pitch", type.shape.pitch);
   file.set_number("height", type.shape.height);
+  file.set_integer("slices", type.slicing().slices);
   file.set_integer("groups", label.basis.groups());
   file.set_integer("space", label.basis.orders().space);
   file.set_integer("angle", label.basis.orders().angle);

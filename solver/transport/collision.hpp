@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "cometune/solver/transport/legendre.hpp"
+#include "cometune/solver/model/legendre.hpp"
 #include "cometune/solver/transport/neutron.hpp"
 #include "cometune/solver/transport/physics.hpp"
 
@@ -16,8 +16,8 @@ COMETUNE_HOST_DEVICE inline void scatter_anisotropically(const double* kernel, i
     const RandomStream::Pair pair = random.pair();
     const double cosine = 2 * pair.first - 1;
     double density = 0;
-    for_each_legendre(order, cosine,
-                      [&](int degree, double value) { density += kernel[degree] * value; });
+    model::for_each_legendre(order, cosine,
+                             [&](int degree, double value) { density += kernel[degree] * value; });
     if (pair.second < std::fabs(density)) {
       neutron.direction = sample_cone(neutron.direction, cosine, random);
       neutron.weight = density < 0 ? -neutron.weight : neutron.weight;
@@ -26,9 +26,24 @@ COMETUNE_HOST_DEVICE inline void scatter_anisotropically(const double* kernel, i
   }
 }
 
+/// A signed series serves a history until it has multiplied the size of its weight by this. The few
+/// histories that last longer would bring nearly all the noise, so they go on by discrete angles.
+inline constexpr float most_growth = 64;
+
+COMETUNE_HOST_DEVICE inline const Interaction& within_noise(const PhysicsView& physics,
+                                                            const Interaction& interaction,
+                                                            Neutron& neutron) {
+  if (interaction.by_angles < 0) {
+    return interaction;
+  }
+  neutron.growth *= interaction.growth;
+  return neutron.growth <= most_growth ? interaction : physics.interactions[interaction.by_angles];
+}
+
 /// Turns the neutron into the one that leaves its collision; true if that is born of fission.
-COMETUNE_HOST_DEVICE inline bool collide(const PhysicsView& physics, const Interaction& interaction,
+COMETUNE_HOST_DEVICE inline bool collide(const PhysicsView& physics, const Interaction& given,
                                          Neutron& neutron, RandomStream& random) {
+  const Interaction& interaction = within_noise(physics, given, neutron);
   neutron.weight *= interaction.weight_factor;
   if (interaction.slots == 0) {
     return false;

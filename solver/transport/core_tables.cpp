@@ -31,7 +31,7 @@ CoreTables::CoreTables(std::span<const model::MeshType> types, std::span<const m
   for (int mesh = 0; mesh < meshes.size(); ++mesh) {
     const model::MeshType& type = types[meshes[mesh].type];
     meshes_.push_back({meshes[mesh].type, row_count_});
-    row_count_ += rows_.pin(static_cast<int>(type.pins.size()));
+    row_count_ += rows_.fissions(type.slicing().count());
     for (int face = 0; face < rows_.faces; ++face) {
       gates_.push_back(gate_of(meshes, type.shape, mesh, face));
     }

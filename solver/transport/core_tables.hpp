@@ -25,6 +25,7 @@ struct PlacedMesh {
 struct TypeView {
   MeshView mesh;
   const double* chi = nullptr;  ///< [material][group]
+  model::Slicing slicing;
 };
 
 /// A core's tallies: first the leakage by group, then these rows for each mesh.
@@ -39,7 +40,8 @@ struct MeshRows {
   COMETUNE_HOST_DEVICE int incoming(int face, int group) const {
     return flux(groups) + face * groups + group;
   }
-  COMETUNE_HOST_DEVICE int pin(int index) const { return incoming(faces, 0) + index; }
+  /// In the order of model::Slicing.
+  COMETUNE_HOST_DEVICE int fissions(int index) const { return incoming(faces, 0) + index; }
 
   /// In cm. It brings track lengths near to the size of the other scores.
   static constexpr double track_unit = 64;
@@ -71,7 +73,8 @@ class CoreTables {
     for (std::size_t type = 0; type < types_.size(); ++type) {
       views[type] = {
           {types_[type].shape, types_[type].geometry.view(upload), physics_[type].view(upload)},
-          upload(chi_[type])};
+          upload(chi_[type]),
+          types_[type].slicing()};
     }
     return {rows_, upload(views), upload(meshes_), upload(gates_)};
   }

@@ -35,13 +35,13 @@ class CoreWalk {
 
   /// One tentative collision or one crossing: so short that a GPU's threads stay in step.
   COMETUNE_HOST_DEVICE WalkState step() {
-    const FlightEnd end = hop(*view_, neutron_, random_, *this);
+    const FlightEnd end = hop(type_->mesh, neutron_, random_, *this);
     if (end.goes_on) {
       return WalkState::running;
     }
     const int group = neutron_.group;
     if (end.collision != nullptr) {
-      collide(view_->physics, *end.collision, neutron_, random_);
+      collide(type_->mesh.physics, *end.collision, neutron_, random_);
       play_roulette(neutron_, lightest_weight, random_);
     } else if (end.face < 0) {
       return WalkState::undefined_region;
@@ -80,7 +80,8 @@ class CoreWalk {
     production_ += produced;
     site_weight_ += std::fabs(produced);
     if (pin >= 0) {
-      tally_.add(first_row_ + generation_.core.rows.pin(pin),
+      tally_.add(first_row_ +
+                     generation_.core.rows.fissions(type_->slicing.index(pin, neutron.position.z)),
                  neutron.weight * interaction.fission_rate);
     }
     // A site chosen when the sum was W outlasts a sum of W′ with probability W / W′.
@@ -98,7 +99,7 @@ class CoreWalk {
   COMETUNE_HOST_DEVICE void enter(int mesh) {
     const PlacedMesh placed = generation_.core.meshes[mesh];
     mesh_ = mesh;
-    view_ = &generation_.core.types[placed.type].mesh;
+    type_ = &generation_.core.types[placed.type];
     first_row_ = placed.first_row;
     entering_weight_ = neutron_.weight;
     production_ = 0;
@@ -115,7 +116,7 @@ class CoreWalk {
     enter(gate.mesh);
     tally_.add(first_row_ + rows.incoming(gate.face, neutron_.group), neutron_.weight);
 
-    const model::MeshShape& shape = view_->shape;
+    const model::MeshShape& shape = type_->mesh.shape;
     const bool side = face < shape.sides;
     const model::Point normal = side ? shape.normal(face) : model::Point{};
     Vector& position = neutron_.position;
@@ -147,7 +148,7 @@ class CoreWalk {
   int steps_ = 0;
 
   int mesh_ = 0;
-  const MeshView* view_ = nullptr;
+  const TypeView* type_ = nullptr;
   std::int64_t first_row_ = 0;
   double entering_weight_ = 0;
   double production_ = 0;  ///< in this mesh

@@ -19,6 +19,7 @@ struct Neutron {
   double weight = 1;  ///< negative after a negative term of a scattering kernel
   int group = 0;
   int generation = 0;  ///< fissions between the source and this neutron
+  float growth = 1;    ///< the factor by which signed series have enlarged its weight
 };
 
 /// Uniform in the unit disc.

@@ -5,39 +5,13 @@
 #include <numeric>
 #include <span>
 
-#include "cometune/solver/transport/discrete_angles.hpp"
-#include "cometune/solver/transport/legendre.hpp"
+#include "cometune/solver/model/discrete_angles.hpp"
 
 namespace cometune::transport {
 namespace {
 
 /// Far enough to leave any mesh, near enough to square.
 constexpr double endless_path = 1e30;
-
-/// ∫ |Σ (2l+1)/2 · moments[l] · P_l(μ)| dμ, which is moments[0] for a kernel that stays positive.
-double absolute_integral(const std::vector<double>& moments) {
-  // ∫ (2l+1) P_l = P_(l+1) − P_(l−1) is exact on each interval; only those with a root err, by
-  // 1e-8.
-  constexpr int intervals = 1 << 14;
-  const int order = static_cast<int>(moments.size()) - 1;
-  const auto antiderivative = [&](double cosine) {
-    double sum = 0;
-    for_each_legendre(order + 1, cosine, [&](int degree, double value) {
-      const double below = degree > 0 ? moments[degree - 1] : 0;
-      const double above = degree < order ? moments[degree + 1] : 0;
-      sum += (below - above) * value / 2;
-    });
-    return sum;
-  };
-  double integral = 0;
-  double previous = antiderivative(-1);
-  for (int interval = 1; interval <= intervals; ++interval) {
-    const double next = antiderivative(2.0 * interval / intervals - 1);
-    integral += std::fabs(next - previous);
-    previous = next;
-  }
-  return integral;
-}
 
 /// Walker's alias table for outcomes of the given relative sizes.
 std::vector<AliasSlot> alias_table(const std::vector<Outcome>& outcomes,
@@ -78,31 +52,41 @@ Physics::Physics(const std::vector<model::Material>& materials, double fission_s
   for (const model::Material& material : materials) {
     legendre_order_ = std::max(legendre_order_, static_cast<int>(material.scatter.size()) - 1);
   }
-  for (const model::Material& material : materials) {
-    for (int group = 0; group < groups_; ++group) {
-      add_interaction(material, group, fission_scale);
+  interactions_.resize(materials.size() * groups_);
+  for (int index = 0; index < materials.size() * groups_; ++index) {
+    const model::Material& material = materials[index / groups_];
+    const int group = index % groups_;
+    const Interaction by_angles =
+        make_interaction(material, group, fission_scale, Negative::angles);
+    interactions_[index] = by_angles;
+    if (material.signed_series && by_angles.slots > 0) {
+      Interaction series = make_interaction(material, group, fission_scale, Negative::series);
+      series.by_angles = static_cast<int>(interactions_.size());
+      series.growth = static_cast<float>(series.weight_factor / by_angles.weight_factor);
+      interactions_[index] = series;
+      interactions_.push_back(by_angles);
     }
   }
 }
 
-void Physics::add_interaction(const model::Material& material, int group, double fission_scale) {
-  Interaction& interaction = interactions_.emplace_back();
+Interaction Physics::make_interaction(const model::Material& material, int group,
+                                      double fission_scale, Negative negative) {
   const double total = material.total[group];
   if (total == 0) {
-    return;
+    return {};
   }
 
   std::vector<Outcome> outcomes;
   std::vector<double> sizes;
   for (int to = 0; to < groups_; ++to) {
-    std::vector<double> moments(legendre_order_ + 1);
+    std::vector<double> moments = material.moments(group, to);
+    moments.resize(legendre_order_ + 1);
     double peak = 0;
-    for (int degree = 0; degree < material.scatter.size(); ++degree) {
-      moments[degree] = material.scatter[degree][group * groups_ + to];
+    for (int degree = 0; degree < moments.size(); ++degree) {
       peak += (2 * degree + 1) * std::fabs(moments[degree]);
     }
     if (peak > std::fabs(moments[0])) {
-      add_kernel(moments, peak, to, outcomes, sizes);
+      add_kernel(moments, peak, to, negative, outcomes, sizes);
     } else if (peak > 0) {
       outcomes.push_back({.group = to, .sign = moments[0] < 0 ? -1.0F : 1.0F});
       sizes.push_back(peak);
@@ -117,7 +101,7 @@ void Physics::add_interaction(const model::Material& material, int group, double
 
   const double path = tentative_paths_[group];
   const auto scattering = std::span(material.scatter[0]).subspan(group * groups_, groups_);
-  interaction = {
+  const Interaction interaction{
       .collision_probability = total * path,
       .fission_rate = material.fission[group] * path,
       .production_rate = material.nu_fission[group] * path,
@@ -129,14 +113,16 @@ void Physics::add_interaction(const model::Material& material, int group, double
     const std::vector<AliasSlot> table = alias_table(outcomes, sizes);
     slots_.insert(slots_.end(), table.begin(), table.end());
   }
+  return interaction;
 }
 
-void Physics::add_kernel(const std::vector<double>& moments, double peak, int to,
+void Physics::add_kernel(const std::vector<double>& moments, double peak, int to, Negative negative,
                          std::vector<Outcome>& outcomes, std::vector<double>& sizes) {
-  const double size = absolute_integral(moments);
-  if (size > moments[0] * (1 + 1e-9)) {
-    const std::vector<DiscreteAngle> angles = discrete_angles(moments);
-    for (const DiscreteAngle& angle : angles) {
+  const double size =
+      model::may_go_negative(moments) ? model::absolute_integral(moments, 1 << 14) : moments[0];
+  if (negative == Negative::angles && size > moments[0] * (1 + 1e-9)) {
+    const std::vector<model::DiscreteAngle> angles = model::discrete_angles(moments);
+    for (const model::DiscreteAngle& angle : angles) {
       outcomes.push_back(
           {.group = to, .discrete = true, .kernel = static_cast<int>(kernels_.size())});
       sizes.push_back(angle.share * moments[0]);

@@ -30,6 +30,10 @@ struct Interaction {
   double weight_factor = 0;    ///< neutrons out of a collision, counting negative ones as positive
   int first_slot = 0;
   int slots = 0;
+  /// Where a signed series stands in for discrete angles: the interaction that has those, and how
+  /// much larger the weights are than there.
+  int by_angles = -1;
+  float growth = 1;
 };
 
 /// The tables of Physics, as host and device read them.
@@ -37,7 +41,7 @@ struct PhysicsView {
   int groups = 0;
   int legendre_order = 0;
   const double* tentative_paths = nullptr;    ///< by group: 1 / majorant, cm
-  const Interaction* interactions = nullptr;  ///< [material][group]
+  const Interaction* interactions = nullptr;  ///< [material][group], then all `by_angles`
   const AliasSlot* slots = nullptr;
   /// Single cosines, and Legendre series scaled so that no value exceeds 1 in size.
   const double* kernels = nullptr;
@@ -46,8 +50,8 @@ struct PhysicsView {
 /// A mesh's cross sections, arranged for delta tracking with collisions that never branch or kill:
 /// one neutron always leaves, scattered or born of fission, and its weight carries the rest.
 ///
-/// A Legendre kernel that goes negative becomes discrete angles with the same moments. Only where
-/// there are none does it give negative weights, whose noise grows with every collision.
+/// A Legendre kernel that goes negative becomes discrete angles with the same moments. It gives
+/// negative weights instead where there are no such angles, or the material has `signed_series`.
 class Physics {
  public:
   /// Fission emits ν · `fission_scale` neutrons: 1/k for responses, 0 to leave fission to a bank.
@@ -64,8 +68,11 @@ class Physics {
   }
 
  private:
-  void add_interaction(const model::Material& material, int group, double fission_scale);
-  void add_kernel(const std::vector<double>& moments, double peak, int to,
+  enum class Negative { angles, series };
+
+  Interaction make_interaction(const model::Material& material, int group, double fission_scale,
+                               Negative negative);
+  void add_kernel(const std::vector<double>& moments, double peak, int to, Negative negative,
                   std::vector<Outcome>& outcomes, std::vector<double>& sizes);
 
   int groups_ = 0;

@@ -20,6 +20,7 @@ constexpr PilotSize mesh_pilot{1024, 8, 16};
 /// Discrete angles can have any mean cosine from −1 to 1.
 void bend_negative_scattering(model::Material& material) {
   const int groups = material.groups();
+  material.signed_series = false;
   material.scatter.resize(std::min<std::size_t>(material.scatter.size(), 2));
   for (int from = 0; from < groups; ++from) {
     // Undoing part of a transport correction leaves absorption as it is.

@@ -78,10 +78,14 @@ def test_a_block_that_the_low_order_underrates_still_wins(module_cometune, optio
 
     def solve(west, *words):
         problem = core(cometune, [west + "IIIIcb", west + "IIIIda"], pitch=20, space=4)
-        return cometune.json("solve", problem, "--histories", "3e5", "-o", "out", *words)
+        return cometune.json(
+            "solve", problem, "--histories", "3e5", "-o", "out", *words, status=None
+        )
 
     alone = solve("II")
-    assert solve("FF", *options)["k"] == pytest.approx(alone["k"], rel=2e-3)
+    both = solve("FF", *options)
+    assert both["k"] == pytest.approx(alone["k"], rel=2e-3)
+    assert both["converged"] == (both["estimated_error"]["powers"] <= 0.01)
     assert abs(western_share(cometune.folder / "out")) < 1e-3
 
 
@@ -169,15 +173,15 @@ def test_the_stated_error_covers_faint_blocks_within_a_factor_of_ten(module_come
     assert mesh_powers(cometune.folder / "out") == expected
 
 
-@pytest.mark.parametrize(("threshold", "warns"), [("3e-2", True), ("1e-7", False)])
-def test_a_small_residual_that_hides_a_large_error_gets_a_warning(
-    module_cometune, threshold, warns
+@pytest.mark.parametrize(("threshold", "status"), [("3e-2", 1), ("1e-7", 0)])
+def test_a_small_residual_that_hides_a_large_error_is_not_converged(
+    module_cometune, threshold, status
 ):
     cometune = module_cometune
     problem = core(cometune, ["F" * 30], boundary=SLAB)
     options = ["--currents-epsilon", threshold, "--eigenvalue-epsilon", threshold]
-    done = cometune("solve", problem, "--method", "power", *options, "-o", "out")
-    assert ("the powers may be off by" in done.stderr) == warns
+    done = cometune("solve", problem, "--method", "power", *options, "-o", "out", status=status)
+    assert ("the powers may be off by" in done.stderr) == (status == 1)
 
 
 @pytest.mark.parametrize("options", [["--precision", "single"], ["--tolerance", "1e-4"]])
@@ -186,9 +190,9 @@ def test_the_stated_error_covers_a_slow_tilt_within_a_factor_of_ten(module_comet
     cometune = module_cometune
     problem = core(cometune, ["LLLLFFFFFFLLLLLLLLFFFFFFLLLLL"], pitch=10, boundary=SLAB)
     cometune("solve", problem, "--tolerance", "1e-11", "-o", "gold")
-    allowed = (
-        10 * cometune.json("solve", problem, *options, "-o", "out")["estimated_error"]["powers"]
-    )
+    summary = cometune.json("solve", problem, *options, "-o", "out", status=None)
+    assert summary["converged"] == (summary["estimated_error"]["powers"] <= 0.01)
+    allowed = 10 * summary["estimated_error"]["powers"]
     expected = pytest.approx(mesh_powers(cometune.folder / "gold"), rel=allowed)
     assert mesh_powers(cometune.folder / "out") == expected
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from one_group import small_core
 
-QUICK = ["--device", "cpu", "--histories", "1e5", "--space", "1", "--angle", "1"]
+QUICK = ["--device", "cpu", "--histories", "1e5", "--space", "2", "--angle", "1"]
 
 
 def read_pins(folder):
@@ -145,7 +145,7 @@ def test_a_damaged_or_newer_library_is_made_anew(cometune, damage):
     stored = cometune.folder / first["library"][0]
     if damage == "newer":
         with h5py.File(stored, "r+") as library:
-            library.attrs.modify("format_version", 2)
+            library.attrs.modify("format_version", 99)
     else:
         with h5py.File(stored) as library:
             place = library["currents"].id.get_chunk_info(0).byte_offset + 6

@@ -87,10 +87,13 @@ def test_few_inner_iterations_find_the_same_k_from_one_library(cometune, dataset
     assert hasty["k"] == pytest.approx(usual["k"], abs=1e-6)
 
 
-def test_a_negative_leakage_gets_a_warning(cometune, datasets):
+def test_a_negative_leakage_is_not_converged(cometune, datasets):
     words = ["solve", fuel_under_water(cometune.folder, datasets), "-o", "out"]
-    assert "leakage is negative" in cometune(*words, "--space", "1").stderr
-    assert "leakage is negative" not in cometune(*words).stderr
+    short = cometune.json(*words, "--space", "1", status=1)
+    assert short["balance"]["leakage"] < 0
+    assert not short["converged"]
+    assert "the expansion is too short" in short["warnings"][0]
+    assert cometune.json(*words)["warnings"] == []
 
 
 def test_a_warm_start_saves_work_and_changes_nothing(cometune):
@@ -147,24 +150,25 @@ def test_a_core_too_large_for_memory_is_refused_before_any_work(cometune):
 
 def test_watts_neighbours_and_peaking(cometune):
     path = small_core(cometune.folder, ["F", "F"], boundary="{north: vacuum, sides: reflective}")
-    summary = cometune.json(
-        "solve", path, "-o", "out", "--power", "1000", "--adjoint", "--power-sigma"
-    )
+    words = ["solve", path, "-o", "out", "--power", "1000", "--adjoint", "--power-sigma"]
+    # Without `fission`, nothing says how many neutrons a watt brings.
+    assert cometune.json(*words)["rating"]["neutrons_per_second"] is None
+    path.write_text(path.read_text().replace("[0.15],", "[0.15], fission: [0.06],"))
+    summary = cometune.json(*words)
     with h5py.File(cometune.folder / "out/results.h5") as results:
         watts = results["pins/watts"][()]
         assert watts == pytest.approx(500 * results["pins/power"][()])
         assert results["meshes/neighbours"][()].tolist() == [[-2, -1, -2, 1], [-2, 0, -2, -2]]
         assert np.all(results["pins/power_sigma"][()] > 0)
         assert results["meshes/importance"][1].mean() > results["meshes/importance"][0].mean()
-        # Without `fission`, the rate is 0.15 · flux · area.
         flux = results["meshes/flux"][:, 0] * results.attrs["neutrons_per_second"]
-        assert 0.15 * flux * 64 * 200 * 1.602177e-13 == pytest.approx(watts, rel=0.01)
+        assert 0.06 * flux * 64 * 200 * 1.602177e-13 == pytest.approx(watts, rel=0.01)
     assert summary["powers"]["peaking"]["assembly"] == pytest.approx(watts[1] / 500)
     assert summary["adjoint"]["k"] == pytest.approx(summary["k"], abs=1e-6)
 
 
 def test_pin_fluxes_give_the_pins_rates_and_keep_the_cores_symmetry(cometune, datasets):
-    options = ["--pin-details", "--histories", "3e5", "--space", "1", "--angle", "1"]
+    options = ["--pin-details", "--histories", "3e5", "--space", "2", "--angle", "1"]
     cometune("solve", datasets / "c5g7-2d.yaml", "-o", "out", *options)
     uo2 = yaml.safe_load((datasets / "c5g7-materials.yaml").read_text())["uo2"]
     with h5py.File(cometune.folder / "out/results.h5") as results:

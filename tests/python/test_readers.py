@@ -87,7 +87,7 @@ def test_errors_and_warnings_become_python_s(solved, monkeypatch):
     ):
         cometune.solve(problem, max_applications=1, device="cpu")
 
-    problem.materials["water"].absorption = [0.1, 0.04]
+    problem.materials["water"].absorption = [0.002, 0.04]
     with pytest.warns(UserWarning, match="'water' is out of balance in group 1"):
         cometune.check(problem)
     monkeypatch.setenv("COMETUNE_PROGRAM", "/no/such/program")

@@ -147,6 +147,9 @@ class Writer:
                     lines += [f"  {key}:", *(f"    - {flow(row)}" for row in values)]
                 else:
                     lines.append(f"  {key}: {flow(values)}")
+            # A library's noise leaves these numbers out of balance, as a typing mistake would.
+            if "absorption" in keys:
+                lines.append("  tallied: true")
         return lines
 
     def _placing(self, fill: Placed) -> dict[str, Any]:

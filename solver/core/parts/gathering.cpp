@@ -30,6 +30,14 @@ Starts pin_starts(const Part& part, std::size_t width) {
   return starts;
 }
 
+Starts slice_starts(const Part& part) {
+  Starts starts{0};
+  for (const model::Mesh& mesh : part.problem().meshes) {
+    starts.push_back(starts.back() + part.problem().types[mesh.type].slicing().count());
+  }
+  return starts;
+}
+
 template <class Number>
 void place(const std::vector<Number>& values, const std::vector<int>& meshes, const Starts& starts,
            std::vector<Number>& whole) {
@@ -104,7 +112,7 @@ void gather_results(const Part& part, Solution& solution) {
     gather(part, *values);
   }
   const Starts pins = pin_starts(part, 1);
-  gather(part, pins, rates.fissions);
+  gather(part, slice_starts(part), rates.fissions);
   if (part.problem().types.front().pin_details) {
     gather(part, pins, rates.pin_absorption);
     gather(part, pins, rates.pin_production);

@@ -45,7 +45,8 @@ class Recorder {
       return;
     }
     const ReactionRows& rows = chunk_.keys.layout.reactions;
-    add(pin_, rows.pin(pin), neutron.weight * material.fission_rate, neutron.generation);
+    const int row = rows.fissions(rows.slicing.index(pin, neutron.position.z));
+    add(pin_, row, neutron.weight * material.fission_rate, neutron.generation);
     if constexpr (PinDetails) {
       for_each_pin_detail(rows, chunk_.mesh.physics, neutron, pin, material,
                           [&](int row, double score) {

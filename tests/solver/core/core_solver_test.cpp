@@ -103,9 +103,9 @@ TEST(CoreSolver, TwoLevelsCopeWithALooselyCoupledCore) {
   const Solution solution = solve_sample(problem, 1.5, sample_settings());
   EXPECT_EQ(solution.method, "two-level");
   // A long bare slab has a sine for its power.
-  const std::vector<double>& fissions = solution.rates.fissions;
-  EXPECT_NEAR(fissions[50] / fissions[100], std::sin(std::numbers::pi * 50.5 / 200), 0.005);
-  EXPECT_NEAR(fissions[50] / fissions[149], 1, 1e-7);
+  const std::vector<double>& born = solution.rates.production;
+  EXPECT_NEAR(born[50] / born[100], std::sin(std::numbers::pi * 50.5 / 200), 0.005);
+  EXPECT_NEAR(born[50] / born[149], 1, 1e-7);
 }
 
 TEST(CoreSolver, ALibraryIsGoodToFivePcmAtBothEndsOfItsSpan) {

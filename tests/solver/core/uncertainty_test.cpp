@@ -46,7 +46,7 @@ TEST(Uncertainty, TheStatedSigmasAreTheScatterOverSeeds) {
     of_k.add(solution.k, solution.k_sigma);
     const output::Powers powers = output::results_of(problem, solution, {}).powers;
     for (std::size_t pin = 0; pin < of_pins.size(); ++pin) {
-      of_pins[pin].add(powers.pins.at(pin).power, powers.pin_sigmas.at(pin));
+      of_pins[pin].add(powers.pins.at(pin).power, powers.pins.at(pin).sigma);
     }
   }
   EXPECT_NEAR(of_k.over_stated(), 1, 0.3);

@@ -166,22 +166,6 @@ TEST(Input, OverridesMeetTheSameLimits) {
   EXPECT_EQ(moments_per_face(7, {8, 4}, false), 567);
 }
 
-TEST(Input, SuspectDataGetsAWarning) {
-  const auto warnings = [](const std::string& from, const std::string& to) {
-    return read_text(replaced(small_problem, from, to)).warnings;
-  };
-  EXPECT_THAT(read_text(small_problem).warnings, ::testing::IsEmpty());
-  EXPECT_THAT(warnings("[[0.27, 0.02], [0, 0.9]]", "[[0.27, 0], [0.02, 0.9]]"),
-              ElementsAre(HasSubstr(":3: the scatter matrix of material 'fuel' looks transposed")));
-  EXPECT_THAT(warnings("[[0.39, 0.005], [0, 0.8]]", "[[0.39, 0], [0.005, 0.8]]"),
-              ElementsAre(HasSubstr("'steel' looks transposed")));
-  EXPECT_THAT(warnings("[0.01, 0.1]", "[0.01, 0.09]"),
-              ElementsAre(HasSubstr("'fuel' is out of balance in group 2 by 1%")));
-  EXPECT_THAT(warnings("1.98", "2.1"),
-              ElementsAre(HasSubstr("'water' is out of balance in group 2")));
-  EXPECT_THAT(warnings("chi: [1, 0]", "chi: [50, 50]"), ElementsAre(HasSubstr("sums to 100")));
-}
-
 TEST(Input, MaterialsTakeTheirFinalForm) {
   const Problem problem =
       read_text(replaced(small_problem, "chi: [1, 0]",

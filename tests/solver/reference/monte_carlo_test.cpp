@@ -142,7 +142,7 @@ TEST(MonteCarloCpu, StatesTheScatterOverSeeds) {
     stated_k.add(estimate.k_sigma);
     const std::vector<double>& fissions = estimate.rates.fissions;
     share.add(fissions[0] / (fissions[0] + fissions[1]));
-    stated_share.add(estimate.mesh_noise[0]);
+    stated_share.add(estimate.noise.meshes[0]);
   }
   // The scatter of 30 samples is itself uncertain by 13%.
   EXPECT_NEAR(k.sigma() * std::sqrt(seeds) / stated_k.mean(), 1, 0.4);

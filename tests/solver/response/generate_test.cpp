@@ -44,7 +44,7 @@ double relative_distance(const std::vector<Number>& first, const std::vector<Num
 TEST(Generate, AVoidCubeHasTheViewFactorsAndChordOfGeometry) {
   const model::Problem problem = beside_fuel("void", "square", {0, 0});
   const Response response = generate_first(problem, 2'000'000);
-  const ReactionRows rows{2, 6, 0};
+  const ReactionRows rows{2, 6};
   // Radiative view factors of unit squares, and Cauchy's mean chord 4V/S.
   EXPECT_EQ(response.reactions[rows.outflow(0)], 0);
   EXPECT_NEAR(response.reactions[rows.outflow(2)], 0.199825, 2e-3);
@@ -59,7 +59,7 @@ TEST(Generate, AThinAbsorberLetsThroughWhatTheExponentialIntegralSays) {
       "{shape: hexagonal, pitch: 10000, legend: {A: ink, F: fuel}, layers: [{height: 1, meshes: 1,"
       " map: [A F]}], boundary: {sides: vacuum, bottom: vacuum, top: vacuum}}",
       {0, 0});
-  const ReactionRows rows{2, 8, 0};
+  const ReactionRows rows{2, 8};
   const Response response = generate_first(problem, 2'000'000);
   const double* from_bottom = &response.reactions[Basis(problem).index(6, 0, 0) * rows.count()];
   // 2 E₃(1), Abramowitz and Stegun, table 5.4.
@@ -77,7 +77,7 @@ TEST(Generate, EveryColumnConservesNeutronsAtEveryNode) {
     for (int node = 0; node < response.grid.size(); ++node) {
       for (int moment = 0; moment < basis.mesh_size(); ++moment, column += rows.count()) {
         const double entering = moment % basis.functions() == 0 ? 1 : 0;
-        const double leaving = std::reduce(column + rows.outflow(0), column + rows.pin(0));
+        const double leaving = std::reduce(column + rows.outflow(0), column + rows.fissions(0));
         ASSERT_NEAR(entering + column[ReactionRows::production],
                     leaving + column[ReactionRows::absorption], 1e-11);
       }

@@ -2,7 +2,7 @@
 
 #include "cometune/kernels/host_device.hpp"
 
-namespace cometune::transport {
+namespace cometune::model {
 
 /// Calls use(l, P_l(x)) for l = 0 … order.
 template <class Use>
@@ -18,4 +18,4 @@ COMETUNE_HOST_DEVICE void for_each_legendre(int order, double x, Use&& use) {
   }
 }
 
-}  // namespace cometune::transport
+}  // namespace cometune::model

@@ -2,7 +2,14 @@
 
 #include <vector>
 
-namespace cometune::transport {
+namespace cometune::model {
+
+/// False for a series of Legendre moments that is certainly positive at every angle.
+bool may_go_negative(const std::vector<double>& moments);
+
+/// ∫ |Σ (2l+1)/2 · moments[l] · P_l(μ)| dμ, which is moments[0] for a series that stays positive.
+/// It errs by about 1 / intervals².
+double absolute_integral(const std::vector<double>& moments, int intervals);
 
 struct DiscreteAngle {
   double cosine = 0;
@@ -14,4 +21,4 @@ struct DiscreteAngle {
 /// lowest first. Empty if no distribution has such moments.
 std::vector<DiscreteAngle> discrete_angles(const std::vector<double>& moments);
 
-}  // namespace cometune::transport
+}  // namespace cometune::model

@@ -1,10 +1,10 @@
-#include "cometune/solver/transport/discrete_angles.hpp"
+#include "cometune/solver/model/discrete_angles.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 
-namespace cometune::transport {
+namespace cometune::model {
 namespace {
 
 double moment_of(const std::vector<DiscreteAngle>& angles, int degree) {
@@ -50,4 +50,4 @@ TEST(DiscreteAngles, AreNoneForMomentsThatNoDistributionHas) {
 }
 
 }  // namespace
-}  // namespace cometune::transport
+}  // namespace cometune::model

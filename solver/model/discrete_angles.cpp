@@ -1,13 +1,13 @@
-#include "cometune/solver/transport/discrete_angles.hpp"
+#include "cometune/solver/model/discrete_angles.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <numeric>
 
-#include "cometune/solver/transport/legendre.hpp"
+#include "cometune/solver/model/legendre.hpp"
 
-namespace cometune::transport {
+namespace cometune::model {
 namespace {
 
 using Column = std::vector<double>;
@@ -120,6 +120,36 @@ double cosine_at(int index) {
 
 }  // namespace
 
+bool may_go_negative(const std::vector<double>& moments) {
+  double swing = 0;
+  for (int degree = 1; degree < moments.size(); ++degree) {
+    swing += (2 * degree + 1) * std::fabs(moments[degree]);
+  }
+  return swing > moments[0];
+}
+
+double absolute_integral(const std::vector<double>& moments, int intervals) {
+  // ∫ (2l+1) P_l = P_(l+1) − P_(l−1) is exact on each interval that has no root.
+  const int order = static_cast<int>(moments.size()) - 1;
+  const auto antiderivative = [&](double cosine) {
+    double sum = 0;
+    for_each_legendre(order + 1, cosine, [&](int degree, double value) {
+      const double below = degree > 0 ? moments[degree - 1] : 0;
+      const double above = degree < order ? moments[degree + 1] : 0;
+      sum += (below - above) * value / 2;
+    });
+    return sum;
+  };
+  double integral = 0;
+  double previous = antiderivative(-1);
+  for (int interval = 1; interval <= intervals; ++interval) {
+    const double next = antiderivative(2.0 * interval / intervals - 1);
+    integral += std::fabs(next - previous);
+    previous = next;
+  }
+  return integral;
+}
+
 std::vector<DiscreteAngle> discrete_angles(const std::vector<double>& moments) {
   if (!(moments[0] > 0)) {
     return {};
@@ -152,4 +182,4 @@ std::vector<DiscreteAngle> discrete_angles(const std::vector<double>& moments) {
   return angles;
 }
 
-}  // namespace cometune::transport
+}  // namespace cometune::model
