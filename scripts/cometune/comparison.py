@@ -28,6 +28,7 @@ class Errors:
     largest_percent: float
     l2_percent: float  # 100 ‖A − B‖ / ‖B‖
     largest_absolute: float
+    zero_references: int  # how many have no relative difference, since B is 0 there
 
     @staticmethod
     def between(a: Floats, b: Floats) -> "Errors":
@@ -38,6 +39,7 @@ class Errors:
             largest_percent=float(np.nanmax(relative)),
             l2_percent=float(100 * np.linalg.norm(a - b) / np.linalg.norm(b)),
             largest_absolute=float(np.abs(a - b).max()),
+            zero_references=int(np.count_nonzero(b == 0)),
         )
 
 
@@ -51,6 +53,7 @@ class Comparison:
     pin_power: tuple[Floats, Floats] = field(repr=False)
     mesh_power: tuple[Floats, Floats] = field(repr=False)
     csv_scale: float  # that brought a CSV file's mean power to 1
+    converged: tuple[bool, bool]
 
     @property
     def delta_k_pcm(self) -> float | None:
@@ -80,6 +83,10 @@ def _load(source: Results | PathLike) -> Results | PinTable | PinGrid:
     return read_published(source)
 
 
+def _is_converged(source: Results | PinTable | PinGrid) -> bool:
+    return isinstance(source, PinGrid) or source.converged
+
+
 def _outline(core: Results) -> str:
     return f"a {core.dimensions}-D {'square' if core.sides == 4 else 'hexagonal'} core"
 
@@ -103,8 +110,9 @@ def _powers_on(
 
 
 def _mesh_power(core: Results, pin_power: Floats) -> Floats:
-    scale = core.weights[core.fuelled].sum() / core.weights[core.pins.mesh].sum()
-    return np.asarray(scale * np.bincount(core.pins.mesh, pin_power, len(core.meshes)))
+    scale = core.weights[core.fuelled].sum() / core.pin_weights.sum()
+    fissions = np.bincount(core.pins.mesh, core.pin_weights * pin_power, len(core.meshes))
+    return np.asarray(scale * fissions / core.weights)
 
 
 def compare(a: Results | PathLike, b: Results | PathLike) -> Comparison:
@@ -120,7 +128,7 @@ def compare(a: Results | PathLike, b: Results | PathLike) -> Comparison:
         raise InputError(f"{own_name} has no fuel pins to compare")
 
     power = _powers_on(core, other, (own_name, other_name))
-    mean = float(np.average(power, weights=core.weights[core.pins.mesh]))
+    mean = float(np.average(power, weights=core.pin_weights))
     if not mean > 0:
         raise InputError(f"the mean pin power of {other_name} is {mean:g}; it must be above 0")
     solved = other if isinstance(other, Results) else None
@@ -133,4 +141,5 @@ def compare(a: Results | PathLike, b: Results | PathLike) -> Comparison:
         pin_power=pins,
         mesh_power=(_mesh_power(core, pins[0]), _mesh_power(core, pins[1])),
         csv_scale=scale,
+        converged=(_is_converged(first), _is_converged(second)),
     )

@@ -48,7 +48,16 @@ def match_table(core: Results, table: PinTable, names: tuple[str, str]) -> Float
     # A table may list guide tubes with a power of 0.
     listed = np.flatnonzero((table.power != 0) | np.isin(keys[1], keys[0]))
     keys[1] = keys[1][listed]
-    if not np.array_equal(np.sort(keys[0]), np.sort(keys[1])):
+    order = np.argsort(keys[1], kind="stable")
+    known, given = keys[1][order], table.power[listed][order]
+    if np.array_equal(np.sort(keys[0]), known):
+        power = np.empty(len(own))
+        power[np.argsort(keys[0], kind="stable")] = given
+        return power
+
+    # A pin that meshes cut has a row in each of them, all with the power of the whole pin.
+    disagrees = (np.diff(known) == 0) & (np.diff(given) != 0)
+    if disagrees.any() or not np.array_equal(np.unique(keys[0]), np.unique(known)):
         lone = [
             f"{name} has {len(unmatched)} that {other} lacks, the first at {_place(unmatched[0])}"
             for name, other, unmatched in [
@@ -61,11 +70,7 @@ def match_table(core: Results, table: PinTable, names: tuple[str, str]) -> Float
             f"the fuel pins do not match ({len(own)} and {len(listed)}): "
             f"{'; '.join(lone) or 'some are listed twice'}. Centres are from the middle of the map"
         )
-    power = np.empty(len(own))
-    power[np.argsort(keys[0], kind="stable")] = table.power[listed][
-        np.argsort(keys[1], kind="stable")
-    ]
-    return power
+    return np.asarray(given[np.searchsorted(known, keys[0])])
 
 
 def match_grid(core: Results, grid: PinGrid, names: tuple[str, str]) -> Floats:

@@ -20,6 +20,7 @@ COMMENT = re.compile(r'\s*"?#(?!N/A|[A-Z/0]+[!?])')  # but not a spreadsheet's #
 class PinTable:
     positions: Floats  # [pin, x y] or [pin, x y z]
     power: Floats
+    converged: bool = True
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,12 @@ def _read_table(sheet: _Sheet, header: int) -> PinTable:
             )
         values.append([sheet.number(line, cells[column]) for column in columns])
     table = np.array(values).reshape(-1, len(columns))
-    return PinTable(table[:, :-1], table[:, -1])
+    marks = [
+        dict(zip(names, cells, strict=False)).get("converged", "").lower()
+        for _, cells in sheet.rows[header + 1 :]
+        if "converged" in names
+    ]
+    return PinTable(table[:, :-1], table[:, -1], converged="false" not in marks)
 
 
 def _read_grid(sheet: _Sheet) -> PinGrid:

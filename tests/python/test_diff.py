@@ -93,7 +93,7 @@ def test_cores_that_do_not_match_say_how(solved, tmp_path):
             table.rsplit("\n", 2)[0],
             r"\(48 and 47\): .* has 1 that .* lacks, the first at x",
         ),
-        (square, table + table.splitlines()[-1], "listed twice"),
+        (square, table + table.splitlines()[-1].rpartition(",")[0] + ",9", "listed twice"),
     ]:
         (tmp_path / "b.csv").write_text(text)
         with pytest.raises(cometune.InputError, match=message):

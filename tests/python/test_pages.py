@@ -161,8 +161,10 @@ def test_every_view_of_a_core(show, solved, shape, face):
 
     viewer.open("Axial")
     (means,) = viewer.trace("left", 1, "x")
+    slices = cometune.load_results(solved(shape)).slices
+    assert len(means) == 10
     np.testing.assert_allclose(
-        means, [pins["power"][pins["layer"] == n].mean() for n in range(3)], rtol=1e-6
+        means, [slices.power[slices.z == z].mean() for z in np.unique(slices.z)], rtol=1e-6
     )
 
     viewer.open("Convergence")

@@ -20,6 +20,11 @@ def main(words: list[str]) -> None:
     options = parser.parse_args(words)
     comparison = compare(options.a, options.b)
     report = {
+        "converged": dict(zip("ab", comparison.converged, strict=True)),
+        "warnings": {
+            side: results.warnings if results else []
+            for side, results in zip("ab", comparison.results, strict=True)
+        },
         "delta_k_pcm": comparison.delta_k_pcm,
         "delta_k_sigma_pcm": comparison.delta_k_sigma_pcm,
         "pins": asdict(comparison.pins),

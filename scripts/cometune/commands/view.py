@@ -18,5 +18,10 @@ def main(words: list[str]) -> None:
     options = parser.parse_args(words)
     results = load_results(options.results)
     folder = options.results if options.results.is_dir() else options.results.parent
-    report = {"k": results.k, "k_sigma": results.k_sigma}
+    report = {
+        "k": results.k,
+        "k_sigma": results.k_sigma,
+        "converged": results.converged,
+        "warnings": results.warnings,
+    }
     write_outputs(scene_of(results), options, folder / "view.html", report)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cometune.comparison import compare
-from cometune.errors import NotConvergedError
+from cometune.errors import InputError, NotConvergedError
 from cometune.program import Target, solve
 from cometune.results import Results, load_results
 
@@ -45,6 +45,7 @@ class Study:
     standard: str  # in words
     standard_k: float
     cases: list[Case]
+    warnings: list[str]  # of the standard
 
 
 Listener = Callable[[Case], None]
@@ -57,6 +58,18 @@ def solve_anyway(problem: Target, options: Mapping[str, Any]) -> Results:
             warnings.filterwarnings("ignore", "not converged")
             solve(problem, folder, **options)
         return load_results(folder)
+
+
+def _require_same_problem(results: Results, standard: Results) -> None:
+    def layout(core: Results) -> list[Any]:
+        digests = np.array(core.type_digests)[core.meshes.type]
+        return [digests, core.meshes.turns, core.meshes.neighbours]
+
+    if not all(map(np.array_equal, layout(results), layout(standard))):
+        raise InputError(
+            f"the given results, of '{standard.title}', are of other materials, meshes or "
+            "boundaries than this problem has; run `reference` on it"
+        )
 
 
 def _case(series: str, setting: float, results: Results, standard: Results) -> Case:
@@ -104,7 +117,7 @@ def study_convergence(
                 cases.append(_case(f"{method}, {precision}", threshold, results, gold))
                 listener(cases[-1])
     standard = f"the same library converged to {GOLD_TOLERANCE:g} in double precision"
-    return Study("convergence", gold.title, standard, gold.k, cases)
+    return Study("convergence", gold.title, standard, gold.k, cases, gold.warnings)
 
 
 def study_order(
@@ -116,6 +129,8 @@ def study_order(
     **options: Any,
 ) -> Study:
     """Solves at each pair of orders, against `standard` or else the highest pair."""
+    if standard and not standard.converged:
+        raise InputError("the given results are not converged, so they cannot be the standard")
     highest = (max(spaces), max(angles))
     words = "the given results" if standard else f"orders {highest}"
     standard = standard or solve(problem, space=highest[0], angle=highest[1], **options)
@@ -123,6 +138,7 @@ def study_order(
     for angle in sorted(set(angles)):
         for space in sorted(set(spaces)):
             results = solve_anyway(problem, options | {"space": space, "angle": angle})
+            _require_same_problem(results, standard)
             cases.append(_case(f"angle {angle}", space, results, standard))
             listener(cases[-1])
-    return Study("order", results.title, words, standard.k, cases)
+    return Study("order", results.title, words, standard.k, cases, standard.warnings)

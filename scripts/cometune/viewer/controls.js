@@ -14,7 +14,7 @@ const withPins = (figure) => (core.homogeneous ? [] : [figure]);
 const tabs = [
   { name: "Maps", figures: [meshMap, ...withPins(pinMap)], controls: "quantity layer play" },
   { name: "3-D", figures: [meshSolid, ...withPins(pinSolid)], controls: "quantity layer play fade" },
-  layers.size > 1 && { name: "Axial", figures: [axialProfile], controls: "quantity" },
+  core.quantities[0].axial.z.length > 1 && { name: "Axial", figures: [axialProfile], controls: "quantity" },
   core.faceQuantities.length > 0 && {
     name: "Currents",
     figures: [currentMap, ...(core.dimensions === 3 ? [currentSolid] : [])],

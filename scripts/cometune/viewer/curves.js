@@ -17,12 +17,11 @@ function curvePlot(title, data, xaxis, yaxis) {
 }
 
 function axialProfile({ quantity }) {
-  const z = Array.from(layers.values(), ([mesh]) => meshes.z[mesh]);
-  const data = quantity.axial.map(([name, values]) => ({
+  const data = quantity.axial.curves.map(([name, values]) => ({
     name,
     x: Array.from(values),
-    y: z,
-    customdata: Array.from(layers.keys()),
+    y: Array.from(quantity.axial.z),
+    customdata: quantity.axial.layers,
     hovertemplate: "<b>%{x:.5~g}</b><br>layer %{customdata}, z = %{y:.5~g} cm<extra></extra>",
   }));
   return curvePlot(

@@ -31,20 +31,25 @@ def _rate_columns(scene: Scene, table: Meshes | Pins) -> Columns:
     return columns
 
 
+def _marks(scene: Scene, rows: int) -> Columns:
+    """As in pin_powers.csv, only unconverged results have this column."""
+    return {} if scene.converged else {"converged": np.zeros(rows, bool)}
+
+
 def _mesh_columns(scene: Scene) -> Columns:
     meshes = scene.core.meshes
     columns: Columns = {"mesh": np.arange(len(meshes))}
     for name in ["layer", "row", "column", "type", "x", "y", "z", "height"]:
         columns[name] = getattr(meshes, name)
     columns |= {quantity.name: quantity.meshes for quantity in scene.quantities}
-    return columns | _rate_columns(scene, meshes)
+    return columns | _rate_columns(scene, meshes) | _marks(scene, len(meshes))
 
 
 def _pin_columns(scene: Scene) -> Columns:
     pins = scene.core.pins
     columns = {name: getattr(pins, name) for name in ["mesh", "layer", "x", "y", "z"]}
     columns |= {quantity.name: quantity.pins for quantity in scene.quantities}
-    return columns | _rate_columns(scene, pins)
+    return columns | _rate_columns(scene, pins) | _marks(scene, len(pins))
 
 
 def _write_table(file: Path, columns: Columns) -> Path:

@@ -75,8 +75,25 @@ def _run_facts(results: Results) -> dict[str, str]:
     return facts
 
 
+def _warnings(name: str, converged: bool, warnings: list[str]) -> dict[str, str]:
+    lines = {} if converged else {"NOT CONVERGED": f"{name} may be far from the answer"}
+    return lines | {f"Warning {number}": text for number, text in enumerate(warnings, start=1)}
+
+
+def _extreme_slices(results: Results) -> dict[str, str]:
+    lines = {}
+    for label, key in [("Highest slice", "highest_pin"), ("Lowest slice", "lowest_pin")]:
+        pin = results.summary["powers"][key]
+        place = _place(results, pin["mesh"], pin["x"], pin["y"])
+        lines[label] = f"{pin['power']:#.5g} {place}, at z = {pin['z']:.5g} cm"
+    return lines
+
+
 def results_facts(results: Results) -> Facts:
-    facts = {"Eigenvalue": {"k": _k(results)}}
+    facts: Facts = {}
+    if warnings := _warnings("These results", results.converged, results.warnings):
+        facts["Warnings"] = warnings
+    facts["Eigenvalue"] = {"k": _k(results)}
     if reference := results.summary.get("reference"):
         facts["Eigenvalue"]["Reference"] = f"{reference['k']} ({reference['source']})"
         facts["Eigenvalue"]["Difference"] = f"{reference['difference_pcm']:+.1f} pcm"
@@ -89,6 +106,8 @@ def results_facts(results: Results) -> Facts:
             mesh, pin = int(fuelled[pick(meshes[fuelled])]), int(pick(pins))
             facts["Mesh powers"][label] = f"{meshes[mesh]:#.5g} {mesh_place(results, mesh)}"
             facts["Pin powers"][label] = f"{pins[pin]:#.5g} {pin_place(results, pin)}"
+        if results.slices is not None:
+            facts["Pin powers"] |= _extreme_slices(results)
         facts["Pin powers"] |= _noise(results)
     facts["Run"] = _run_facts(results)
     return facts
@@ -96,6 +115,11 @@ def results_facts(results: Results) -> Facts:
 
 def comparison_facts(comparison: Comparison) -> Facts:
     facts: Facts = {}
+    for name, converged, results in zip(
+        "AB", comparison.converged, comparison.results, strict=True
+    ):
+        if warnings := _warnings(name, converged, results.warnings if results else []):
+            facts[f"Warnings of {name}"] = warnings
     if comparison.delta_k_pcm is not None:
         facts["Eigenvalue"] = {
             "Δk": f"{comparison.delta_k_pcm:+.1f} ± {comparison.delta_k_sigma_pcm:.1f} pcm"
@@ -106,7 +130,7 @@ def comparison_facts(comparison: Comparison) -> Facts:
     ]:
         relative = percent(a, b)
         worst = int(np.nanargmax(np.abs(relative)))
-        widest = int(np.nanargmax(np.where(b == 0, np.nan, np.abs(a - b))))
+        widest = int(np.argmax(np.abs(a - b)))
         facts[heading] = {
             "Mean": f"{errors.mean_percent:.3g}%",
             "RMS": f"{errors.rms_percent:.3g}%",
@@ -114,6 +138,10 @@ def comparison_facts(comparison: Comparison) -> Facts:
             "Largest": f"{relative[worst]:+.3g}% {place(comparison.core, worst)}",
             "Largest absolute": f"{a[widest] - b[widest]:+.3g} {place(comparison.core, widest)}",
         }
+        if errors.zero_references:
+            facts[heading]["Left out"] = (
+                f"{errors.zero_references} where B is 0 count only in L2 and the largest absolute"
+            )
     for label, name, results in zip("AB", comparison.names, comparison.results, strict=True):
         facts[label] = {"From": name}
         if results:

@@ -43,7 +43,11 @@ def _describe_quantity(scene: Scene, quantity: Quantity) -> dict[str, Any]:
     return _describe_scale(quantity) | {
         "meshes": _describe_values(quantity, quantity.meshes),
         "pins": _describe_values(quantity, quantity.pins),
-        "axial": [[name, _packed(values)] for name, values in profile.curves.items()],
+        "axial": {
+            "z": _packed(profile.z),
+            "layers": profile.layers.tolist(),
+            "curves": [[name, _packed(values)] for name, values in profile.curves.items()],
+        },
     }
 
 
@@ -98,7 +102,8 @@ def _summary(scene: Scene) -> str:
         rows = "".join(
             f"<dt>{label}</dt><dd>{html.escape(text)}</dd>" for label, text in lines.items()
         )
-        parts.append(f"<h2>{heading}</h2><dl>{rows}</dl>")
+        kind = ' class="warnings"' if heading.startswith("Warnings") else ""
+        parts.append(f"<h2>{heading}</h2><dl{kind}>{rows}</dl>")
     return "\n".join(parts)
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from textwrap import shorten
 
 import numpy as np
 from matplotlib import colormaps
@@ -18,6 +19,8 @@ from cometune.viewer.patterns import find_patterns
 from cometune.viewer.progress import Chart
 from cometune.viewer.quantities import Quantity
 from cometune.viewer.scene import Scene
+
+MOST_HEADLINES = 6
 
 
 def _paint(axes: Axes, shapes: Collection, quantity: Quantity, values: Floats) -> None:
@@ -81,7 +84,11 @@ def _headline(scene: Scene) -> str:
     parts = [f"{label} = {text}" for label, text in eigenvalue[:1]]
     if errors := scene.facts.get("Pin errors"):
         parts.append("pin errors: mean {Mean}, RMS {RMS}".format(**errors))
-    return "; ".join(parts)
+    lines = ["; ".join(parts)]
+    for heading, warnings in scene.facts.items():
+        if heading.startswith("Warnings"):
+            lines += [shorten(f"{label}: {text}", 130) for label, text in warnings.items()]
+    return "\n".join(lines[:MOST_HEADLINES] + ["..."] * (len(lines) > MOST_HEADLINES))
 
 
 def draw(scene: Scene) -> Figure:
@@ -89,7 +96,7 @@ def draw(scene: Scene) -> Figure:
     plots: list[Callable[[Scene, Quantity, Axes], None]] = [_mesh_map]
     if not find_patterns(scene.core).homogeneous:
         plots.append(_pin_map)
-    if len(np.unique(scene.core.meshes.layer)) > 1:
+    if len(scene.axial_profile(scene.quantities[0]).z) > 1:
         plots.append(_axial_profile)
     quantities = scene.quantities if scene.is_difference else scene.quantities[:1]
     panels = [partial(plot, scene, quantity) for quantity in quantities for plot in plots]

@@ -6,7 +6,7 @@ import numpy as np
 
 from cometune.comparison import Comparison
 from cometune.results import Results
-from cometune.shapes import Floats
+from cometune.shapes import Floats, Integers
 from cometune.viewer.facts import Facts, comparison_facts, results_facts
 from cometune.viewer.progress import Chart, progress_charts
 from cometune.viewer.quantities import (
@@ -21,9 +21,10 @@ from cometune.viewer.quantities import (
 
 @dataclass(frozen=True, eq=False)
 class AxialProfile:
-    """By layer; NaN in a layer without fuel."""
+    """By slice or by layer; NaN where there is no fuel."""
 
     z: Floats
+    layers: Integers
     curves: dict[str, Floats]
 
 
@@ -35,6 +36,7 @@ class Scene:
     face_quantities: list[FaceQuantity]
     charts: list[Chart]
     facts: Facts
+    converged: bool
 
     @property
     def is_difference(self) -> bool:
@@ -48,14 +50,23 @@ class Scene:
         return int(layers[sizes.argmax()] if len(layers) else self.core.meshes.layer[0])
 
     def axial_profile(self, quantity: Quantity) -> AxialProfile:
-        layers, first_mesh = np.unique(self.core.meshes.layer, return_index=True)
-        starts = np.searchsorted(self.core.pins.layer, layers)
-        rows = np.full((len(layers), 3), np.nan)
-        for row, values in zip(rows, np.split(quantity.pins, starts[1:]), strict=True):
-            if np.isfinite(values).any():
-                row[:] = np.nanmax(values), np.nanmean(values), np.nanmin(values)
+        meshes, pins, slices = self.core.meshes, self.core.pins, self.core.slices
+        z, layer, values = pins.z, pins.layer, quantity.pins
+        if slices is not None and quantity.name == "power":
+            z, layer = slices.z, pins.layer[slices.pin]
+            values = np.where(slices.power == 0, np.nan, slices.power)
+        # A layer without fuel breaks the curves.
+        empty = ~np.isin(meshes.layer, layer)
+        z, layer = np.r_[z, meshes.z[empty]], np.r_[layer, meshes.layer[empty]]
+        order = np.argsort(z, kind="stable")
+        levels, starts = np.unique(z[order], return_index=True)
+        values = np.r_[values, np.full(empty.sum(), np.nan)][order]
+        rows = np.full((len(levels), 3), np.nan)
+        for row, in_level in zip(rows, np.split(values, starts[1:]), strict=True):
+            if np.isfinite(in_level).any():
+                row[:] = np.nanmax(in_level), np.nanmean(in_level), np.nanmin(in_level)
         names = ["highest pin", "mean of the pins", "lowest pin"]
-        return AxialProfile(self.core.meshes.z[first_mesh], dict(zip(names, rows.T, strict=True)))
+        return AxialProfile(levels, layer[order][starts], dict(zip(names, rows.T, strict=True)))
 
 
 def scene_of(subject: Results | Comparison) -> Scene:
@@ -68,6 +79,7 @@ def scene_of(subject: Results | Comparison) -> Scene:
             difference_face_quantities(subject),
             progress_charts(runs),
             comparison_facts(subject),
+            all(subject.converged),
         )
     return Scene(
         subject.title,
@@ -76,4 +88,5 @@ def scene_of(subject: Results | Comparison) -> Scene:
         core_face_quantities(subject),
         progress_charts({"": subject}),
         results_facts(subject),
+        subject.converged,
     )
