@@ -25,6 +25,9 @@ std::string table_line(const tuning::WorkloadResults& results, const tuning::Row
   if (!row.meets_class()) {
     kernel += "  MISSES THE CLASS";
   }
+  if (row.rounds.disturbed.size() > row.rounds.count_undisturbed()) {
+    kernel += "  [disturbed by other processes]";
+  }
   for (const std::string& reason : harness::throttling_reasons(measurement.readings.throttling)) {
     kernel += "  [" + reason + "]";
   }

@@ -279,8 +279,7 @@ Evaluation Session::confirm(const Point& point) {
 }
 
 std::optional<Evaluation> Session::defend(const Point& holder, const Point& challenger) {
-  const Evaluation verified =
-      evaluate(holder, {.stopping = lap_protocol.stopping, .keep_plan = true});
+  Evaluation verified = evaluate(holder, {.stopping = lap_protocol.stopping, .keep_plan = true});
   bool is_sound = verified.is_sound();
   double holder_best = unlimited;
   double challenger_best = unlimited;

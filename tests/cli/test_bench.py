@@ -53,6 +53,8 @@ def test_google_benchmarks_file_holds_the_same_rounds(run, module_cometune):
         name = row["name"] + "/iterations:1/manual_time"
         times = [entry["real_time"] for entry in entries if entry["name"] == name]
         assert times == pytest.approx(row["rounds_ms"])
+        (mean,) = (entry for entry in entries if entry["name"] == name + "_mean")
+        assert mean["real_time"] == mean["cpu_time"] == pytest.approx(sum(times) / len(times))
 
 
 def test_knobs_are_pinned_listed_and_swept(run, module_cometune):

@@ -141,8 +141,11 @@ def test_rounds_on_a_core_that_another_process_wants_are_not_judged(cometune):
     words = ("bench", "batch.json", "--device", "cpu", "--kernel", "cpu-packed", "--time", "0")
     with subprocess.Popen([*cometune.launcher, sys.executable, "-c", "while True: pass"]) as rival:
         try:
-            old, new = (cometune.json(*words, "--skip", "roofline") for _ in range(2))
+            table = cometune(*words, "--skip", "roofline", "-o", "first.json").stdout
+            new = cometune.json(*words, "--skip", "roofline")
         finally:
             rival.kill()
+    assert "[disturbed by other processes]" in table
+    old = json.loads((cometune.folder / "first.json").read_text())
     (row,) = compare(cometune, old, new, status=3)["results"]
     assert "other processes disturbed" in row["reason"]

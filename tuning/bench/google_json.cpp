@@ -40,6 +40,7 @@ double variation_of(const std::vector<double>& values) {
 }
 
 /// Adds a row's repetitions, and then the four aggregates that Google Benchmark gives of them.
+/// Its tools divide by the CPU time, so that is the measured time too.
 void add_google_runs(const Row& row, double flops, int family, std::vector<GoogleRun>& runs) {
   const std::vector<double>& times = row.rounds.applications;
   GoogleRun run;
@@ -56,6 +57,7 @@ void add_google_runs(const Row& row, double flops, int family, std::vector<Googl
   for (const double seconds : times) {
     rates.push_back(1e-9 * flops / seconds);
     run.real_accumulated_time = seconds;
+    run.cpu_accumulated_time = seconds;
     run.counters["GFLOP/s"] = rates.back();
     runs.push_back(run);
     ++run.repetition_index;
@@ -66,6 +68,7 @@ void add_google_runs(const Row& row, double flops, int family, std::vector<Googl
     run.aggregate_name = name;
     run.aggregate_unit = unit;
     run.real_accumulated_time = statistic(times);
+    run.cpu_accumulated_time = run.real_accumulated_time;
     run.counters["GFLOP/s"] = statistic(rates);
     runs.push_back(run);
   };
