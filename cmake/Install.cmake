@@ -17,7 +17,10 @@ install(DIRECTORY tuning/profiles/shipped/ DESTINATION ${data}/profiles COMPONEN
 
 if(COMETUNE_PROGRAM)
   # CUDA's libraries, and those of a cluster's modules, are seldom on the loader's path.
-  set_target_properties(cometune PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  # CMake would pad the build tree's RUNPATH with empty entries, to rewrite it when installing,
+  # and to the loader an empty entry is the current folder. So both trees get the same one.
+  set_target_properties(cometune PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+                                            BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS cometune DESTINATION ${programs} COMPONENT program)
   install(DIRECTORY datasets DESTINATION ${data} COMPONENT program)
   install(DIRECTORY scripts/cometune DESTINATION ${data}/python COMPONENT python

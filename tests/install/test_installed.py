@@ -84,6 +84,11 @@ def test_finds_its_own_shipped_profiles_through_a_link(prefix):
     assert {Path(profile["path"]) for profile in listed} == expected
 
 
+def test_seeks_no_library_in_the_current_folder(prefix):
+    Path("libstdc++.so.6").write_text("not a library")
+    assert run(prefix / "bin/cometune", "--version").startswith("cometune")
+
+
 def test_each_python_package_finds_its_own_program(tree, environment, monkeypatch):
     ask = "from cometune.program import find_program; print(find_program(), end='')"
     assert run(environment / "bin/python", "-c", ask) == str(environment / "bin/cometune")
