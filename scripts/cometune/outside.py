@@ -93,7 +93,10 @@ def write_library(
     functions = basis_functions(space, angle, 3 if has_ends else 2)
     faces = sides + 2 * has_ends
     # The 1.10 layout has checksums on all of its own structures.
-    with staged(file) as stage, h5py.File(stage, "w", libver=("v110", "v110")) as library:
+    with (
+        staged(file) as stage,
+        h5py.File(stage, "w", libver=("v110", "v110"), locking=False) as library,
+    ):
         library.attrs.update(format=_fixed("cometune-library"), format_version=1)
         library.attrs.update(sides=sides, pitch=pitch, groups=groups, space=space, angle=angle)
         library.create_dataset("functions", data=functions, fletcher32=True)

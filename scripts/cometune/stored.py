@@ -45,9 +45,19 @@ def _blaming(file: PathLike) -> Iterator[None]:
 
 
 @contextmanager
+def read_hdf5(file: PathLike) -> Iterator[h5py.File]:
+    """Opens a file without HDF5's locks, which fail on some cluster file systems.
+
+    With `locking=False`, h5py would refuse a file that the caller has open with locks.
+    """
+    with Path(file).open("rb") as stream, h5py.File(stream, "r") as opened:
+        yield opened
+
+
+@contextmanager
 def open_hdf5(file: PathLike, name: str, version: int) -> Iterator[h5py.File]:
     """Whatever the block finds missing or damaged becomes an InputError."""
-    with _blaming(file), h5py.File(file, "r") as opened:
+    with _blaming(file), read_hdf5(file) as opened:
         require_format(file, attributes_of(opened), name, version)
         yield opened
 

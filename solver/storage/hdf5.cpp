@@ -53,6 +53,14 @@ void take_over_errors() {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 }
 
+/// Files are renamed into place when whole, so they need none of HDF5's locks, which fail on some
+/// cluster file systems.
+hid_t access_without_locks() {
+  const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+  H5Pset_file_locking(access, /*use_file_locking=*/false, /*ignore_when_disabled=*/true);
+  return access;
+}
+
 /// The innermost cause on HDF5's error stack.
 std::string last_error() {
   std::string cause;
@@ -97,8 +105,8 @@ std::int64_t Hdf5Group::checked(std::int64_t result, std::string_view name) cons
 
 Hdf5Group Hdf5Group::create_file(const std::filesystem::path& path) {
   take_over_errors();
+  const Handle access(access_without_locks());
   // The 1.10 layout has checksums on all of its own structures.
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
   const hid_t file = H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access);
   if (file < 0) {
@@ -109,7 +117,8 @@ Hdf5Group Hdf5Group::create_file(const std::filesystem::path& path) {
 
 Hdf5Group Hdf5Group::open_file(const std::filesystem::path& path) {
   take_over_errors();
-  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
+  const Handle access(access_without_locks());
+  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
   if (file < 0) {
     throw Failure(fmt::format("cannot read {} as HDF5: {}", path.string(), last_error()));
   }

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import h5py
 import numpy as np
 
 from cometune.errors import InputError
@@ -19,6 +18,7 @@ from cometune.openmc.inputs import Inputs, read_inputs
 from cometune.openmc.materials import Materials
 from cometune.openmc.writer import Writer
 from cometune.program import check
+from cometune.stored import read_hdf5
 
 
 @dataclass(frozen=True)
@@ -101,11 +101,13 @@ def convert(
         core = find_core(read_geometry(inputs.geometry), pitch, mesh_height)
     except RecursionError as error:
         raise InputError("a cell's region nests too deeply; simplify it") from error
+    if mesh_height is not None and "top" not in core.boundary:
+        raise InputError("--mesh-height has no effect on a 2-D model; leave it out")
 
     source = inputs.file.resolve()
     title = source.parent.name if source.stem in ("model", "geometry") else source.stem
     try:
-        with h5py.File(file, "r") as opened:
+        with read_hdf5(file) as opened:
             if np.asarray(opened.attrs.get("filetype")).astype(str) != "mgxs":
                 raise ValueError("it is of another kind")
             materials = Materials(inputs, opened, _path_from(output, file))
