@@ -19,6 +19,10 @@ int run_on_ranks(const std::string& name, Command& command) {
     return command.run();
   }
   if (command.rank_use() == RankUse::none) {
+    // If there are other ranks after all, they refuse.
+    if (ranks::launch().may_be_typed) {
+      return command.run();
+    }
     throw InputError(
         fmt::format("{} runs on one rank, and {} were started; run it without mpirun or srun. Only "
                     "solve, generate, reference and tune use several",

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 #include <omp.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 
 #include "cometune/kernels/error.hpp"
 #include "cometune/ranks/mpi/mpi_team.hpp"
@@ -26,15 +28,30 @@ Launch read_launch() {
   if (const int size = number_in("OMPI_COMM_WORLD_SIZE"); size > 0) {
     return {number_in("OMPI_COMM_WORLD_RANK"), size};
   }
+  Launch found;
   if (const int size = number_in("PMI_SIZE"); size > 0) {
-    return {number_in("PMI_RANK"), size};
+    found = {number_in("PMI_RANK"), size};
+  } else if (const int tasks = number_in("SLURM_STEP_NUM_TASKS"); tasks > 0) {
+    found = {number_in("SLURM_PROCID"), tasks};
   }
-  // What is typed into the shell of `srun --pty` runs in one of its tasks only.
-  if (const int size = number_in("SLURM_STEP_NUM_TASKS");
-      size > 0 && number_in("SLURM_PTY_PORT") == 0) {
-    return {number_in("SLURM_PROCID"), size};
-  }
-  return {};
+  const bool is_from_mpich = number_in("MPI_LOCALNRANKS") > 0;
+  const bool is_the_task = number_in("SLURM_TASK_PID") == getpid();
+  found.may_be_typed =
+      number_in("SLURM_PTY_PORT") != 0 && found.rank == 0 && !is_from_mpich && !is_the_task;
+  return found;
+}
+
+bool has_terminal() {
+  return std::ifstream("/dev/tty").is_open();
+}
+
+/// The shell of `srun --pty` is task 0 of its step, and a command typed there inherits the step's
+/// variables though it runs only once. A step started from that shell inherits SLURM_PTY_PORT in
+/// turn, but not the terminal, since slurmstepd starts its tasks.
+Launch decide_launch() {
+  const Launch told = read_launch();
+  const bool is_typed = told.may_be_typed && has_terminal();
+  return is_typed || number_in("COMETUNE_ALONE") != 0 ? Launch() : told;
 }
 
 /// Launchers often bind several ranks to one socket, and OpenMP would give all of it to each.
@@ -59,7 +76,7 @@ void share_cores(Team& team) {
 }  // namespace
 
 const Launch& launch() {
-  static const Launch found = number_in("COMETUNE_ALONE") != 0 ? Launch() : read_launch();
+  static const Launch found = decide_launch();
   return found;
 }
 
@@ -69,8 +86,8 @@ void join() {
   }
   if (launch().size != read_launch().size) {
     throw InputError(
-        "MPI would join the ranks that COMETUNE_ALONE keeps apart; unset that, or leave out "
-        "--exchange mpi");
+        "MPI would wait for the launcher's other ranks, and this process works alone; start it "
+        "with mpirun or srun and without COMETUNE_ALONE, or choose another exchange");
   }
   Team& team = start_mpi();
   if (team.size() != launch().size) {

@@ -8,6 +8,8 @@ namespace cometune::ranks {
 struct Launch {
   int rank = 0;
   int size = 1;
+  /// It may instead be a lone command from the shell of `srun --pty`, detached from the terminal.
+  bool may_be_typed = false;
 };
 
 const Launch& launch();
