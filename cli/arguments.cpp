@@ -71,6 +71,12 @@ void refuse_misspelling(const CLI::App& program) {
 
 }  // namespace
 
+void refuse_unused(bool is_given, const std::string& option, const std::string& reason) {
+  if (is_given) {
+    throw InputError(option + " has no effect " + reason + "; leave it out");
+  }
+}
+
 void Arguments::add(const Declaration& declaration, const Reader& read) {
   const auto read_all = [read, names = declaration.names](const CLI::results_t& words) {
     try {

@@ -34,6 +34,10 @@ void read_word(const std::string& word, std::vector<Value>& values) {
   read_word(word, values.emplace_back());
 }
 
+/// Throws InputError if an option was given that would have no effect. `reason` goes on from
+/// "--budget has no effect", as in "without --tune".
+void refuse_unused(bool is_given, const std::string& option, const std::string& reason);
+
 /// Declares one command's arguments, and keeps CLI11 out of every other file. A value is any type
 /// that `read_word` takes; it keeps what it held if its argument is not given.
 class Arguments {

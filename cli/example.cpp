@@ -107,6 +107,7 @@ class Example final : public Command {
     if (name_) {
       copy(find_datasets());
     } else {
+      refuse_unused(!folder_.empty(), "--output", "without the NAME of an example");
       list(find_datasets());
     }
     fmt::print("{}", common_.json ? profiles::to_text(document_, 1) : text_);

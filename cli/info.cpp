@@ -103,6 +103,7 @@ class Info final : public Command {
   }
 
   int run() override {
+    refuse_unused(target_options_.accuracies.size() > 1, "a second --accuracy", "on info");
     const auto device = common_.open_device();
     const std::string target = target_.value_or("tiny");
     Json document = profiles::start_document("cometune-info", 1);

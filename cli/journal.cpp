@@ -33,8 +33,10 @@ class JournalCommand final : public Command {
     if (action_ != "export" && action_ != "replay") {
       throw InputError("say one of: journal export JOURNAL, journal replay JOURNAL");
     }
-    if (seeds_ == 0 || within_ < 0) {
-      throw InputError("--seeds must be at least 1, and --within cannot be negative");
+    if (action_ == "export") {
+      refuse_unused(!strategies_.empty(), "--strategy", "on an export");
+      refuse_unused(seeds_.has_value(), "--seeds", "on an export");
+      refuse_unused(within_.has_value(), "--within", "on an export");
     }
     const tuning::Journal journal(path_);
     if (exists(output_) && equivalent(output_, path_)) {
@@ -52,27 +54,32 @@ class JournalCommand final : public Command {
 
  private:
   std::string replay(const tuning::Journal& journal) {
+    const int seeds = seeds_.value_or(100);
+    const double within = within_.value_or(3);
+    if (seeds == 0 || within < 0) {
+      throw InputError("--seeds must be at least 1, and --within cannot be negative");
+    }
     const tuning::RecordedSpace space(journal);
     profiles::Json document = profiles::start_document("cometune-replay", 1);
     document.update({{"workload", journal.header().workload},
                      {"accuracy", journal.header().accuracy},
                      {"points", space.size()},
-                     {"within_percent", within_},
+                     {"within_percent", within},
                      {"default_over_best", space.default_over_best()}});
     std::string text = fmt::format(
         "{} in {}: {} recorded points; the cost model's default takes {:.3f} times the best\n"
         "Evaluations to come within {}% of the best, over {} seeds:\n",
         journal.header().workload, journal.header().accuracy, space.size(),
-        space.default_over_best(), within_, seeds_);
+        space.default_over_best(), within, seeds);
     if (strategies_.empty()) {
       strategies_ = {"guided", "random"};
     }
     for (const std::string& strategy : strategies_) {
       std::vector<double> counts;
-      for (int seed = 1; seed <= seeds_; ++seed) {
-        counts.push_back(space.evaluations_needed(strategy, seed, within_ / 100));
+      for (int seed = 1; seed <= seeds; ++seed) {
+        counts.push_back(space.evaluations_needed(strategy, seed, within / 100));
       }
-      const double mean = std::reduce(counts.begin(), counts.end()) / seeds_;
+      const double mean = std::reduce(counts.begin(), counts.end()) / seeds;
       const auto misses = std::ranges::count(counts, space.size() + 1.0);
       document["strategies"][strategy] = {{"median", harness::median(counts)},
                                           {"mean", mean},
@@ -88,8 +95,8 @@ class JournalCommand final : public Command {
   std::filesystem::path path_;
   std::filesystem::path output_;
   std::vector<std::string> strategies_;
-  int seeds_ = 100;
-  double within_ = 3;
+  std::optional<int> seeds_;
+  std::optional<double> within_;
   CommonOptions common_;
 };
 

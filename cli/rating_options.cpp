@@ -15,9 +15,7 @@ void RatingOptions::declare(Arguments& arguments) {
 
 std::optional<output::Rating> RatingOptions::read(const model::Problem& problem) const {
   if (!watts_) {
-    if (mev_per_fission_) {
-      throw InputError("--fission-energy means nothing without --power");
-    }
+    refuse_unused(mev_per_fission_.has_value(), "--fission-energy", "without --power");
     return std::nullopt;
   }
   output::Rating rating{.watts = *watts_};

@@ -49,6 +49,7 @@ class Reference : public Command {
     const model::Problem problem = problem_.read(model::Tracking::through_core);
     model::require_geometry(problem, "Monte Carlo");
     const std::optional<output::Rating> rating = rating_.read(problem);
+    refuse_unused(rating && !folder_ && !common_.json, "--power", "without -o or --json");
     const auto device = common_.open_device();
     // A folder that cannot be written should not come to light only after the work.
     if (folder_ && ranks::world().leads()) {

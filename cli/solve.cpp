@@ -128,6 +128,7 @@ class Solve : public Command {
   RankUse rank_use() const override { return RankUse::team; }
 
   int run() override {
+    refuse_unused(budget_ && !tune_, "--budget", "without --tune");
     const std::vector<std::string>& carriers = core::carrier_names();
     const auto carrier =
         static_cast<core::Carrier>(std::ranges::find(carriers, exchange_) - carriers.begin());
@@ -175,13 +176,14 @@ class Solve : public Command {
  private:
   /// Each rank tunes what it will run.
   void tune(const core::Part& part, const core::SolveSettings& settings) const {
-    require_seconds("--budget", budget_);
+    const double budget = budget_.value_or(30);
+    require_seconds("--budget", budget);
     require_own_device(settings.device->info());
     std::vector<core::Job> jobs = core::jobs_of(part, settings.scheme);
     for (core::Job& job : jobs) {
       ProgressBar bar;
       tuning::tune(std::move(job).on(settings.device), SearchOptions().session(common_, bar),
-                   {.budget_seconds = budget_ / static_cast<double>(jobs.size())});
+                   {.budget_seconds = budget / static_cast<double>(jobs.size())});
     }
   }
 
@@ -195,7 +197,7 @@ class Solve : public Command {
             .cache = common_.cache(),
             .scheme = scheme,
             .criteria = stopping_.criteria(scheme.numbers()),
-            .inner = stopping_.inner(),
+            .inner = stopping_.inner(scheme.method),
             .adjoint = adjoint_,
             .power_sigma = power_sigma_,
             .target_sigma = target_sigma_ ? std::optional(1e-5 * *target_sigma_) : std::nullopt,
@@ -216,7 +218,7 @@ class Solve : public Command {
   std::optional<std::filesystem::path> start_;
   double checkpoint_seconds_ = core::Checkpoints().seconds;
   bool tune_ = false;
-  double budget_ = 30;
+  std::optional<double> budget_;
   std::string exchange_ = "auto";
   std::string overlap_ = "auto";
 };

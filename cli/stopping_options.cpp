@@ -24,9 +24,9 @@ void StoppingOptions::declare(Arguments& arguments) {
                    "Stop on thresholds instead: this one on the relative change of k");
   arguments.option("--max-applications", "N", most_applications_,
                    "Give up after this many sweeps of the core (default 100000)");
-  arguments.option("--min-inner", "N", inner_.least,
+  arguments.option("--min-inner", "N", least_inner_,
                    "For power and chebyshev: the fewest sweeps at one k (default 1)");
-  arguments.option("--max-inner", "N", inner_.most,
+  arguments.option("--max-inner", "N", most_inner_,
                    "For power and chebyshev: the most sweeps at one k (default 250)");
 }
 
@@ -54,11 +54,19 @@ core::Criteria StoppingOptions::criteria(kernels::Precision numbers) const {
   return criteria;
 }
 
-core::InnerLimits StoppingOptions::inner() const {
-  if (inner_.most < std::max(inner_.least, 1)) {
+core::InnerLimits StoppingOptions::inner(core::Method method) const {
+  if (method != core::Method::power && method != core::Method::chebyshev) {
+    const std::string reason = "without --method power or chebyshev";
+    refuse_unused(least_inner_.has_value(), "--min-inner", reason);
+    refuse_unused(most_inner_.has_value(), "--max-inner", reason);
+  }
+  core::InnerLimits limits;
+  limits.least = least_inner_.value_or(limits.least);
+  limits.most = most_inner_.value_or(limits.most);
+  if (limits.most < std::max(limits.least, 1)) {
     throw InputError("--max-inner must be at least 1, and at least --min-inner");
   }
-  return inner_;
+  return limits;
 }
 
 }  // namespace cometune::cli

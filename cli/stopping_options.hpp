@@ -15,14 +15,15 @@ class StoppingOptions {
 
   /// These two throw InputError.
   core::Criteria criteria(kernels::Precision numbers) const;
-  core::InnerLimits inner() const;
+  core::InnerLimits inner(core::Method method) const;
 
  private:
   std::optional<double> tolerance_;
   std::optional<double> currents_epsilon_;
   std::optional<double> eigenvalue_epsilon_;
   std::optional<std::int64_t> most_applications_;
-  core::InnerLimits inner_;
+  std::optional<int> least_inner_;
+  std::optional<int> most_inner_;
 };
 
 }  // namespace cometune::cli

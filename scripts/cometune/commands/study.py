@@ -140,6 +140,8 @@ def main(words: list[str]) -> None:
     if options.output.is_file():
         raise InputError(f"{options.output} is a file; name a folder with -o")
     if options.kind == "scaling":
+        if options.launcher and options.threads and not options.ranks:
+            raise InputError("--launcher has no effect without --ranks; leave it out")
         given = {name: getattr(options, name) for name in SOLVE_OPTIONS + SCALING_OPTIONS}
         chosen = {name: value for name, value in given.items() if value is not None}
         scaling = study_scaling(options.problem, listener=_announce_scale, **chosen)
