@@ -1,19 +1,27 @@
 """Writes CSV files for spreadsheets."""
 
-import csv
+import re
 from collections.abc import Iterable
+from itertools import chain
 
 from cometune.files import PathLike, staged
 
+# Spreadsheets end a cell at a comma, a semicolon or a tab, as their locale has it, and one that
+# expects another separator than ours also overlooks our quotes. So a formula could start after any.
+FORMULA_START = re.compile(r"""(?:^|[;\t\r\n])(?=[\s"]*[-=+@])|^(?=[\t\r])""")
+NEEDS_QUOTES = re.compile(r"""[,;"\t\r\n]""")
 
-def as_text(name: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from taking a user's name for a formula."""
-    risky = name.startswith(("\t", "\r")) or name.lstrip().startswith(("=", "+", "-", "@"))
-    return "'" + name if risky else name
+
+def _cell(value: object) -> str:
+    """An apostrophe keeps a spreadsheet from taking a user's text for a formula."""
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    text = FORMULA_START.sub(r"\g<0>'", value)
+    # The csv module would leave a semicolon and a carriage return bare.
+    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
 
 
 def write_rows(file: PathLike, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
     with staged(file) as stage, stage.open("w", newline="", encoding="utf-8") as stream:
-        writer = csv.writer(stream, lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows(rows)
+        for row in chain([header], rows):
+            stream.write(",".join(map(_cell, row)) + "\n")

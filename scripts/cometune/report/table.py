@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cometune.report.runs import Entry, Run, describe
-from cometune.tables import as_text, write_rows
+from cometune.tables import write_rows
 
 FIELDS = (
     *("workload", "accuracy", "role", "kernel", "median_ms", "update_ms", "error", "bias"),
@@ -14,8 +14,7 @@ FIELDS = (
 
 def cells_of(run: Run, row: Entry) -> list[object]:
     figures = [row[field] for field in FIELDS]
-    cells = [run.device, row["name"], *figures, *row["interval_ms"], describe(row)]
-    return [as_text(cell) if isinstance(cell, str) else cell for cell in cells]
+    return [run.device, row["name"], *figures, *row["interval_ms"], describe(row)]
 
 
 def write_table(runs: list[Run], file: Path) -> None:

@@ -1,6 +1,5 @@
 """One problem on more and more threads, and on more and more ranks."""
 
-import csv
 import os
 import shlex
 import shutil
@@ -15,9 +14,10 @@ from matplotlib.figure import Figure
 
 from cometune.errors import InputError
 from cometune.figures import literal, save
-from cometune.files import PathLike, staged
+from cometune.files import PathLike
 from cometune.program import Target, generate
 from cometune.study.cases import solve_anyway
+from cometune.tables import write_rows
 
 
 @dataclass(frozen=True)
@@ -139,10 +139,7 @@ def study_scaling(
 def write_scaling(study: Scaling, folder: PathLike) -> tuple[Path, Path]:
     """Returns the paths of the table and the picture."""
     table = Path(folder, "scaling.csv")
-    with staged(table) as stage, stage.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        writer.writerow(column.name for column in fields(Scale))
-        writer.writerows(astuple(case) for case in study.cases)
+    write_rows(table, (column.name for column in fields(Scale)), map(astuple, study.cases))
 
     figure = Figure(figsize=(7, 5), layout="constrained")
     axes = figure.subplots()

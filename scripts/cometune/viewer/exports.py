@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cometune.files import PathLike, staged
 from cometune.results import Meshes, Pins
 from cometune.shapes import Floats, corners
-from cometune.tables import as_text, write_rows
+from cometune.tables import write_rows
 from cometune.viewer.scene import Scene
 
 Columns = dict[str, NDArray[Any]]
@@ -69,7 +69,7 @@ def csv_files(stem: PathLike) -> tuple[Path, Path]:
 
 def write_csv(scene: Scene, stem: PathLike) -> list[Path]:
     """Writes STEM-meshes.csv and STEM-pins.csv."""
-    names = np.array([as_text(name) for name in scene.core.type_names])
+    names = np.array(scene.core.type_names)
     meshes = _mesh_columns(scene) | {"name": names[scene.core.meshes.type]}
     mesh_file, pin_file = csv_files(stem)
     return [_write_table(mesh_file, meshes), _write_table(pin_file, _pin_columns(scene))]
