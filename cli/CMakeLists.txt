@@ -8,7 +8,7 @@ target_compile_options(cometune PRIVATE ${COMETUNE_WARNINGS} -O1 -ffunction-sect
 target_link_options(cometune PRIVATE LINKER:--gc-sections)
 set_property(SOURCE arguments.cpp PROPERTY COMPILE_DEFINITIONS COMETUNE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cometune PRIVATE cometune::tuning cometune::output cometune::model
-                      CLI11::CLI11 nlohmann_json::nlohmann_json yaml-cpp)
+                      cometune::storage CLI11::CLI11 nlohmann_json::nlohmann_json yaml-cpp)
 
 cometune_link_data(datasets datasets)
 cometune_link_data(scripts/cometune python/cometune)

@@ -7,6 +7,7 @@
 #include "command.hpp"
 #include "common_options.hpp"
 #include "drawing.hpp"
+#include "output_options.hpp"
 #include "problem_options.hpp"
 
 namespace cometune::cli {
@@ -61,6 +62,7 @@ Json describe(const model::Problem& problem) {
           {"unknowns", per_mesh * std::ssize(problem.meshes)},
           {"dense_matrix_bytes", per_mesh * per_mesh * 4 * std::ssize(problem.types)},
           {"types", describe_types(problem)},
+          {"files", std::vector<std::string>(problem.files.begin(), problem.files.end())},
           {"warnings", problem.warnings}};
 }
 
@@ -91,14 +93,16 @@ class Check : public Command {
     arguments.option("--space", "N", problem_.space, "Size it for this order in space");
     arguments.option("--angle", "N", problem_.angle, "Size it for this order in angle");
     arguments.option("--plot", "FILE", plot_, "Draw the layers and meshes (.png, .svg or .pdf)");
+    output_.declare(arguments);
     common_.declare_json(arguments);
   }
 
   int run() override {
+    refuse_unused(output_.force && !plot_, "--force", "without --plot");
     const model::Problem problem = problem_.read();
     const Json size = describe(problem);
     if (plot_) {
-      const int status = draw(problem, size, *plot_);
+      const int status = draw(problem, size, *plot_, output_.force);
       if (status != 0) {
         return status;
       }
@@ -114,6 +118,7 @@ class Check : public Command {
  private:
   ProblemOptions problem_;
   std::optional<std::string> plot_;
+  OutputOptions output_;
   CommonOptions common_;
 };
 

@@ -29,7 +29,8 @@ std::vector<int> scan(const model::MeshType& type, double width, int pixels) {
 
 }  // namespace
 
-int draw(const model::Problem& problem, profiles::Json description, const std::string& file) {
+int draw(const model::Problem& problem, profiles::Json description, const std::string& file,
+         bool force) {
   constexpr std::size_t most_scans = 48;
   constexpr int pixels = 500;
   model::require_geometry(problem, "--plot");
@@ -43,7 +44,11 @@ int draw(const model::Problem& problem, profiles::Json description, const std::s
     description["places"].push_back(
         {mesh.layer, mesh.type, mesh.turns, mesh.centre.x, mesh.centre.y});
   }
-  return run_python("draw", {file}, profiles::to_text(description, -1));
+  description["force"] = force;
+  // A file's name need not be UTF-8, which the JSON must be.
+  std::vector<std::string> words{file};
+  words.insert(words.end(), problem.files.begin(), problem.files.end());
+  return run_python("draw", words, profiles::to_text(description, -1));
 }
 
 }  // namespace cometune::cli

@@ -9,6 +9,7 @@ namespace cometune::cli {
 
 /// Has scripts/cometune/commands/draw.py draw the layers and meshes of a problem, of which
 /// `description` is what `check --json` prints. Returns the exit status.
-int draw(const model::Problem& problem, profiles::Json description, const std::string& file);
+int draw(const model::Problem& problem, profiles::Json description, const std::string& file,
+         bool force);
 
 }  // namespace cometune::cli

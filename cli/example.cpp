@@ -10,10 +10,10 @@
 #include "cometune/kernels/workload_file.hpp"
 #include "cometune/solver/model/spelling.hpp"
 #include "cometune/tuning/profiles/installation.hpp"
-#include "cometune/tuning/profiles/staged_file.hpp"
 #include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
+#include "output_options.hpp"
 
 namespace cometune::cli {
 namespace {
@@ -70,25 +70,24 @@ std::string content_of(const fs::path& path) {
 }
 
 /// Copies all the files or none. One that is there already, unchanged, is left as it is.
-std::vector<std::string> copy_out(const Dataset& dataset, const fs::path& folder) {
+std::vector<std::string> copy_out(const Dataset& dataset, const fs::path& folder,
+                                  const OutputOptions& options) {
   if (exists(folder) && !is_directory(folder)) {
     throw InputError(folder.string() + " is a file; give -o a folder");
   }
+  const profiles::Outputs outputs(options.writer("example", dataset.files));
   std::vector<std::string> copies;
   std::map<fs::path, std::string> missing;
   for (const fs::path& file : dataset.files) {
     const fs::path copy = folder / file.filename();
     const std::string content = content_of(file);
-    if (!exists(symlink_status(copy))) {
+    if (!profiles::holds(copy, content)) {
+      outputs.check({copy});
       missing[copy] = content;
-    } else if (!is_regular_file(copy) || content_of(copy) != content) {
-      throw InputError(
-          fmt::format("{} differs from the example's, so nothing was copied; rename it, or name "
-                      "another folder with -o",
-                      copy.string()));
     }
     copies.push_back(copy);
   }
+  // A copy is the user's own from the start, so it gets no record.
   for (const auto& [copy, content] : missing) {
     profiles::write_atomically(copy, content);
   }
@@ -100,6 +99,7 @@ class Example final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("NAME", name_, "What to copy; without it, the examples are listed");
     arguments.option("-o,--output", "DIR", folder_, "Where to copy it (default: this folder)");
+    output_.declare(arguments);
     common_.declare_json(arguments);
   }
 
@@ -108,6 +108,7 @@ class Example final : public Command {
       copy(find_datasets());
     } else {
       refuse_unused(!folder_.empty(), "--output", "without the NAME of an example");
+      refuse_unused(output_.force, "--force", "without the NAME of an example");
       list(find_datasets());
     }
     fmt::print("{}", common_.json ? profiles::to_text(document_, 1) : text_);
@@ -126,7 +127,7 @@ class Example final : public Command {
     model::Names known;
     for (const auto& [name, dataset] : datasets) {
       if (*name_ == name || *name_ == dataset.files[0].filename()) {
-        for (const std::string& file : copy_out(dataset, folder_)) {
+        for (const std::string& file : copy_out(dataset, folder_, output_)) {
           document_["files"].push_back(file);
           text_ += file + "\n";
         }
@@ -140,6 +141,7 @@ class Example final : public Command {
 
   std::optional<std::string> name_;
   fs::path folder_;
+  OutputOptions output_;
   CommonOptions common_;
   profiles::Json document_ = profiles::start_document("cometune-examples", 1);
   std::string text_;

@@ -5,12 +5,12 @@
 
 #include "cometune/harness/statistics.hpp"
 #include "cometune/kernels/error.hpp"
-#include "cometune/tuning/profiles/staged_file.hpp"
 #include "cometune/tuning/profiles/stored_json.hpp"
 #include "cometune/tuning/search/replay.hpp"
 #include "cometune/tuning/t4.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
+#include "output_options.hpp"
 
 namespace cometune::cli {
 namespace {
@@ -20,7 +20,8 @@ class JournalCommand final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("ACTION", action_, "export (as T4) or replay (without a device)");
     arguments.positional("JOURNAL", path_, "A journal, whose path `tune` prints");
-    arguments.option("-o,--output", "FILE", output_, "Write to this file");
+    arguments.option("-o,--output", "FILE", file_, "Write to this file");
+    output_.declare(arguments);
     arguments.choice("--strategy", {"guided", "random", "exhaustive"}, strategies_,
                      "The strategies to replay (default: guided,random)");
     arguments.option("--seeds", "N", seeds_, "How many times to replay each (default: 100)");
@@ -38,15 +39,17 @@ class JournalCommand final : public Command {
       refuse_unused(seeds_.has_value(), "--seeds", "on an export");
       refuse_unused(within_.has_value(), "--within", "on an export");
     }
+    refuse_unused(output_.force && !file_, "--force", "without -o");
     const tuning::Journal journal(path_);
-    if (exists(output_) && equivalent(output_, path_)) {
-      throw InputError("the output would replace the journal; give it another name");
+    profiles::Outputs outputs(output_.writer("journal " + action_, {path_}));
+    if (file_) {
+      outputs.claim({*file_});
     }
     const std::string text = action_ == "export" ? to_t4(journal) : replay(journal);
-    if (!output_.empty()) {
-      profiles::write_atomically(output_, text);
+    if (file_) {
+      outputs.write(*file_, text);
     }
-    if (output_.empty() || common_.json) {
+    if (!file_ || common_.json) {
       fmt::print("{}", text);
     }
     return 0;
@@ -93,7 +96,8 @@ class JournalCommand final : public Command {
 
   std::string action_;
   std::filesystem::path path_;
-  std::filesystem::path output_;
+  std::optional<std::filesystem::path> file_;
+  OutputOptions output_;
   std::vector<std::string> strategies_;
   std::optional<int> seeds_;
   std::optional<double> within_;

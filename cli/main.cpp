@@ -2,9 +2,11 @@
 #include <cstdio>
 #include <exception>
 #include <new>
+#include <string>
 
 #include "cometune/kernels/error.hpp"
 #include "cometune/ranks/launch.hpp"
+#include "cometune/tuning/profiles/outputs.hpp"
 #include "command.hpp"
 #include "launched.hpp"
 #include "openblas_restart.hpp"
@@ -20,6 +22,9 @@ int main(int argc, char** argv) {
     }
     cometune::ranks::world().leave();
     return status;
+  } catch (const cometune::profiles::ProtectedFile& error) {
+    return cometune::cli::report_failure(
+        std::string(error.what()) + "; move it, write somewhere else, or give --force", 2);
   } catch (const cometune::InputError& error) {
     return cometune::cli::report_failure(error.what(), 2);
   } catch (const std::bad_alloc&) {

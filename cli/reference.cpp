@@ -2,14 +2,15 @@
 
 #include "cometune/harness/build_stamp.hpp"
 #include "cometune/ranks/launch.hpp"
-#include "cometune/solver/output/results.hpp"
+#include "cometune/solver/output/results_folder.hpp"
 #include "cometune/solver/reference/monte_carlo.hpp"
-#include "cometune/tuning/profiles/staged_file.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
+#include "output_options.hpp"
 #include "problem_options.hpp"
 #include "progress.hpp"
 #include "rating_options.hpp"
+#include "saving.hpp"
 
 namespace cometune::cli {
 namespace {
@@ -32,6 +33,7 @@ class Reference : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("PROBLEM", problem_.file, "The problem file");
     arguments.option("-o,--output", "DIR", folder_, "Folder for the results, as of a solve");
+    output_.declare(arguments);
     arguments.option("--histories", "N", problem_.histories,
                      "Neutrons to count in the whole core (default: the file's histories)");
     arguments.option("--seed", "N", problem_.seed,
@@ -50,10 +52,12 @@ class Reference : public Command {
     model::require_geometry(problem, "Monte Carlo");
     const std::optional<output::Rating> rating = rating_.read(problem);
     refuse_unused(rating && !folder_ && !common_.json, "--power", "without -o or --json");
+    refuse_unused(output_.force && !folder_, "--force", "without -o");
     const auto device = common_.open_device();
-    // A folder that cannot be written should not come to light only after the work.
+    std::optional<output::ResultsFolder> folder;
     if (folder_ && ranks::world().leads()) {
-      const profiles::StagedFile probe(*folder_ / "summary.json");
+      folder.emplace(*folder_, output_.writer("reference", problem.files));
+      folder->claim();
     }
 
     const reference::Estimate estimate =
@@ -74,22 +78,28 @@ class Reference : public Command {
                             command_line(), device->info().name});
     results.rating = rating;
     results.warnings = warnings_so_far();
-    if (folder_) {
-      output::write_results(*folder_, results, terminal_reporter());
-    }
-    if (common_.json) {
-      fmt::print("{}", output::summary_json(results));
+    if (folder) {
+      save_and_print(*folder, results, [&] { print(results); });
     } else {
-      print_estimate(results);
-      if (folder_) {
-        fmt::print("Results are in {}\n", folder_->string());
-      }
+      print(results);
+    }
+    if (folder && !common_.json) {
+      fmt::print("Results are in {}\n", folder->path().string());
     }
     return estimate.settled ? 0 : 1;
   }
 
  private:
+  void print(const output::Results& results) const {
+    if (common_.json) {
+      fmt::print("{}", output::summary_json(results));
+    } else {
+      print_estimate(results);
+    }
+  }
+
   ProblemOptions problem_;
+  OutputOptions output_;
   CommonOptions common_;
   RatingOptions rating_;
   std::optional<std::filesystem::path> folder_;

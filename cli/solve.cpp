@@ -9,15 +9,17 @@
 #include "cometune/ranks/launch.hpp"
 #include "cometune/solver/core/parts/division.hpp"
 #include "cometune/solver/core/workloads.hpp"
-#include "cometune/solver/output/results.hpp"
-#include "cometune/tuning/profiles/staged_file.hpp"
+#include "cometune/solver/output/results_folder.hpp"
+#include "cometune/solver/response/cache_space.hpp"
 #include "cometune/tuning/tune.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
 #include "launched.hpp"
+#include "output_options.hpp"
 #include "problem_options.hpp"
 #include "progress.hpp"
 #include "rating_options.hpp"
+#include "saving.hpp"
 #include "scheme_options.hpp"
 #include "search_options.hpp"
 #include "stopping_options.hpp"
@@ -25,7 +27,7 @@
 namespace cometune::cli {
 namespace {
 
-void print_answer(const output::Results& results, const std::filesystem::path& folder) {
+void print_answer(const output::Results& results) {
   const core::Solution& solution = *results.solution;
   fmt::print("{}", output::headline(results));
   fmt::print("  {} in {} precision: {} applications and {} of low order, on {}{}\n",
@@ -54,7 +56,6 @@ void print_answer(const output::Results& results, const std::filesystem::path& f
   fmt::print("  seconds: generate {:.2f}, load {:.2f}, solve {:.3f}\n",
              solution.library.generate_seconds, solution.library.load_seconds,
              solution.solve_seconds);
-  fmt::print("Results are in {}\n", folder.string());
 }
 
 std::string why_unconverged(const model::Problem& problem, const core::SolveSettings& settings,
@@ -103,6 +104,7 @@ class Solve : public Command {
   void declare(Arguments& arguments) override {
     problem_.declare(arguments);
     arguments.required("-o,--output", "DIR", folder_, "Folder for the results");
+    output_.declare(arguments);
     scheme_.declare(arguments);
     stopping_.declare(arguments);
     arguments.option("--target-sigma", "PCM", target_sigma_,
@@ -136,11 +138,12 @@ class Solve : public Command {
       ranks::join();
     }
     const model::Problem problem = problem_.read();
-    const core::SolveSettings settings = read_settings(problem);
+    const output::ResultsFolder folder(folder_, output_.writer("solve", problem.files));
+    const core::SolveSettings settings = read_settings(problem, folder);
+    const response::CacheSpace cache(settings.cache);
     const std::optional<output::Rating> rating = rating_.read(problem);
-    // A folder that cannot be written should not come to light only after the work.
     if (ranks::world().leads()) {
-      const profiles::StagedFile probe(folder_ / "summary.json");
+      folder.claim();
     }
 
     const auto overlap = overlap_ == "auto" ? std::nullopt : std::optional(overlap_ == "yes");
@@ -162,18 +165,24 @@ class Solve : public Command {
                             command_line(), settings.device->info().name});
     results.rating = rating;
     results.warnings = warnings_so_far();
-    output::write_results(folder_, results, settings.reporter);
-    std::error_code ignored;
-    remove(settings.checkpoints->file, ignored);
-    if (common_.json) {
-      fmt::print("{}", output::summary_json(results));
-    } else {
-      print_answer(results, folder_);
+    // The results may need the room, even if this solve has stored nothing.
+    cache.enforce_cap(settings.reporter);
+    save_and_print(folder, results, [&] { print(results); });
+    if (!common_.json) {
+      fmt::print("Results are in {}\n", folder_.string());
     }
     return solution.converged() ? 0 : 1;
   }
 
  private:
+  void print(const output::Results& results) const {
+    if (common_.json) {
+      fmt::print("{}", output::summary_json(results));
+    } else {
+      print_answer(results);
+    }
+  }
+
   /// Each rank tunes what it will run.
   void tune(const core::Part& part, const core::SolveSettings& settings) const {
     const double budget = budget_.value_or(30);
@@ -187,26 +196,29 @@ class Solve : public Command {
     }
   }
 
-  core::SolveSettings read_settings(const model::Problem& problem) const {
+  core::SolveSettings read_settings(const model::Problem& problem,
+                                    const output::ResultsFolder& folder) const {
     require_seconds("--checkpoint-every", checkpoint_seconds_);
     if (target_sigma_ && *target_sigma_ <= 0) {
       throw InputError("--target-sigma must be positive");
     }
     const core::Scheme scheme = scheme_.read();
-    return {.device = common_.open_device(),
-            .cache = common_.cache(),
-            .scheme = scheme,
-            .criteria = stopping_.criteria(scheme.numbers()),
-            .inner = stopping_.inner(scheme.method),
-            .adjoint = adjoint_,
-            .power_sigma = power_sigma_,
-            .target_sigma = target_sigma_ ? std::optional(1e-5 * *target_sigma_) : std::nullopt,
-            .start = start_ && ranks::world().leads() ? read_start(*start_, problem) : nullptr,
-            .checkpoints = core::Checkpoints{folder_ / "checkpoint.h5", checkpoint_seconds_},
-            .reporter = terminal_reporter()};
+    return {
+        .device = common_.open_device(),
+        .cache = common_.cache(),
+        .scheme = scheme,
+        .criteria = stopping_.criteria(scheme.numbers()),
+        .inner = stopping_.inner(scheme.method),
+        .adjoint = adjoint_,
+        .power_sigma = power_sigma_,
+        .target_sigma = target_sigma_ ? std::optional(1e-5 * *target_sigma_) : std::nullopt,
+        .start = start_ && ranks::world().leads() ? read_start(*start_, problem) : nullptr,
+        .checkpoints = core::Checkpoints{folder.checkpoint(), checkpoint_seconds_, folder.writer()},
+        .reporter = terminal_reporter()};
   }
 
   ProblemOptions problem_;
+  OutputOptions output_;
   CommonOptions common_;
   SchemeOptions scheme_;
   StoppingOptions stopping_;

@@ -22,7 +22,7 @@ from typing import Any
 
 import numpy as np
 
-from cometune.program import find_program
+from cometune.installation import find_program
 
 STRATEGIES = (
     "random_sample,genetic_algorithm,simulated_annealing,pso,diff_evo,greedy_ils,mls,bayes_opt"

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cometune.errors import InputError
-from cometune.files import PathLike, staged
+from cometune.files import Outputs, PathLike
 
 
 def literal(text: str) -> str:
@@ -19,9 +19,14 @@ def label_map(axes: Axes, title: str) -> None:
     axes.autoscale_view()
 
 
-def save(figure: Figure, file: PathLike) -> None:
+def picture_format(file: PathLike) -> str:
     kind = Path(file).suffix.lower().removeprefix(".")
     if kind not in ("png", "svg", "pdf"):
         raise InputError(f"cannot draw to {file}; name a .png, .svg or .pdf file")
-    with staged(file) as stage:
+    return kind
+
+
+def save(outputs: Outputs, figure: Figure, file: PathLike) -> None:
+    kind = picture_format(file)
+    with outputs.staged(file) as stage:
         figure.savefig(stage, format=kind, dpi=130)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cometune.errors import InputError
-from cometune.files import PathLike, staged
+from cometune.files import Outputs, PathLike
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -84,6 +84,7 @@ def write_library(
     groups: int,
     space: int = 0,
     angle: int = 0,
+    force: bool = False,
 ) -> None:
     """Writes a library that a problem file can name with `responses:`."""
     heights = {mesh.height > 0 for mesh in meshes}
@@ -94,7 +95,7 @@ def write_library(
     faces = sides + 2 * has_ends
     # The 1.10 layout has checksums on all of its own structures.
     with (
-        staged(file) as stage,
+        Outputs("write_library", force=force).staged(file) as stage,
         h5py.File(stage, "w", libver=("v110", "v110"), locking=False) as library,
     ):
         library.attrs.update(format=_fixed("cometune-library"), format_version=1)

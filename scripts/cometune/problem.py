@@ -13,7 +13,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cometune.files import PathLike, staged
+from cometune.files import Outputs, PathLike
 
 Shape = Literal["square", "hexagonal"]
 Fill = str | Mapping[str, Any]  # a name, or {"fill": name, "rotate": degrees}
@@ -80,8 +80,21 @@ class Problem:
     seed: int | None = None
     temperature: float | None = None
 
-    def write(self, file: PathLike) -> None:
-        """Writes JSON, which is also YAML. Paths become absolute."""
+    def as_text(self) -> str:
+        """The problem file, as JSON, which is also YAML. Paths become absolute."""
+        return json.dumps(self._document(), indent=1, ensure_ascii=False)
+
+    def write(self, file: PathLike, *, force: bool = False) -> None:
+        """Saves the problem file. Only `force` replaces one that was edited or written by hand."""
+        materials = self._document()["materials"]
+        if isinstance(materials, str):
+            inputs = [materials]
+        else:
+            inputs = [entry["library"] for entry in materials.values() if "library" in entry]
+        with Outputs("Problem.write", inputs, force).staged(file) as stage:
+            stage.write_text(self.as_text(), encoding="utf-8")
+
+    def _document(self) -> dict[str, Any]:
         document = {"version": 1, **_plain(self)}
         materials = document["materials"]
         if isinstance(materials, str):
@@ -90,8 +103,7 @@ class Problem:
             for material in materials.values():
                 if "library" in material:
                     material["library"] = str(Path(material["library"]).resolve())
-        with staged(file) as stage:
-            stage.write_text(json.dumps(document, indent=1, ensure_ascii=False), encoding="utf-8")
+        return document
 
 
 def _plain(part: Any) -> Any:

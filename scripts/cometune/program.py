@@ -2,46 +2,21 @@
 
 import json
 import os
-import shutil
 import subprocess
 import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from cometune.errors import CometuneError, InputError, NotConvergedError
 from cometune.files import PathLike
+from cometune.installation import find_program
 from cometune.problem import Problem
 from cometune.results import Results, load_results
 from cometune.timings import Benchmark, Profile, load_profile
 
 Target = PathLike | Problem
-
-
-def _own_program() -> str | None:
-    """The program that came with this package: from pip, in an installed tree or in a checkout."""
-    folder = Path(__file__).resolve().parents[1]
-    places = [
-        Path(file.locate())
-        for wheel in metadata.distributions(name="cometune", path=[str(folder)])
-        for file in wheel.files or []
-        if file.parts[-2:] == ("bin", "cometune")
-    ]
-    if folder.match("share/cometune/python"):
-        places.append(folder.parents[2] / "bin/cometune")
-    places.append(folder.parent / "build/bin/cometune")
-    return next((str(place.resolve()) for place in places if place.is_file()), None)
-
-
-def find_program() -> str:
-    """$COMETUNE_PROGRAM, else the program that came with this package, else the one on PATH."""
-    name = os.environ.get("COMETUNE_PROGRAM") or _own_program() or "cometune"
-    found = shutil.which(name)
-    if found is None:
-        raise CometuneError(f"cannot find the program '{name}'; set COMETUNE_PROGRAM to its path")
-    return found
 
 
 def _option_words(options: Mapping[str, Any]) -> list[str]:
@@ -72,7 +47,8 @@ def _run(
         for number, target in enumerate(targets):
             if isinstance(target, Problem):
                 file = Path(scratch, str(number), "problem.yaml")
-                target.write(file)
+                file.parent.mkdir()
+                file.write_text(target.as_text(), encoding="utf-8")
                 words.append(str(file))
             else:
                 words.append(os.fspath(target))

@@ -69,3 +69,9 @@ def open_json(file: PathLike, name: str, version: int) -> Iterator[dict[str, Any
         document = json.loads(Path(file).read_bytes())
         require_format(file, document, name, version)
         yield document
+
+
+def with_companions(path: PathLike) -> list[Path]:
+    """The files that stand for an input: itself, or those of a folder of results."""
+    names = ("results.h5", "summary.json", "pin_powers.csv", "restart.h5")
+    return [Path(path, name) for name in names] if Path(path).is_dir() else [Path(path)]

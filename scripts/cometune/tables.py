@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import chain
 
-from cometune.files import PathLike, staged
+from cometune.files import Outputs, PathLike
 
 # Spreadsheets end a cell at a comma, a semicolon or a tab, as their locale has it, and one that
 # expects another separator than ours also overlooks our quotes. So a formula could start after any.
@@ -21,7 +21,9 @@ def _cell(value: object) -> str:
     return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
 
 
-def write_rows(file: PathLike, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    with staged(file) as stage, stage.open("w", newline="", encoding="utf-8") as stream:
+def write_rows(
+    outputs: Outputs, file: PathLike, header: Iterable[str], rows: Iterable[Iterable[object]]
+) -> None:
+    with outputs.staged(file) as stage, stage.open("w", newline="", encoding="utf-8") as stream:
         for row in chain([header], rows):
             stream.write(",".join(map(_cell, row)) + "\n")

@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 
 #include <optional>
-
-#include "cometune/kernels/error.hpp"
+#include <stdexcept>
 
 namespace cometune::core {
 
@@ -18,9 +17,11 @@ void Checkpointer::keep_if_due(const std::function<Restart()>& make) {
   try {
     made = make();
     if (part_.team().leads()) {
-      write_restart(settings_.checkpoints->file, part_.problem(), *made);
+      profiles::Outputs outputs(settings_.checkpoints->writer);
+      write_restart(outputs.stage(settings_.checkpoints->file).path(), part_.problem(), *made);
+      outputs.commit();
     }
-  } catch (const Failure& error) {
+  } catch (const std::runtime_error& error) {
     // The other ranks would wait for ever for the share of one that could not make it.
     if (!made && !part_.is_whole()) {
       throw;

@@ -9,7 +9,6 @@
 #include "cometune/solver/response/basis.hpp"
 #include "cometune/solver/storage/hdf5.hpp"
 #include "cometune/tuning/profiles/digest.hpp"
-#include "cometune/tuning/profiles/staged_file.hpp"
 
 namespace cometune::core {
 namespace {
@@ -61,10 +60,8 @@ std::string digest_of(const model::Problem& problem) {
 
 void write_restart(const std::filesystem::path& path, const model::Problem& problem,
                    const Restart& restart) {
-  profiles::StagedFile staged(path);
-  write_content(storage::Hdf5Group::create_format(staged.path(), format_name, format_version),
-                problem, restart);
-  staged.commit();
+  write_content(storage::Hdf5Group::create_format(path, format_name, format_version), problem,
+                restart);
 }
 
 Restart read_restart(const std::filesystem::path& path, const model::Problem& problem) {

@@ -28,7 +28,7 @@ struct Restart {
 /// Hash of all that a problem's answer depends on.
 std::string digest_of(const model::Problem& problem);
 
-/// See docs/results-format.md.
+/// Writes in place, so `path` is that of a staged file. See docs/results-format.md.
 void write_restart(const std::filesystem::path& path, const model::Problem& problem,
                    const Restart& restart);
 

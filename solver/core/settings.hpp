@@ -10,6 +10,7 @@
 #include "cometune/solver/core/restart.hpp"
 #include "cometune/solver/model/problem.hpp"
 #include "cometune/solver/response/reporter.hpp"
+#include "cometune/tuning/profiles/outputs.hpp"
 
 namespace cometune::core {
 
@@ -41,6 +42,7 @@ struct Scheme {
 struct Checkpoints {
   std::filesystem::path file;
   double seconds = 30;
+  profiles::Writer writer;
 };
 
 struct SolveSettings {

@@ -139,6 +139,9 @@ bool names_a_library(const Entry& entry) {
 Materials::Materials(const Entry& problem, const PowerRule& rule) {
   const Entry& given = problem.at("materials");
   const std::optional<double> temperature = read_temperature(problem, std::nullopt);
+  if (given.kind == Entry::Kind::text) {
+    files_.push_back(given.named_file());
+  }
   if (names_a_library(given)) {
     const std::filesystem::path file = given.named_file();
     const Reading reading{.tallied = Tallied::perhaps, .rule = rule, .source = given};
@@ -158,6 +161,9 @@ Materials::Materials(const Entry& problem, const PowerRule& rule) {
                  : read_material(entry, rule);
     };
     at(entry.key(), entry);
+    if (from_library && std::ranges::count(files_, entry.at("library").named_file()) == 0) {
+      files_.push_back(entry.at("library").named_file());
+    }
   }
   if (temperature && !any_library) {
     problem.at("temperature")

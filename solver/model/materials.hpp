@@ -32,10 +32,13 @@ class Materials {
   /// Only what is asked for is read from an OpenMC library. `user` is the entry that asks.
   const NamedMaterial& at(const std::string& name, const Entry& user);
   int groups() const { return groups_; }
+  /// The table's file and the libraries.
+  const std::vector<std::filesystem::path>& files() const { return files_; }
 
  private:
   std::map<std::string, std::function<NamedMaterial()>> readers_;
   std::map<std::string, NamedMaterial> materials_;
+  std::vector<std::filesystem::path> files_;
   std::int64_t bytes_ = 0;
   int groups_ = 0;
 };

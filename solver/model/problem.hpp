@@ -102,7 +102,8 @@ struct Problem {
   std::int64_t histories = 0;  ///< source neutrons per distinct mesh
   std::uint64_t seed = 1;
   std::optional<ReferenceValue> reference;
-  std::vector<std::string> warnings;  ///< for the user, each with its file and line
+  std::vector<std::string> warnings;         ///< for the user, each with its file and line
+  std::vector<std::filesystem::path> files;  ///< the problem file, and all that it names
 
   /// If so, all its types do, and there is no geometry for neutrons to be followed in.
   bool has_outside_responses() const { return types.front().outside.has_value(); }

@@ -79,6 +79,7 @@ void read_own_meshes(const Entry& top, Problem& problem) {
       lacks_fission = fuel->name;
     }
     Materials materials(top, rule);
+    problem.files = materials.files();
     Universes universes(top.find("universes"), materials);
     MeshTypes types(universes);
     problem.meshes.clear();
@@ -107,6 +108,7 @@ void read_meshes(const Entry& top, Problem& problem) {
     }
   }
   OutsideMeshes meshes(*responses);
+  problem.files = {responses->named_file()};
   read_core(top.at("core"), meshes, problem);
 }
 
@@ -131,6 +133,7 @@ Problem read_problem(const std::filesystem::path& file, Tracking tracking) {
   }
 
   read_meshes(top, problem);
+  problem.files.insert(problem.files.begin(), file);
   problem.groups = problem.types.front().groups();
   if (std::ranges::none_of(problem.types, &MeshType::fissions)) {
     top.at("core").fail(

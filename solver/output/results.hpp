@@ -8,7 +8,6 @@
 #include "cometune/solver/core/solution.hpp"
 #include "cometune/solver/output/powers.hpp"
 #include "cometune/solver/reference/estimate.hpp"
-#include "cometune/solver/response/reporter.hpp"
 
 namespace cometune::output {
 
@@ -60,11 +59,5 @@ std::string headline(const Results& results);
 std::string summary_json(const Results& results);
 
 void write_results_h5(const std::filesystem::path& path, const Results& results);
-
-/// Writes results.h5, summary.json, pin_powers.csv and, after a solve, restart.h5. Earlier files
-/// stay until all the new ones are whole. Converged results are set aside before unconverged ones
-/// take their place.
-void write_results(const std::filesystem::path& folder, const Results& results,
-                   const response::Reporter& reporter);
 
 }  // namespace cometune::output

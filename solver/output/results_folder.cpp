@@ -1,14 +1,42 @@
+#include "cometune/solver/output/results_folder.hpp"
+
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
+#include <utility>
+
 #include "cometune/kernels/error.hpp"
-#include "cometune/solver/output/results.hpp"
+#include "cometune/solver/output/unrecorded_results.hpp"
 #include "cometune/solver/storage/hdf5.hpp"
-#include "cometune/tuning/profiles/staged_file.hpp"
+#include "cometune/tuning/profiles/output_record.hpp"
 
 namespace cometune::output {
 namespace {
 
-bool holds_converged_results(const std::filesystem::path& folder) {
+namespace fs = std::filesystem;
+
+/// results.h5 comes last, since it may be what vouches for the others.
+profiles::Paths result_files(const fs::path& folder) {
+  return {folder / "restart.h5", folder / "pin_powers.csv", folder / "summary.json",
+          folder / "results.h5"};
+}
+
+/// What `view` writes unless it is given a name. A page that the user has named is meant to stay.
+profiles::Paths view_files(const fs::path& folder) {
+  return {folder / "view.html",     folder / "view.png",        folder / "view-meshes.csv",
+          folder / "view-pins.csv", folder / "view-meshes.vtu", folder / "view-pins.vtu"};
+}
+
+profiles::Paths those_present(profiles::Paths files) {
+  std::erase_if(files, [](const fs::path& file) {
+    std::error_code absent;
+    return !exists(file, absent);
+  });
+  return files;
+}
+
+bool holds_converged_results(const fs::path& folder) {
   try {
     return storage::Hdf5Group::open_file(folder / "results.h5").integer("converged") != 0;
   } catch (const Failure&) {
@@ -16,41 +44,120 @@ bool holds_converged_results(const std::filesystem::path& folder) {
   }
 }
 
-void copy_results(const std::filesystem::path& from, const std::filesystem::path& to) {
-  for (const char* name : {"results.h5", "pin_powers.csv", "summary.json", "restart.h5"}) {
-    if (exists(from / name)) {
-      profiles::StagedFile copy(to / name);
-      copy_file(from / name, copy.path(), std::filesystem::copy_options::overwrite_existing);
-      copy.commit();
-    }
+}  // namespace
+
+ResultsFolder::ResultsFolder(fs::path folder, profiles::Writer writer)
+    : folder_(std::move(folder)), aside_(folder_ / "last-converged"), writer_(std::move(writer)) {
+  writer_.recognizes = std::bind_front(is_unrecorded_result, writer_.command);
+}
+
+void ResultsFolder::claim() const {
+  const profiles::Outputs outputs(writer_);
+  if (holds_converged_results(folder_)) {
+    outputs.check(result_files(aside_));
+  }
+  profiles::Paths files = result_files(folder_);
+  if (is_solve()) {
+    files.push_back(checkpoint());
+  } else {
+    std::erase(files, folder_ / "restart.h5");
+  }
+  outputs.claim(files);
+}
+
+void ResultsFolder::write(const Results& results, const response::Reporter& reporter) const {
+  const bool had_results = exists(folder_ / "results.h5");
+  const bool had_record = profiles::read_record(folder_ / "results.h5").has_value();
+  if (!results.converged && holds_converged_results(folder_)) {
+    set_aside();
+    reporter.say(fmt::format("The earlier results are kept in {}", aside_.string()));
+  }
+  replace(results);
+
+  if (is_solve()) {
+    profiles::Outputs(writer_).remove(checkpoint());
+  } else if (had_results) {
+    outputs_of("solve").remove_if_stale(folder_ / "restart.h5");
+  }
+  if (results.converged) {
+    remove_set_aside();
+  }
+  remove_views(folder_);
+  if (had_results && !had_record) {
+    move_unrecorded_views(reporter);
   }
 }
 
-}  // namespace
+profiles::Outputs ResultsFolder::outputs_of(const std::string& command) const {
+  return profiles::Outputs({.command = command,
+                            .inputs = writer_.inputs,
+                            .recognizes = std::bind_front(is_unrecorded_result, command)});
+}
 
-void write_results(const std::filesystem::path& folder, const Results& results,
-                   const response::Reporter& reporter) {
-  if (!results.converged && holds_converged_results(folder)) {
-    const std::filesystem::path aside = folder / "last-converged";
-    copy_results(folder, aside);
-    reporter.say(fmt::format("The earlier results are kept in {}", aside.string()));
-  }
-  profiles::StagedFile everything(folder / "results.h5");
-  profiles::StagedFile pins(folder / "pin_powers.csv");
-  profiles::StagedFile summary(folder / "summary.json");
-  write_results_h5(everything.path(), results);
-  pins.write(pin_powers_csv(results.powers, results.converged));
-  summary.write(summary_json(results));
-  // All that is slow or can fail comes before the first renaming.
-  everything.flush();
-  pins.flush();
-  summary.flush();
+void ResultsFolder::replace(const Results& results) const {
+  profiles::Outputs outputs(writer_);
+  write_results_h5(outputs.stage(folder_ / "results.h5").path(), results);
+  outputs.stage(folder_ / "pin_powers.csv")
+      .write(pin_powers_csv(results.powers, results.converged));
+  outputs.stage(folder_ / "summary.json").write(summary_json(results));
   if (results.solution != nullptr) {
-    core::write_restart(folder / "restart.h5", results.problem, results.solution->restart);
+    core::write_restart(outputs.stage(folder_ / "restart.h5").path(), results.problem,
+                        results.solution->restart);
   }
-  everything.commit();
-  pins.commit();
-  summary.commit();
+  outputs.commit();
+}
+
+void ResultsFolder::set_aside() const {
+  profiles::Outputs outputs(writer_);
+  for (const fs::path& file : result_files(folder_)) {
+    const fs::path copy = aside_ / file.filename();
+    if (exists(file)) {
+      copy_file(file, outputs.stage(copy).path(), fs::copy_options::overwrite_existing);
+    } else {
+      outputs.remove(copy);
+    }
+  }
+  outputs.commit();
+  remove_views(aside_);
+}
+
+void ResultsFolder::remove_set_aside() const {
+  const profiles::Paths files = those_present(result_files(aside_));
+  const std::vector<std::string> commands =
+      writer_.force ? std::vector<std::string>{"solve", "reference"} : std::vector{writer_.command};
+  for (const std::string& command : commands) {
+    const profiles::Outputs outputs = outputs_of(command);
+    // If the user has worked on one of them, they stay together.
+    const auto is_own = [&](const fs::path& file) { return outputs.owns(file); };
+    if (files.empty() || !std::ranges::all_of(files, is_own)) {
+      continue;
+    }
+    for (const fs::path& file : files) {
+      outputs.remove(file);
+    }
+    remove_views(aside_);
+    std::error_code not_empty;
+    remove(aside_, not_empty);
+  }
+}
+
+void ResultsFolder::remove_views(const fs::path& folder) const {
+  const profiles::Outputs views = outputs_of("view");
+  for (const fs::path& file : view_files(folder)) {
+    views.remove_if_stale(file);
+  }
+}
+
+/// Nothing shows that they are unedited, so they are not removed.
+void ResultsFolder::move_unrecorded_views(const response::Reporter& reporter) const {
+  for (const fs::path& file : those_present(view_files(folder_))) {
+    const fs::path moved = folder_ / "earlier-views" / file.filename();
+    if (!profiles::read_record(file) && !exists(moved)) {
+      create_directories(moved.parent_path());
+      rename(file, moved);
+      reporter.say(fmt::format("The view of the earlier results is kept as {}", moved.string()));
+    }
+  }
 }
 
 }  // namespace cometune::output

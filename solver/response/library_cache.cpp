@@ -63,6 +63,7 @@ LibraryCache::LibraryCache(const model::Problem& problem, const std::filesystem:
     : problem_(problem),
       basis_(problem),
       folder_(cache / "responses"),
+      space_(cache),
       device_(device),
       reporter_(std::move(reporter)),
       library_(problem.types.size()),
@@ -130,6 +131,7 @@ void LibraryCache::cover(double k, double doubt) {
       fmt::format("Generating responses for {} of {} distinct meshes, {:.3g} histories in all, for "
                   "k near {:.3f}",
                   missing.size(), library_.size(), static_cast<double>(total), k));
+  space_.enforce_cap(reporter_);
   const Progress progress = reporter_.start("Responses");
   double done = 0;
   for (int index = 0; index < missing.size(); ++index) {
@@ -183,11 +185,15 @@ bool LibraryCache::take(int type, std::int64_t histories, int k_step, double k, 
       library_[type] = std::move(response);
       files_[type] = path;
       held_[type] = histories;
+      mark_used(path);
       return true;
     }
   } catch (const Failure& error) {
-    reporter_.warn(fmt::format("passing over the stored response of mesh '{}': {}",
-                               problem_.types[type].name, error.what()));
+    // Otherwise another job has just evicted it.
+    if (std::error_code unreadable; exists(path, unreadable)) {
+      reporter_.warn(fmt::format("passing over the stored response of mesh '{}': {}",
+                                 problem_.types[type].name, error.what()));
+    }
   }
   return false;
 }
@@ -253,7 +259,9 @@ void LibraryCache::generate(int type, const Recipe& recipe, const Progress& prog
   try {
     write_response(path, label_of(type), library_[type]);
     files_[type] = path;
+    mark_used(path);
     saved.discard();
+    space_.enforce_cap(reporter_);
   } catch (const Failure& error) {
     if (must_store_) {
       throw;

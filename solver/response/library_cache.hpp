@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "cometune/solver/response/cache_space.hpp"
 #include "cometune/solver/response/generate.hpp"
 #include "cometune/solver/response/response_file.hpp"
 
@@ -61,6 +62,7 @@ class LibraryCache {
   const model::Problem& problem_;
   Basis basis_;
   std::filesystem::path folder_;
+  CacheSpace space_;
   kernels::Device& device_;
   Reporter reporter_;
   SamplerMaker elsewhere_;

@@ -174,6 +174,16 @@ std::vector<std::string> Hdf5Group::members() const {
   return names;
 }
 
+std::vector<std::string> Hdf5Group::attributes() const {
+  std::vector<std::string> names;
+  const auto collect = [](hid_t, const char* name, const H5A_info_t*, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return herr_t{0};
+  };
+  checked(H5Aiterate2(*handle_, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names), ".");
+  return names;
+}
+
 bool Hdf5Group::has_attribute(const std::string& name) const {
   return H5Aexists(*handle_, name.c_str()) > 0;
 }

@@ -33,6 +33,7 @@ class Hdf5Group {
   bool has(const std::string& name) const;
   std::vector<std::string> members() const;
 
+  std::vector<std::string> attributes() const;
   bool has_attribute(const std::string& name) const;
   void set_text(const std::string& name, std::string_view value) const;
   void set_number(const std::string& name, double value) const;

@@ -102,6 +102,6 @@ def test_a_file_of_materials_may_keep_its_heading(cometune, datasets):
     table = (datasets / "c5g7-materials.yaml").read_text()
     (cometune.folder / "c5g7-materials.yaml").write_text("materials:\n" + indent(table, "  "))
     shutil.copy(datasets / "c5g7-2d.yaml", cometune.folder)
-    assert cometune.json("check", "c5g7-2d.yaml") == cometune.json(
-        "check", datasets / "c5g7-2d.yaml"
-    )
+    files = {"files": ["c5g7-2d.yaml", "c5g7-materials.yaml"]}
+    shipped = cometune.json("check", datasets / "c5g7-2d.yaml")
+    assert cometune.json("check", "c5g7-2d.yaml") == shipped | files

@@ -31,7 +31,7 @@ def test_examples_share_a_folder(cometune, datasets):
 @pytest.mark.parametrize("name", ["c5g7-2d.yaml", "c5g7-materials.yaml"])
 def test_the_users_file_is_never_replaced(cometune, name):
     (cometune.folder / name).write_text("mine")
-    assert f"{name} differs" in cometune("example", "c5g7-2d", status=2).stderr
+    assert f"{name} is not known" in cometune("example", "c5g7-2d", status=2).stderr
     assert "is a file" in cometune("example", "c5g7-2d", "-o", name, status=2).stderr
     assert names_in(cometune.folder) == [name]
     assert (cometune.folder / name).read_text() == "mine"

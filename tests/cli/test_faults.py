@@ -28,7 +28,9 @@ def core(cometune):
 
 
 def contents(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir()}
+    """Without the records of what was written."""
+    files = (file for file in folder.iterdir() if file.suffix != ".cometune")
+    return {file.name: file.read_bytes() for file in files}
 
 
 def read_whole(file):
@@ -122,8 +124,8 @@ def with_room(cometune, size, *words):
         stderr=subprocess.PIPE,
         text=True,
     )
-    _, errors = process.communicate()
-    return process.returncode, errors
+    output, errors = process.communicate()
+    return process.returncode, output, errors
 
 
 @pytest.mark.parametrize("size", [0, 12_000])
@@ -132,18 +134,30 @@ def test_a_full_disk_is_named_and_spares_earlier_results(cometune, core, size):
     results = contents(cometune.folder / "out")
     library = set(cometune.cache.rglob("*.*"))
     for command in (["solve", "-o", "out"], ["generate"]):
-        status, errors = with_room(cometune, size, *command, *core, "--seed", "2")
+        status, _, errors = with_room(cometune, size, *command, *core, "--seed", "2")
         assert status == 1
         assert errors.endswith("File too large\n")
     assert contents(cometune.folder / "out") == results
     assert set(cometune.cache.rglob("*.*")) == library
 
 
+@pytest.mark.parametrize("command", ["solve", "reference"])
+def test_the_answer_is_printed_though_nothing_can_be_saved(cometune, core, command):
+    k = cometune.json(command, *core, "-o", "roomy", "--cache", "roomy")["k"]
+    status, output, errors = with_room(cometune, 0, command, *core, "-o", "out")
+    assert status == 1
+    assert f"k = {k:.6f}" in output
+    assert "Results are in" not in output
+    _, output, errors = with_room(cometune, 0, command, *core, "-o", "out", "--json")
+    assert json.loads(output)["k"] == pytest.approx(k, abs=1e-9)
+    assert f"cometune: k = {k:.6f}" in errors
+
+
 def test_a_full_disk_spares_an_earlier_page(cometune, core):
     cometune("solve", *core, "-o", "out")
     (cometune.folder / "out/view.html").write_text("earlier")
     results = contents(cometune.folder / "out")
-    status, errors = with_room(cometune, 1_000_000, "view", "out")
+    status, _, errors = with_room(cometune, 1_000_000, "view", "out", "--force")
     assert status == 1
     assert errors.endswith("cometune: cannot write out/view.html: File too large\n")
     assert contents(cometune.folder / "out") == results
@@ -151,7 +165,7 @@ def test_a_full_disk_spares_an_earlier_page(cometune, core):
 
 def test_a_tune_goes_on_after_a_full_disk(cometune, core):
     words = ["tune", "tiny", "--device", "cpu", "--budget", "0.3"]
-    status, errors = with_room(cometune, 100, *words)
+    status, _, errors = with_room(cometune, 100, *words)
     assert status == 1
     assert errors.endswith("No space left on device\n")
     assert cometune.json(*words)["evaluations"] > 0

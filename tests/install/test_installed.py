@@ -90,7 +90,7 @@ def test_seeks_no_library_in_the_current_folder(prefix):
 
 
 def test_each_python_package_finds_its_own_program(tree, environment, monkeypatch):
-    ask = "from cometune.program import find_program; print(find_program(), end='')"
+    ask = "from cometune.installation import find_program; print(find_program(), end='')"
     assert run(environment / "bin/python", "-c", ask) == str(environment / "bin/cometune")
     monkeypatch.setenv("PYTHONPATH", str(tree / "share/cometune/python"))
     assert run(sys.executable, "-c", ask) == str(tree / "bin/cometune")

@@ -5,7 +5,7 @@ import pytest
 from small_cores import small_core
 
 import cometune
-from cometune.program import find_program
+from cometune.installation import find_program
 
 
 @pytest.fixture(scope="session")

@@ -120,7 +120,7 @@ def test_the_command(solved, run, tmp_path):
         100 * abs(powers[0] / powers[1] - 1).mean()
     )
     assert (
-        sorted(file.name for file in tmp_path.iterdir())
+        sorted(file.name for file in tmp_path.glob("[!.]*"))
         == report["files"]
         == ["diff.html", "diff.png"]
     )

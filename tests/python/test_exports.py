@@ -83,7 +83,7 @@ def test_view_will_not_overwrite_results(solved, run):
 def test_diff_will_not_overwrite_the_table_it_read(solved, run, tmp_path):
     table = Path(shutil.copy(solved("square") / "pin_powers.csv", tmp_path / "diff-pins.csv"))
     before = table.read_bytes()
-    assert "would write over" in run("diff", solved("square"), table, "--csv", status=2)
+    assert "an input" in run("diff", solved("square"), table, "--csv", status=2)
     assert table.read_bytes() == before
 
 

@@ -36,29 +36,46 @@ void remove_abandoned(const std::filesystem::path& folder) {
 
 }  // namespace
 
+std::filesystem::path follow_links(std::filesystem::path path) {
+  constexpr int most_links = 40;  // as in Linux
+  std::error_code absent;
+  for (int link = 0; link < most_links && is_symlink(path, absent); ++link) {
+    path = path.parent_path() / read_symlink(path);
+  }
+  return path;
+}
+
+void require_plain_destination(const std::filesystem::path& path) {
+  // Renaming would put a file in place of a device such as /dev/null.
+  std::error_code absent;
+  if (is_other(status(path, absent))) {
+    throw InputError(path.string() + " is a device or a pipe; give the name of a file");
+  }
+  if (is_directory(path, absent)) {
+    throw InputError(path.string() + " is a folder; move it, or write somewhere else");
+  }
+}
+
 StagedFile::StagedFile(std::filesystem::path destination) : destination_(std::move(destination)) {
-  // Renaming would put a file in place of a device such as /dev/null, or of a link.
-  std::error_code error;
-  if (is_other(status(destination_, error))) {
-    throw InputError(destination_.string() + " is a device or a pipe; give the name of a file");
-  }
-  if (is_directory(destination_, error)) {
-    throw InputError(destination_.string() + " is a folder; move it, or write somewhere else");
-  }
-  if (is_symlink(destination_, error) && exists(destination_, error)) {
-    destination_ = canonical(destination_);
-  }
+  require_plain_destination(destination_);
+  destination_ = follow_links(destination_);
   const std::filesystem::path folder = std::filesystem::absolute(destination_).parent_path();
-  std::filesystem::create_directories(folder, error);
-  if (error) {
-    cannot_write(destination_, error.message());
-  }
   remove_abandoned(folder);
   // Process numbers repeat between the machines that share a cache, so the name is random.
   std::random_device random;
   temporary_ = folder / fmt::format(".{}.{:08x}{:08x}.partial", destination_.filename().string(),
                                     random(), random());
-  write({});
+  // A job that evicts responses removes their folders, and may do so while this one is empty.
+  constexpr int attempts = 3;
+  std::error_code error;
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    std::filesystem::create_directories(folder, error);
+    if (!error && std::ofstream(temporary_)) {
+      return;
+    }
+    error = error ? error : std::error_code(errno, std::generic_category());
+  }
+  cannot_write(destination_, error.message());
 }
 
 StagedFile::~StagedFile() {

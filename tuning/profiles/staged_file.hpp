@@ -34,7 +34,13 @@ class StagedFile {
   std::filesystem::path temporary_;
 };
 
-/// Replaces a file's content in one step.
+/// Where a write to this path ends up, whether or not there is a file yet.
+std::filesystem::path follow_links(std::filesystem::path path);
+
+/// Throws InputError for a folder, a device or a pipe.
+void require_plain_destination(const std::filesystem::path& path);
+
+/// Replaces a file's content in one step. It is for the cache; a user's files go through Outputs.
 void write_atomically(const std::filesystem::path& path, std::string_view content);
 
 }  // namespace cometune::profiles

@@ -4,7 +4,7 @@ import json
 import sys
 from dataclasses import asdict
 
-from cometune.arguments import command_parser
+from cometune.arguments import add_force, command_parser
 from cometune.openmc import convert
 
 
@@ -25,6 +25,7 @@ def main(words: list[str]) -> None:
         type=float,
         help="cut layers into meshes at most this tall (default: the pitch, but at least 10)",
     )
+    add_force(parser)
     add("--json", action="store_true", help="print one JSON object")
     options = parser.parse_args(words)
     done = convert(
@@ -33,6 +34,7 @@ def main(words: list[str]) -> None:
         library=options.library,
         pitch=options.pitch,
         mesh_height=options.mesh_height,
+        force=options.force,
     )
     for warning in done.warnings:
         print(f"warning: {warning}", file=sys.stderr)

@@ -1,4 +1,7 @@
-"""The picture of `cometune check --plot`. The model comes as JSON on standard input."""
+"""The picture of `cometune check --plot`.
+
+The words are its file and then the problem's. The model comes as JSON on standard input.
+"""
 
 import json
 import math
@@ -12,7 +15,8 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from cometune.figures import label_map, literal, save
+from cometune.figures import label_map, literal, picture_format, save
+from cometune.files import Outputs
 from cometune.shapes import Floats, corners
 
 COLUMNS = 3
@@ -68,7 +72,12 @@ def draw_mesh(axes: Axes, model: dict[str, Any], kind: int, colours: dict[str, F
 
 
 def main(words: list[str]) -> None:
+    file, *inputs = words
     model = json.load(sys.stdin.buffer)
+    picture_format(file)
+    outputs = Outputs("check", inputs, model["force"])
+    outputs.claim([file])
+
     layers = different_layers(np.array(model["places"]))[:MOST_LAYERS]
     kinds = range(len(model["scans"]))
     names = sorted({name for kind in kinds for name in model["types"][kind]["materials"]})
@@ -90,4 +99,4 @@ def main(words: list[str]) -> None:
         ncols=min(len(names), 5),
         title="Materials in the meshes",
     )
-    save(figure, words[0])
+    save(outputs, figure, file)

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from cometune.arguments import command_parser
+from cometune.arguments import add_force, command_parser
 from cometune.report import write_report
 
 
@@ -15,9 +15,11 @@ def main(words: list[str]) -> None:
     )
     parser.add_argument("results", nargs="+", type=Path, metavar="RESULTS", help="from bench -o")
     parser.add_argument("-o", "--output", type=Path, default=Path("report"), metavar="DIR")
+    add_force(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     options = parser.parse_args(words)
-    page, table, *pictures = map(str, write_report(options.results, options.output))
+    files = write_report(options.results, options.output, force=options.force)
+    page, table, *pictures = map(str, files)
     print(
         json.dumps({"page": page, "table": table, "pictures": pictures}) if options.json else page
     )

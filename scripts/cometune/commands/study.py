@@ -3,15 +3,19 @@
 import argparse
 import json
 import sys
+import warnings
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cometune.arguments import command_parser
+from cometune.arguments import add_force, command_parser
 from cometune.errors import InputError
+from cometune.files import Outputs
+from cometune.program import check
 from cometune.results import load_results
+from cometune.stored import with_companions
 from cometune.study import (
     Case,
     Scale,
@@ -22,6 +26,7 @@ from cometune.study import (
     write_scaling,
     write_study,
 )
+from cometune.study.output import study_files
 
 SOLVE_OPTIONS = ("histories", "seed", "device", "cache")
 SCALING_OPTIONS = (
@@ -52,6 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     shared = argparse.ArgumentParser(add_help=False)
     shared.add_argument("problem", metavar="PROBLEM")
     shared.add_argument("-o", "--output", type=Path, default=Path("study"), metavar="DIR")
+    add_force(shared)
     shared.add_argument("--json", action="store_true", help="print one JSON object")
     for name in SOLVE_OPTIONS:
         shared.add_argument(f"--{name}", help="as for solve")
@@ -135,20 +141,31 @@ def _run(options: argparse.Namespace) -> Study:
     return run(options.problem, listener=partial(_announce, setting_name), **chosen)
 
 
-def main(words: list[str]) -> None:
-    options = _parser().parse_args(words)
+def _claim(options: argparse.Namespace) -> None:
     if options.output.is_file():
         raise InputError(f"{options.output} is a file; name a folder with -o")
+    with warnings.catch_warnings(action="ignore"):  # the solves repeat them
+        inputs = check(options.problem)["files"]
+    if options.kind == "order" and options.against:
+        inputs += with_companions(options.against)
+    Outputs("study", inputs, options.force).claim(study_files(options.kind, options.output))
+
+
+def main(words: list[str]) -> None:
+    options = _parser().parse_args(words)
+    if options.kind == "scaling" and options.launcher and options.threads and not options.ranks:
+        raise InputError("--launcher has no effect without --ranks; leave it out")
+    _claim(options)
     if options.kind == "scaling":
-        if options.launcher and options.threads and not options.ranks:
-            raise InputError("--launcher has no effect without --ranks; leave it out")
         given = {name: getattr(options, name) for name in SOLVE_OPTIONS + SCALING_OPTIONS}
         chosen = {name: value for name, value in given.items() if value is not None}
         scaling = study_scaling(options.problem, listener=_announce_scale, **chosen)
-        report, files = asdict(scaling), write_scaling(scaling, options.output)
+        report = asdict(scaling)
+        files = write_scaling(scaling, options.output, force=options.force)
     else:
         study = _run(options)
-        report, files = asdict(study), write_study(study, options.output)
+        report = asdict(study)
+        files = write_study(study, options.output, force=options.force)
     table, picture = map(str, files)
     report |= {"table": table, "picture": picture}
     print(json.dumps(report) if options.json else f"{table}\n{picture}")

@@ -24,4 +24,4 @@ def main(words: list[str]) -> None:
         "converged": results.converged,
         "warnings": results.warnings,
     }
-    write_outputs(scene_of(results), options, folder / "view.html", report)
+    write_outputs(scene_of(results), options, folder / "view.html", report, [options.results])

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from cometune.errors import InputError
-from cometune.files import PathLike, staged
+from cometune.files import Outputs, PathLike
 from cometune.openmc.core import find_core
 from cometune.openmc.geometry import read_geometry
 from cometune.openmc.inputs import Inputs, read_inputs
@@ -64,15 +64,16 @@ def _path_from(problem: Path, library: Path) -> str:
     return str(library) if far or problem.is_symlink() else relative
 
 
-def _write_checked(text: str, output: Path) -> dict[str, Any]:
+def _write_checked(outputs: Outputs, text: str, output: Path) -> dict[str, Any]:
     """The program looks for holes, overlaps and bad data before the file replaces another."""
-    with staged(output) as stage, warnings.catch_warnings(action="ignore"):
+    with outputs.staged(output) as stage, warnings.catch_warnings(action="ignore"):
         stage.write_text(text, encoding="utf-8")
         try:
             size = check(stage.absolute())
         except InputError as error:
             cause = re.sub(rf"{re.escape(str(stage.absolute()))}(:\d+)*: ", "", str(error))
             raise InputError(f"the model cannot be converted: {cause}") from error
+        size["files"][0] = str(output)
         size["warnings"] = [
             warning.replace(str(stage.absolute()), str(output)) for warning in size["warnings"]
         ]
@@ -86,6 +87,7 @@ def convert(
     library: PathLike | None = None,
     pitch: float | None = None,
     mesh_height: float | None = None,
+    force: bool = False,
 ) -> Conversion:
     """Writes the problem file `output`. The keywords are the options of `cometune convert`."""
     output = Path(output)
@@ -97,6 +99,8 @@ def convert(
     inputs = read_inputs(Path(model))
     notes = _check_settings(inputs)
     file = _find_library(inputs, library)
+    outputs = Outputs("convert", [file, inputs.file, *inputs.file.parent.glob("*.xml")], force)
+    outputs.claim([output])
     try:
         core = find_core(read_geometry(inputs.geometry), pitch, mesh_height)
     except RecursionError as error:
@@ -120,7 +124,7 @@ def convert(
             "MGXSLibrary.export_to_hdf5"
         ) from error
 
-    size = _write_checked(text, output)
+    size = _write_checked(outputs, text, output)
     notes += core.warnings + list(dict.fromkeys(materials.warnings)) + size.pop("warnings")
     origin = (core.frame.origin.real, core.frame.origin.imag, core.z)
     return Conversion(str(output), origin, core.frame.degrees, size, notes)

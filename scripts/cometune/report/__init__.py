@@ -1,11 +1,12 @@
 """The throughput report: one self-contained page, its pictures, and a table of all rows."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from cometune.errors import InputError
 from cometune.figures import save
-from cometune.files import PathLike, staged
+from cometune.files import Outputs, PathLike
 from cometune.report import knobs, standings
 from cometune.report.page import Section, render_page
 from cometune.report.runs import Run, read_run
@@ -31,28 +32,41 @@ CHARTS = (
 )
 
 
-def write_report(results: Sequence[PathLike], folder: PathLike) -> list[Path]:
+def write_report(
+    results: Sequence[PathLike], folder: PathLike, *, force: bool = False
+) -> list[Path]:
     """Returns the paths of the page, the table and then the pictures."""
     runs = [read_run(Path(file)) for file in results]
     output = Path(folder)
     if output.is_file():
         raise InputError(f"{output} is a file; name a folder for the report")
+    outputs = Outputs("report", results, force)
+    earlier = _pictures_in(output)
+    outputs.claim([output / "report.html", output / "results.csv", *earlier])
     try:
-        return _write(runs, output)
+        files = _write(outputs, runs, output)
     except KeyError as error:
         raise InputError(f"the results are damaged: {error} is missing") from error
+    outputs.remove([picture for picture in earlier if picture not in files])
+    return files
 
 
-def _write(runs: list[Run], output: Path) -> list[Path]:
+def _pictures_in(folder: Path) -> list[Path]:
+    charts = "|".join(name for name, *_ in CHARTS)
+    pictures = folder.glob("*.png")
+    return sorted(file for file in pictures if re.fullmatch(rf"({charts})-[1-9]\d*", file.stem))
+
+
+def _write(outputs: Outputs, runs: list[Run], output: Path) -> list[Path]:
     sections = []
     for name, title, draw, command in CHARTS:
         section = Section(title, command)
         for figure in (figure for run in runs for figure in draw(run)):
             section.pictures.append(output / f"{name}-{len(section.pictures) + 1}.png")
-            save(figure, section.pictures[-1])
+            save(outputs, figure, section.pictures[-1])
         sections.append(section)
-    write_table(runs, output / "results.csv")
-    with staged(output / "report.html") as stage:
+    write_table(outputs, runs, output / "results.csv")
+    with outputs.staged(output / "report.html") as stage:
         stage.write_text(render_page(runs, sections), encoding="utf-8")
     pictures = [picture for section in sections for picture in section.pictures]
     return [output / "report.html", output / "results.csv", *pictures]

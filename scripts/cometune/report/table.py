@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from cometune.files import Outputs
 from cometune.report.runs import Entry, Run, describe
 from cometune.tables import write_rows
 
@@ -17,8 +18,9 @@ def cells_of(run: Run, row: Entry) -> list[object]:
     return [run.device, row["name"], *figures, *row["interval_ms"], describe(row)]
 
 
-def write_table(runs: list[Run], file: Path) -> None:
+def write_table(outputs: Outputs, runs: list[Run], file: Path) -> None:
     write_rows(
+        outputs,
         file,
         ["device", "name", *FIELDS, "low_ms", "high_ms", "settings"],
         (cells_of(run, row) for run in runs for workload in run.workloads for row in workload.rows),

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cometune.figures import literal, save
-from cometune.files import PathLike
+from cometune.files import Outputs, PathLike
 from cometune.study.cases import Case, Study
 from cometune.tables import write_rows
 
@@ -42,10 +42,17 @@ def _draw_panel(axes: Axes, study: Study, column: str) -> None:
         axes.set(xlabel="Order in space", xticks=sorted({case.setting for case in study.cases}))
 
 
-def write_study(study: Study, folder: PathLike) -> tuple[Path, Path]:
+def study_files(kind: str, folder: PathLike) -> tuple[Path, Path]:
+    """The table and the picture."""
+    return Path(folder, f"{kind}.csv"), Path(folder, f"{kind}.png")
+
+
+def write_study(study: Study, folder: PathLike, *, force: bool = False) -> tuple[Path, Path]:
     """Returns the paths of the table and the picture."""
-    table = Path(folder, f"{study.kind}.csv")
-    write_rows(table, (column.name for column in fields(Case)), map(astuple, study.cases))
+    table, picture = study_files(study.kind, folder)
+    outputs = Outputs("study", force=force)
+    outputs.claim([table, picture])
+    write_rows(outputs, table, (column.name for column in fields(Case)), map(astuple, study.cases))
 
     figure = Figure(figsize=(13, 7.5), layout="constrained")
     for axes, column in zip(figure.subplots(2, 3).flat, PANELS, strict=True):
@@ -53,6 +60,5 @@ def write_study(study: Study, folder: PathLike) -> tuple[Path, Path]:
     figure.axes[0].legend()
     crosses = "" if all(case.converged for case in study.cases) else "; × did not converge"
     figure.suptitle(literal(f"{study.title}\nagainst {study.standard}{crosses}"))
-    picture = table.with_suffix(".png")
-    save(figure, picture)
+    save(outputs, figure, picture)
     return table, picture

@@ -14,9 +14,10 @@ from matplotlib.figure import Figure
 
 from cometune.errors import InputError
 from cometune.figures import literal, save
-from cometune.files import PathLike
+from cometune.files import Outputs, PathLike
 from cometune.program import Target, generate
 from cometune.study.cases import solve_anyway
+from cometune.study.output import study_files
 from cometune.tables import write_rows
 
 
@@ -136,10 +137,12 @@ def study_scaling(
     return Scaling(first.summary["title"], first.summary["method"], first.summary["device"], cases)
 
 
-def write_scaling(study: Scaling, folder: PathLike) -> tuple[Path, Path]:
+def write_scaling(study: Scaling, folder: PathLike, *, force: bool = False) -> tuple[Path, Path]:
     """Returns the paths of the table and the picture."""
-    table = Path(folder, "scaling.csv")
-    write_rows(table, (column.name for column in fields(Scale)), map(astuple, study.cases))
+    table, picture = study_files("scaling", folder)
+    outputs = Outputs("study", force=force)
+    outputs.claim([table, picture])
+    write_rows(outputs, table, (column.name for column in fields(Scale)), map(astuple, study.cases))
 
     figure = Figure(figsize=(7, 5), layout="constrained")
     axes = figure.subplots()
@@ -154,6 +157,5 @@ def write_scaling(study: Scaling, folder: PathLike) -> tuple[Path, Path]:
     axes.set_title(literal(f"{study.title}\n{study.method} on {study.device}"))
     axes.grid(alpha=0.3)
     axes.legend()
-    picture = table.with_suffix(".png")
-    save(figure, picture)
+    save(outputs, figure, picture)
     return table, picture

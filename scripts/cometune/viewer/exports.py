@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cometune.files import PathLike, staged
+from cometune.files import Outputs, PathLike
 from cometune.results import Meshes, Pins
 from cometune.shapes import Floats, corners
 from cometune.tables import write_rows
+from cometune.viewer.ownership import outputs_of
 from cometune.viewer.scene import Scene
 
 Columns = dict[str, NDArray[Any]]
@@ -52,14 +53,14 @@ def _pin_columns(scene: Scene) -> Columns:
     return columns | _rate_columns(scene, pins) | _marks(scene, len(pins))
 
 
-def _write_table(file: Path, columns: Columns) -> Path:
+def _write_table(outputs: Outputs, file: Path, columns: Columns) -> Path:
     cells = [
         np.where(np.isnan(values), "", values.astype(object))
         if values.dtype.kind == "f"
         else values
         for values in columns.values()
     ]
-    write_rows(file, columns, zip(*(column.tolist() for column in cells), strict=True))
+    write_rows(outputs, file, columns, zip(*(column.tolist() for column in cells), strict=True))
     return file
 
 
@@ -67,12 +68,17 @@ def csv_files(stem: PathLike) -> tuple[Path, Path]:
     return Path(f"{stem}-meshes.csv"), Path(f"{stem}-pins.csv")
 
 
-def write_csv(scene: Scene, stem: PathLike) -> list[Path]:
+def write_csv(scene: Scene, stem: PathLike, *, force: bool = False) -> list[Path]:
     """Writes STEM-meshes.csv and STEM-pins.csv."""
     names = np.array(scene.core.type_names)
     meshes = _mesh_columns(scene) | {"name": names[scene.core.meshes.type]}
     mesh_file, pin_file = csv_files(stem)
-    return [_write_table(mesh_file, meshes), _write_table(pin_file, _pin_columns(scene))]
+    outputs = outputs_of(scene, force)
+    outputs.claim([mesh_file, pin_file])
+    return [
+        _write_table(outputs, mesh_file, meshes),
+        _write_table(outputs, pin_file, _pin_columns(scene)),
+    ]
 
 
 def _vtk_array(name: str, values: NDArray[Any], components: int = 1) -> str:
@@ -85,7 +91,9 @@ def _vtk_array(name: str, values: NDArray[Any], components: int = 1) -> str:
     )
 
 
-def _write_grid(file: Path, points: Floats, cell_type: int, columns: Columns, shown: str) -> Path:
+def _write_grid(
+    outputs: Outputs, file: Path, points: Floats, cell_type: int, columns: Columns, shown: str
+) -> Path:
     """`points` is [cell, corner, xyz]."""
     cells, corner_count, _ = points.shape
     parts = [
@@ -105,12 +113,16 @@ def _write_grid(file: Path, points: Floats, cell_type: int, columns: Columns, sh
         ),
         "</CellData>\n</Piece>\n</UnstructuredGrid>\n</VTKFile>\n",
     ]
-    with staged(file) as stage:
+    with outputs.staged(file) as stage:
         stage.write_text("".join(parts), encoding="ascii")
     return file
 
 
-def write_vtk(scene: Scene, stem: PathLike) -> list[Path]:
+def vtk_files(stem: PathLike) -> tuple[Path, Path]:
+    return Path(f"{stem}-meshes.vtu"), Path(f"{stem}-pins.vtu")
+
+
+def write_vtk(scene: Scene, stem: PathLike, *, force: bool = False) -> list[Path]:
     """Writes STEM-meshes.vtu, with a cell in each mesh's shape, and STEM-pins.vtu, of points."""
     core = scene.core
     meshes, pins = core.meshes, core.pins
@@ -126,7 +138,10 @@ def write_vtk(scene: Scene, stem: PathLike) -> list[Path]:
     centres = np.column_stack([pins.x, pins.y, pins.z])[:, None]
     cell_type = VTK_CELLS[core.dimensions, core.sides]
     shown = scene.quantities[0].name
+    mesh_file, pin_file = vtk_files(stem)
+    outputs = outputs_of(scene, force)
+    outputs.claim([mesh_file, pin_file])
     return [
-        _write_grid(Path(f"{stem}-meshes.vtu"), prisms, cell_type, _mesh_columns(scene), shown),
-        _write_grid(Path(f"{stem}-pins.vtu"), centres, VTK_VERTEX, _pin_columns(scene), shown),
+        _write_grid(outputs, mesh_file, prisms, cell_type, _mesh_columns(scene), shown),
+        _write_grid(outputs, pin_file, centres, VTK_VERTEX, _pin_columns(scene), shown),
     ]

@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cometune.arguments import command_parser
+from cometune.arguments import add_force, command_parser
 from cometune.errors import InputError
-from cometune.viewer.exports import csv_files, write_csv, write_vtk
+from cometune.files import PathLike
+from cometune.stored import with_companions
+from cometune.viewer.exports import csv_files, vtk_files, write_csv, write_vtk
+from cometune.viewer.ownership import outputs_of
 from cometune.viewer.page import write_page
 from cometune.viewer.scene import Scene
 
@@ -25,6 +28,7 @@ def make_parser(command: str, summary: str, example: str, page: str) -> argparse
         ("--json", "print one JSON object"),
     ]:
         parser.add_argument(flag, action="store_true", help=text)
+    add_force(parser)
     return parser
 
 
@@ -33,7 +37,7 @@ def write_outputs(
     options: argparse.Namespace,
     default: Path,
     report: dict[str, Any],
-    inputs: Sequence[str] = (),
+    inputs: Sequence[PathLike],
 ) -> None:
     """Writes the files, and prints the summary, or with --json `report`."""
     output: Path = options.output or default
@@ -42,25 +46,33 @@ def write_outputs(
         raise InputError(
             f"cannot write a page to {output}; name a .html file, or a .png for the picture alone"
         )
-    for table in csv_files(output.with_suffix("")) if options.csv else ():
-        if table.exists() and any(map(table.samefile, inputs)):
-            raise InputError(
-                f"--csv would write over {table}, which was read; give -o another name"
-            )
-    files = []
-    if suffix != ".png":
-        write_page(scene, output)
-        files.append(output)
-    if options.png or suffix == ".png":
+    stem = output.with_suffix("")
+    page = output if suffix != ".png" else output.with_suffix(".html")
+    picture = output if suffix == ".png" else output.with_suffix(".png")
+    offered = {
+        (page,): output == page,
+        (picture,): output == picture or options.png,
+        vtk_files(stem): options.vtk,
+        csv_files(stem): options.csv,
+    }
+    files = [file for group, is_wanted in offered.items() if is_wanted for file in group]
+    read = [file for path in inputs for file in with_companions(path)]
+    outputs = outputs_of(scene, options.force, read)
+    outputs.claim(files)
+
+    if page in files:
+        write_page(scene, page, force=options.force)
+    if picture in files:
         # Loading matplotlib's figures takes longer than writing most pages.
         from cometune.viewer.picture import write_picture
 
-        files.append(output if suffix == ".png" else output.with_suffix(".png"))
-        write_picture(scene, files[-1])
+        write_picture(scene, picture, force=options.force)
     if options.vtk:
-        files += write_vtk(scene, output.with_suffix(""))
+        write_vtk(scene, stem, force=options.force)
     if options.csv:
-        files += write_csv(scene, output.with_suffix(""))
+        write_csv(scene, stem, force=options.force)
+    if page in files:
+        outputs.remove_stale([file for group in offered for file in group if file not in files])
 
     if options.json:
         print(json.dumps({**report, "files": [str(file) for file in files]}, indent=2))

@@ -13,8 +13,9 @@ from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike
 from plotly.offline import get_plotlyjs
 
-from cometune.files import PathLike, staged
+from cometune.files import PathLike
 from cometune.shapes import Floats, corners
+from cometune.viewer.ownership import outputs_of
 from cometune.viewer.patterns import find_patterns
 from cometune.viewer.progress import Chart
 from cometune.viewer.quantities import FaceQuantity, Quantity, Scale
@@ -107,7 +108,7 @@ def _summary(scene: Scene) -> str:
     return "\n".join(parts)
 
 
-def write_page(scene: Scene, file: PathLike) -> None:
+def write_page(scene: Scene, file: PathLike, *, force: bool = False) -> None:
     folder = files(__package__)
     page = Template((folder / "page.html").read_text("utf-8")).substitute(
         title=html.escape(scene.title),
@@ -117,5 +118,5 @@ def write_page(scene: Scene, file: PathLike) -> None:
         plotly=get_plotlyjs(),
         scripts="\n".join((folder / name).read_text("utf-8") for name in SCRIPTS),
     )
-    with staged(file) as stage:
+    with outputs_of(scene, force).staged(file) as stage:
         stage.write_text(page, encoding="utf-8", errors="replace")

@@ -15,6 +15,7 @@ from matplotlib.ticker import MaxNLocator
 from cometune.figures import label_map, literal, save
 from cometune.files import PathLike
 from cometune.shapes import Floats, corners
+from cometune.viewer.ownership import outputs_of
 from cometune.viewer.patterns import find_patterns
 from cometune.viewer.progress import Chart
 from cometune.viewer.quantities import Quantity
@@ -112,5 +113,5 @@ def draw(scene: Scene) -> Figure:
     return figure
 
 
-def write_picture(scene: Scene, file: PathLike) -> None:
-    save(draw(scene), file)
+def write_picture(scene: Scene, file: PathLike, *, force: bool = False) -> None:
+    save(outputs_of(scene, force), draw(scene), file)
