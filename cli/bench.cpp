@@ -7,8 +7,10 @@
 #include "cometune/kernels/error.hpp"
 #include "cometune/tuning/bench/google_json.hpp"
 #include "cometune/tuning/bench/results_json.hpp"
-#include "cometune/tuning/profiles/staged_file.hpp"
+#include "cometune/tuning/profiles/choice.hpp"
+#include "cometune/tuning/profiles/store.hpp"
 #include "command.hpp"
+#include "output_options.hpp"
 #include "search_options.hpp"
 #include "targets.hpp"
 
@@ -29,6 +31,7 @@ class Bench final : public Command {
                          "Problem files, workload files or built-in workloads' names");
     arguments.option("-o,--output", "FILE", output_, "Write the results as JSON");
     arguments.option("--benchmark-out", "FILE", google_output_, "Write Google Benchmark's JSON");
+    overwriting_.declare(arguments);
     arguments.option("--budget", "SECONDS", tune_seconds_,
                      "For tuning a workload that has no exact profile (default: 10); with 0, "
                      "time what a solve would run");
@@ -55,21 +58,8 @@ class Bench final : public Command {
     for (const std::string& target : targets_) {
       std::ranges::move(requests_for(target, target_options_, device), back_inserter(requests));
     }
-    // A path that cannot be written should be known before the minutes of measuring.
-    for (const std::filesystem::path& path : {output_, google_output_}) {
-      if (is_directory(path)) {
-        throw InputError(path.string() + " is a folder; give the name of a file");
-      }
-      for (const std::string& target : targets_) {
-        if (std::error_code absent; equivalent(path, target, absent)) {
-          throw InputError(
-              fmt::format("the output would replace {}; give it another name", target));
-        }
-      }
-      if (!path.empty()) {
-        const profiles::StagedFile trial(path);
-      }
-    }
+    profiles::Outputs outputs(overwriting_.writer("bench", files_of(targets_)));
+    claim(outputs, requests);
 
     tuning::Worker worker(search_.worker());
     tuning::Bench bench(options_);
@@ -88,11 +78,11 @@ class Bench final : public Command {
       }
       // After each workload, so that an interrupted run keeps what it has.
       if (!output_.empty()) {
-        profiles::write_atomically(output_, to_json_text(results));
+        save(outputs, output_, to_json_text(results), results);
       }
     }
     if (!google_output_.empty()) {
-      profiles::write_atomically(google_output_, tuning::to_google_benchmark_json(results));
+      save(outputs, google_output_, tuning::to_google_benchmark_json(results), results);
     }
     if (common_.json) {
       fmt::print("{}", to_json_text(results));
@@ -104,6 +94,36 @@ class Bench final : public Command {
   }
 
  private:
+  void claim(const profiles::Outputs& outputs,
+             const std::vector<kernels::Request>& requests) const {
+    const bool may_tune = options_.standings && options_.tune_seconds > 0;
+    for (const kernels::Request& request : requests) {
+      if (may_tune &&
+          profiles::choose_kernel(request, common_.cache()).match != profiles::Match::exact) {
+        profiles::check_profile_path(profiles::key_of(request), common_.cache(), overwriting_.force,
+                                     outputs.writer().inputs);
+      }
+    }
+    profiles::Paths files{output_, google_output_};
+    std::erase(files, "");
+    refuse_unused(overwriting_.force && files.empty() && !may_tune, "--force",
+                  "where bench writes no file and no profile");
+    outputs.claim(files);
+  }
+
+  /// What was measured is printed even if it cannot be saved.
+  void save(profiles::Outputs& outputs, const std::filesystem::path& file, const std::string& text,
+            const tuning::BenchResults& results) const {
+    try {
+      outputs.write(file, text);
+    } catch (const std::runtime_error& error) {
+      if (common_.json) {
+        fmt::print("{}", to_json_text(results));
+      }
+      throw Failure(error.what());
+    }
+  }
+
   bool skips(const char* measurement) const {
     return std::ranges::count(skipped_, measurement) > 0;
   }
@@ -168,13 +188,16 @@ class Bench final : public Command {
   tuning::WorkloadResults measure(const kernels::Request& request, tuning::Worker& worker,
                                   tuning::Bench& bench) const {
     ProgressBar bar;
-    tuning::Session session(request, worker, search_.session(common_, bar));
+    tuning::SessionOptions options = search_.session(common_, bar);
+    options.force = overwriting_.force;
+    tuning::Session session(request, worker, options);
     return bench.run(session);
   }
 
   std::vector<std::string> targets_;
   std::filesystem::path output_;
   std::filesystem::path google_output_;
+  OutputOptions overwriting_;
   std::vector<std::string> baselines_;
   std::vector<std::string> skipped_;
   std::optional<double> time_;

@@ -23,7 +23,7 @@ class Profiles final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("ACTION", action_, "list (the default), explain or import");
     arguments.remaining("WHAT", words_, "The TARGET to explain, or the profile files to import");
-    arguments.flag("--force", force_, "Import a profile even over a faster one");
+    arguments.flag("--force", force_, "Import a profile even over a faster or an edited one");
     target_options_.declare(arguments);
     common_.declare(arguments);
   }
@@ -146,6 +146,10 @@ class Profiles final : public Command {
         throw InputError(fmt::format("cannot import {}: {}", path, error.what()));
       }
     }
+    for (const profiles::Profile& profile : read) {
+      profiles::check_profile_path(profile.key, common_.cache(), force_,
+                                   profiles::Paths(words_.begin(), words_.end()));
+    }
     document_.update({{"imported", Json::array()}, {"kept", Json::array()}});
     for (const profiles::Profile& profile : read) {
       import_one(profile);
@@ -162,7 +166,8 @@ class Profiles final : public Command {
       return;
     }
     text_ += fmt::format("{} {}\n", exists(path) ? "replaces" : "is now", path.string());
-    document_["imported"].push_back(profiles::save_profile(profile, common_.cache()).string());
+    document_["imported"].push_back(
+        profiles::save_profile(profile, common_.cache(), force_).string());
   }
 
   std::optional<std::string> action_;

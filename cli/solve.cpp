@@ -11,6 +11,7 @@
 #include "cometune/solver/core/workloads.hpp"
 #include "cometune/solver/output/results_folder.hpp"
 #include "cometune/solver/response/cache_space.hpp"
+#include "cometune/tuning/profiles/store.hpp"
 #include "cometune/tuning/tune.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
@@ -188,11 +189,18 @@ class Solve : public Command {
     const double budget = budget_.value_or(30);
     require_seconds("--budget", budget);
     require_own_device(settings.device->info());
-    std::vector<core::Job> jobs = core::jobs_of(part, settings.scheme);
-    for (core::Job& job : jobs) {
+    std::vector<kernels::Request> requests;
+    for (core::Job& job : core::jobs_of(part, settings.scheme)) {
+      requests.push_back(std::move(job).on(settings.device));
+      profiles::check_profile_path(profiles::key_of(requests.back()), settings.cache, output_.force,
+                                   part.problem().files);
+    }
+    for (const kernels::Request& request : requests) {
       ProgressBar bar;
-      tuning::tune(std::move(job).on(settings.device), SearchOptions().session(common_, bar),
-                   {.budget_seconds = budget / static_cast<double>(jobs.size())});
+      tuning::SessionOptions session = SearchOptions().session(common_, bar);
+      session.force = output_.force;
+      tuning::tune(request, session,
+                   {.budget_seconds = budget / static_cast<double>(requests.size())});
     }
   }
 

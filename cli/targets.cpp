@@ -9,6 +9,7 @@
 #include "cometune/kernels/error.hpp"
 #include "cometune/kernels/workload_file.hpp"
 #include "cometune/solver/core/workloads.hpp"
+#include "cometune/solver/model/read_problem.hpp"
 #include "problem_options.hpp"
 
 namespace cometune::cli {
@@ -73,6 +74,18 @@ std::vector<kernels::Request> requests_for(const std::string& name, const Target
     }
   }
   return requests;
+}
+
+std::vector<std::filesystem::path> files_of(const std::vector<std::string>& targets) {
+  std::vector<std::filesystem::path> files;
+  for (const std::string& name : targets) {
+    if (names_problem_file(name)) {
+      std::ranges::move(model::read_problem(name).files, back_inserter(files));
+    } else if (std::ranges::count(kernels::builtin_workload_names(), name) == 0) {
+      files.emplace_back(name);
+    }
+  }
+  return files;
 }
 
 }  // namespace cometune::cli

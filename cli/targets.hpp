@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -29,5 +30,8 @@ struct TargetOptions {
 /// InputError.
 std::vector<kernels::Request> requests_for(const std::string& name, const TargetOptions& options,
                                            const std::shared_ptr<kernels::Device>& device);
+
+/// The files that reading these targets opens.
+std::vector<std::filesystem::path> files_of(const std::vector<std::string>& targets);
 
 }  // namespace cometune::cli

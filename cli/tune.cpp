@@ -8,7 +8,7 @@
 #include "cometune/kernels/error.hpp"
 #include "cometune/ranks/launch.hpp"
 #include "cometune/tuning/crew.hpp"
-#include "cometune/tuning/profiles/profile.hpp"
+#include "cometune/tuning/profiles/store.hpp"
 #include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
 #include "launched.hpp"
@@ -83,7 +83,8 @@ class Tune final : public Command {
                      "How to search (default: guided)");
     arguments.choice("--objective", {"time", "energy"}, objective_,
                      "What to minimise (default: time)");
-    arguments.flag("--force", force_, "Store the winner even if the present profile is better");
+    arguments.flag("--force", force_,
+                   "Store the winner even if the present profile is better, or was edited");
     target_options_.declare(arguments);
     search_.declare(arguments);
     common_.declare(arguments);
@@ -113,6 +114,10 @@ class Tune final : public Command {
         tuning::assist(team, request, worker);
       }
       return 0;
+    }
+    const profiles::Paths inputs = files_of({target_});
+    for (const kernels::Request& request : requests) {
+      profiles::check_profile_path(profiles::key_of(request), common_.cache(), force_, inputs);
     }
     if (team.size() > 1 && requests.size() > 1) {
       note("These profiles are for one rank's solve. For several, run solve --tune on them.");
@@ -144,6 +149,7 @@ class Tune final : public Command {
     tuning::SessionOptions options = search_.session(common_, bar);
     options.objective = objective_;
     options.crew = &ranks::world();
+    options.force = force_;
     tuning::Session session(request, worker, options);
     return tuning::tune(session, scope, {strategy_, budget, force_});
   }

@@ -19,7 +19,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from cometune.program import find_program
+from cometune.installation import find_program
 
 MATRICES = {
     "fast": {"rows": 128, "columns": 128, "vectors": 48},

@@ -26,6 +26,7 @@ struct SessionOptions {
   std::string command;  ///< for the provenance
   Listener listener;
   ranks::Team* crew = &ranks::alone();  ///< whose other ranks `assist` the search
+  bool force = false;                   ///< also replace a profile that was edited
 };
 
 struct SearchOptions {

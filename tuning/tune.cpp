@@ -63,6 +63,8 @@ TuneResult tune(Session& session, const Scope& scope, const TuneOptions& options
   const harness::Stopwatch stopwatch;
   const kernels::Request& request = session.request();
   const Space space = require_space(request, scope);
+  profiles::check_profile_path(profiles::key_of(request), session.options().cache,
+                               session.options().force);
   session.worker().load(request);
 
   const profiles::Choice present = profiles::choose_kernel(request, session.options().cache);
@@ -87,9 +89,10 @@ TuneResult tune(Session& session, const Scope& scope, const TuneOptions& options
   if (is_held && holder.configuration != result.winner.point.configuration) {
     result.kept = session.defend(holder, result.winner.point);
   }
-  result.profile = result.kept ? present.profile
-                               : profiles::save_profile(profile_of(session, result.winner),
-                                                        session.options().cache);
+  result.profile = result.kept
+                       ? present.profile
+                       : profiles::save_profile(profile_of(session, result.winner),
+                                                session.options().cache, session.options().force);
   for (const Point& point : space) {
     if (const Evaluation* evaluation = session.journal().find(point.configuration)) {
       ++result.evaluations;

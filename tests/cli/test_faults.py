@@ -153,6 +153,16 @@ def test_the_answer_is_printed_though_nothing_can_be_saved(cometune, core, comma
     assert f"cometune: k = {k:.6f}" in errors
 
 
+def test_bench_prints_what_it_cannot_save(cometune):
+    quick = ["--budget", "0", "--baselines", "none", "--time", "0.01", "--skip", "roofline"]
+    words = ["bench", "tiny", "--device", "cpu", *quick, "--json"]
+    cometune(*words)
+    status, output, errors = with_room(cometune, 500, *words, "-o", "a.json")
+    assert status == 1
+    assert "cannot write a.json" in errors
+    assert json.loads(output)["format"] == "cometune-bench"
+
+
 def test_a_full_disk_spares_an_earlier_page(cometune, core):
     cometune("solve", *core, "-o", "out")
     (cometune.folder / "out/view.html").write_text("earlier")

@@ -43,7 +43,7 @@ USES = [
     Use(f"study order {CORE} --space 0 --angle 0", ["study/order.png"], ["materials.yaml"]),
     # Profiles are named by a hash, which `profile_of` finds.
     Use("tune workload.json --device cpu --budget 0.05", ["PROFILE"], ["workload.json"]),
-    Use("profiles import profile.json", ["PROFILE"], []),
+    Use("profiles import profile.json", ["PROFILE"], ["profile.json"]),
 ]
 # These write only responses, under names that are hashes. They have a test of their own.
 CACHE_COMMANDS = {"generate", "cache"}
@@ -197,3 +197,29 @@ def test_exports_stay_beside_a_page_only_if_they_show_the_same(cometune, folder)
     (folder / "diff-pins.csv").write_text("edited")
     cometune("diff", "solved", "solved")
     assert [file.name for file in folder.glob("diff-*")] == ["diff-pins.csv"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"solve {CORE} -o out --tune --budget 0.1",
+        f"bench core.yaml {QUICK_BENCH.replace('--budget 0', '--budget 0.05')}",
+    ],
+    ids=["solve", "bench"],
+)
+def test_a_command_that_also_tunes_leaves_a_foreign_profile(cometune, folder, line):
+    cometune(*line.split())
+    profile = min(cometune.cache.glob("profiles/*.json"))
+    profile.write_text("mine")
+    assert "--force" in refusal(cometune, line, profile)
+    cometune(*line.split(), "--force")
+    assert json.loads(profile.read_text())["format"] == "cometune-profile"
+
+
+def test_a_profile_of_the_first_release_is_replaced_and_a_changed_value_is_not(cometune, folder):
+    line = "profiles import profile.json"
+    profile = Path(cometune.json(*line.split())["imported"][0])
+    shutil.copy(folder / "profile.json", profile)
+    assert cometune.json(*line.split())["imported"] == [str(profile)]
+    profile.write_text(profile.read_text().replace('"time"', '"energy"'))
+    assert "--force" in refusal(cometune, line, profile)

@@ -77,7 +77,7 @@ def test_an_outside_library_gives_its_infinite_medium_k(cometune, stored):
 
 def test_a_workload_and_its_profile_open(cometune, stored):
     [imported] = cometune.json("profiles", "import", "profile.json")["imported"]
-    assert json.loads(Path(imported).read_text()) == read_json("profile.json")
+    assert json.loads(Path(imported).read_text()).items() >= read_json("profile.json").items()
     assert load_profile(stored / "profile.json").workload == "stored"
     assert cometune.json("profiles", "explain", "workload.json", *CPU)["workload"] == "stored"
 

@@ -13,7 +13,7 @@ from cometune.viewer import picture
 
 TESTS = Path(__file__).resolve().parents[1]
 MESH = OutsideMesh(name="m", currents=np.zeros((1, 4, 4)), absorption=np.ones((1, 4)), spectra="s")
-STUDY = study.Study("order", "", "", 1, [study.Case("a", 1, True, *[1] * 10)])
+STUDY = study.Study("order", "", "", 1, [study.Case("a", 1, True, *[1] * 10)], [])
 SCALING = study.Scaling("", "", "", [study.Scale("threads", *[1] * 11)])
 
 # For each function: a file that it writes, and its arguments. SCENE stands for one.

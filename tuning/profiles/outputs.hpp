@@ -28,7 +28,7 @@ struct Writer {
   bool force = false;
   /// Names what the outputs show, if several runs may each add some of them.
   std::string source;
-  /// Whether a file without a record is this command's, unedited, from before records were kept.
+  /// Whether a file without a record is this command's and unedited, as its content shows.
   std::function<bool(const std::filesystem::path&)> recognizes;
 };
 

@@ -6,6 +6,7 @@
 
 #include "cometune/kernels/error.hpp"
 #include "cometune/tuning/profiles/digest.hpp"
+#include "cometune/tuning/profiles/outputs.hpp"
 #include "cometune/tuning/profiles/stored_json.hpp"
 
 namespace cometune::profiles {
@@ -13,6 +14,23 @@ namespace {
 
 constexpr std::string_view profile_format = "cometune-profile";
 constexpr int profile_version = 1;
+
+Json document_of(const Profile& profile) {
+  const Key& key = profile.key;
+  Json document = start_document(profile_format, profile_version);
+  document["workload"] = profile.workload;
+  document["accuracy"] = name_of(key.accuracy);
+  document["device"] = {
+      {"name", key.device}, {"instruction_set", key.instruction_set}, {"units", key.units}};
+  document["shape"] = {{"digest", key.shape.digest}, {"features", key.shape.features}};
+  add_configuration(document, profile.configuration);
+  document["objective"] = profile.objective;
+  document["median_ms"] = profile.median_ms;
+  document["update_ms"] = profile.update_ms;
+  document["error"] = profile.error;
+  document["provenance"] = profile.provenance;
+  return document;
+}
 
 }  // namespace
 
@@ -51,20 +69,19 @@ Profile read_profile(const std::filesystem::path& path) {
 }
 
 std::string to_json_text(const Profile& profile) {
-  const Key& key = profile.key;
-  Json document = start_document(profile_format, profile_version);
-  document["workload"] = profile.workload;
-  document["accuracy"] = name_of(key.accuracy);
-  document["device"] = {
-      {"name", key.device}, {"instruction_set", key.instruction_set}, {"units", key.units}};
-  document["shape"] = {{"digest", key.shape.digest}, {"features", key.shape.features}};
-  add_configuration(document, profile.configuration);
-  document["objective"] = profile.objective;
-  document["median_ms"] = profile.median_ms;
-  document["update_ms"] = profile.update_ms;
-  document["error"] = profile.error;
-  document["provenance"] = profile.provenance;
+  Json document = document_of(profile);
+  document["checksum"] = Digest().add(to_text(document, 2)).hex();
   return to_text(document, 2);
+}
+
+bool is_unedited_profile(const std::filesystem::path& path) {
+  try {
+    const Profile profile = read_profile(path);
+    // The first release wrote no checksum.
+    return holds(path, to_json_text(profile)) || holds(path, to_text(document_of(profile), 2));
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 }  // namespace cometune::profiles

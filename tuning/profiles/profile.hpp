@@ -44,4 +44,8 @@ Profile read_profile(const std::filesystem::path& path);
 /// The content of its file.
 std::string to_json_text(const Profile& profile);
 
+/// Whether a file is a profile, as it was written. A profile has a checksum and no OutputRecord,
+/// since many jobs may replace it at once.
+bool is_unedited_profile(const std::filesystem::path& path);
+
 }  // namespace cometune::profiles

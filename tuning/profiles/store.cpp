@@ -38,7 +38,16 @@ std::filesystem::path profile_path(const Key& key, const std::filesystem::path& 
   return cache / "profiles" / (key.digest() + ".json");
 }
 
-std::filesystem::path save_profile(const Profile& profile, const std::filesystem::path& cache) {
+void check_profile_path(const Key& key, const std::filesystem::path& cache, bool force,
+                        const Paths& inputs) {
+  const Outputs outputs(
+      {.command = "tune", .inputs = inputs, .force = force, .recognizes = is_unedited_profile});
+  outputs.check({profile_path(key, cache)});
+}
+
+std::filesystem::path save_profile(const Profile& profile, const std::filesystem::path& cache,
+                                   bool force) {
+  check_profile_path(profile.key, cache, force);
   std::filesystem::path path = profile_path(profile.key, cache);
   write_atomically(path, to_json_text(profile));
   return path;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cometune/tuning/profiles/outputs.hpp"
 #include "cometune/tuning/profiles/profile.hpp"
 
 /// Each profile is a file of its own, named by its key, so jobs that share a cache need no lock.
@@ -20,8 +21,15 @@ struct StoredProfile {
 /// Where the profile with this key is, or would be.
 std::filesystem::path profile_path(const Key& key, const std::filesystem::path& cache);
 
-/// Replaces any profile with the same key, in one step, and returns its path. Throws Failure.
-std::filesystem::path save_profile(const Profile& profile, const std::filesystem::path& cache);
+/// Throws as Outputs::check does, unless the file at that path may be replaced. An unedited profile
+/// may, whichever command stored it.
+void check_profile_path(const Key& key, const std::filesystem::path& cache, bool force,
+                        const Paths& inputs = {});
+
+/// Replaces the profile with the same key, in one step, and returns its path. Throws Failure, or as
+/// check_profile_path does.
+std::filesystem::path save_profile(const Profile& profile, const std::filesystem::path& cache,
+                                   bool force = false);
 
 /// Whether the cache has a profile with the same key and a shorter recorded time, for a kernel that
 /// this build still has.
