@@ -79,6 +79,7 @@ class Problem:
     histories: float | None = None
     seed: int | None = None
     temperature: float | None = None
+    warnings: Sequence[str] | None = None
 
     def as_text(self) -> str:
         """The problem file, as JSON, which is also YAML. Paths become absolute."""

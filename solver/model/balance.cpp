@@ -107,23 +107,26 @@ bool most_of(const std::vector<double>& values, Test test) {
 
 /// Noise has either sign, and is large only where neutrons are rare. A mistake in tallied data is
 /// therefore one that most groups share, with one sign.
-bool is_gross(const Material& material, std::vector<double> parts,
+bool is_gross(const Material& material, const std::vector<double>& parts,
               const std::vector<double>& scattering, Tallied tallied) {
   if (tallied == Tallied::no) {
     return largest_size(parts) > gross_imbalance;
   }
+  // A group that no neutron reached says nothing of whether the data were tallied.
+  std::vector<double> reached;
+  std::vector<double> telling(parts.size());
   for (int group = 0; group < material.groups(); ++group) {
-    if (scattering[group] == 0 || material.total[group] < densest_gas) {
-      parts[group] = 0;
+    if (scattering[group] != 0) {
+      reached.push_back(parts[group]);
+      telling[group] = material.total[group] < densest_gas ? 0 : parts[group];
     }
   }
   const auto is_noisy = [](double part) { return std::fabs(part) > least_tally_noise; };
-  const std::vector<double> all_parts = imbalance(material, scattering);
-  if (tallied == Tallied::perhaps && !most_of(all_parts, is_noisy)) {
-    return largest_size(parts) > gross_imbalance;
+  if (tallied == Tallied::perhaps && !most_of(reached, is_noisy)) {
+    return largest_size(telling) > gross_imbalance;
   }
-  return most_of(parts, [](double part) { return part > gross_imbalance; }) ||
-         most_of(parts, [](double part) { return part < -gross_imbalance; });
+  return most_of(telling, [](double part) { return part > gross_imbalance; }) ||
+         most_of(telling, [](double part) { return part < -gross_imbalance; });
 }
 
 }  // namespace

@@ -35,10 +35,9 @@ void refuse_impossible_rows(const Material& material, const Entry& source) {
   }
 }
 
-void normalise_chi(NamedMaterial& named, const Entry& source) {
-  Material& material = named.material;
-  const std::string name = quote(material.name);
-  const double sum = std::accumulate(material.chi.begin(), material.chi.end(), 0.0);
+void normalise(std::span<double> spectrum, NamedMaterial& named, const Entry& source) {
+  const std::string name = quote(named.material.name);
+  const double sum = std::accumulate(spectrum.begin(), spectrum.end(), 0.0);
   if (sum <= 0) {
     source.fail(fmt::format("material {} fissions but has no 'chi' above 0; add it", name));
   }
@@ -49,8 +48,41 @@ void normalise_chi(NamedMaterial& named, const Entry& source) {
   if (std::fabs(sum - 1) > doubtful_chi) {
     named.warnings.push_back(source.located(fault + " and is scaled to 1; check the data"));
   }
-  for (double& share : material.chi) {
+  for (double& share : spectrum) {
     share /= sum;
+  }
+}
+
+void finish_chi(NamedMaterial& named, const Entry& source) {
+  Material& material = named.material;
+  const int groups = material.groups();
+  if (material.chi.size() <= groups) {
+    normalise(material.chi, named, source);
+    return;
+  }
+  const auto row = [&](auto from) {
+    return std::span(material.chi).subspan(from * groups, groups);
+  };
+  const auto strongest =
+      row(std::ranges::max_element(material.nu_fission) - material.nu_fission.begin());
+  for (int from = 0; from < groups; ++from) {
+    if (material.nu_fission[from] > 0) {
+      normalise(row(from), named, source);
+    }
+  }
+  const auto is_close = [](double first, double second) {
+    return std::fabs(first - second) < 1e-12;
+  };
+  bool rows_agree = true;
+  for (int from = 0; from < groups; ++from) {
+    // A group without fission has no spectrum of its own, but a first guess may ask for one.
+    if (material.nu_fission[from] == 0) {
+      std::ranges::copy(strongest, row(from).begin());
+    }
+    rows_agree = rows_agree && std::ranges::equal(row(from), strongest, is_close);
+  }
+  if (rows_agree) {
+    material.chi.resize(groups);
   }
 }
 
@@ -69,7 +101,7 @@ void finish_fission(NamedMaterial& named, const Reading& reading) {
   if (all_zero(material.fission) || reading.rule.follows_nu_fission) {
     material.fission = material.nu_fission;
   }
-  normalise_chi(named, reading.source);
+  finish_chi(named, reading.source);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,8 @@ struct Material {
   std::vector<double> absorption;  ///< the total less the collisions that scatter
   std::vector<double> fission;     ///< what power follows; see PowerRule
   std::vector<double> nu_fission;  ///< zeros in a material that does not fission
-  std::vector<double> chi;         ///< sums to 1, or zeros
+  /// One spectrum, or one for each group that causes the fission. Each sums to 1, or is zeros.
+  std::vector<double> chi;
   /// [Legendre order][from · groups + to], without the (2l+1)/2 factor, counting the neutrons that
   /// come out. Order 0 is always there. Terms may be negative.
   std::vector<std::vector<double>> scatter;
@@ -21,6 +23,8 @@ struct Material {
 
   int groups() const { return static_cast<int>(total.size()); }
   bool fissions() const;
+  /// Of the neutrons born of a fission in group `from`.
+  std::span<const double> spectrum(int from) const;
   /// The Legendre moments of one transfer.
   std::vector<double> moments(int from, int to) const;
 };

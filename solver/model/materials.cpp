@@ -51,6 +51,14 @@ std::vector<double> read_matrix(const Entry& rows, int groups, const std::string
   return values;
 }
 
+std::vector<double> read_chi(const Entry& material, int groups) {
+  const Entry* chi = material.find("chi");
+  if (chi != nullptr && !chi->items().empty() && chi->items().front().kind == Entry::Kind::list) {
+    return read_matrix(*chi, groups, material.key(), 0, largest);
+  }
+  return read_vector(material, "chi", groups, 0);
+}
+
 /// `unless_stated` is whether the data are tallied where the entry does not say.
 Reading reading_of(const Entry& material, Tallied unless_stated, const PowerRule& rule) {
   Reading reading{.tallied = unless_stated, .rule = rule, .source = material};
@@ -80,7 +88,7 @@ NamedMaterial read_material(const Entry& entry, const PowerRule& rule) {
                     .absorption = read_vector(entry, "absorption", groups, -largest),
                     .fission = read_vector(entry, "fission", groups, 0),
                     .nu_fission = read_vector(entry, "nu_fission", groups, 0),
-                    .chi = read_vector(entry, "chi", groups, 0)};
+                    .chi = read_chi(entry, groups)};
   material.scatter = {read_matrix(entry.at("scatter"), groups, material.name, -largest, largest)};
   for (int order = 1; order <= limits::legendre_order; ++order) {
     if (const Entry* rows = entry.find(scatter_key(order))) {

@@ -61,7 +61,7 @@ class SeriesAndAngles {
     }
     Life mean;
     for (int group = 0; group < groups_; ++group) {
-      const double share = material_.fissions() ? material_.chi[group] : 1.0 / groups_;
+      const double share = material_.fissions() ? material_.spectrum(0)[group] : 1.0 / groups_;
       mean.collisions += share * lives[group].collisions;
       mean.misfit += share * lives[group].misfit;
       mean.leakage += share * lives[group].leakage;

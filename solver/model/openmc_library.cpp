@@ -146,23 +146,18 @@ struct Datasets {
   }
 };
 
-/// Splits a production matrix into nu_fission and one spectrum. Returns the largest share of any
-/// group's neutrons that this misplaces.
-double split_production(const Numbers& matrix, std::size_t groups, Material& material) {
-  material.nu_fission = material.chi = Numbers(groups);
-  const double all = std::accumulate(matrix.begin(), matrix.end(), 0.0);
-  for (std::size_t index = 0; index < matrix.size() && all > 0; ++index) {
+/// Splits a production matrix into nu_fission and a spectrum for each group.
+void split_production(const Numbers& matrix, std::size_t groups, Material& material) {
+  material.nu_fission = Numbers(groups);
+  for (std::size_t index = 0; index < matrix.size(); ++index) {
     material.nu_fission[index / groups] += matrix[index];
-    material.chi[index % groups] += matrix[index] / all;
   }
-  Numbers misplaced(groups);
+  material.chi = matrix;
   for (std::size_t index = 0; index < matrix.size(); ++index) {
     if (const double yield = material.nu_fission[index / groups]; yield > 0) {
-      misplaced[index / groups] +=
-          std::fabs(matrix[index] / yield - material.chi[index % groups]) / 2;
+      material.chi[index] /= yield;
     }
   }
-  return std::ranges::max(misplaced);
 }
 
 int legendre_terms(const Hdf5Group& data, const LibrarySet& set) {
@@ -211,23 +206,15 @@ NamedMaterial read_set(const LibrarySet& set, const std::string& material_name) 
     material.total.push_back(std::accumulate(row, row + groups, material.absorption[group]));
   }
 
-  double misplaced = 0;
   if (sets.group.has("nu-fission") && sets.group.extents("nu-fission").size() == 1) {
     material.nu_fission = sets.vector("nu-fission");
     material.chi = sets.vector("chi");
   } else if (sets.group.has("nu-fission") || sets.group.has("prompt-nu-fission")) {
-    misplaced = split_production(sets.production(), groups, material);
+    split_production(sets.production(), groups, material);
   }
   material.fission = sets.vector("fission");
 
-  NamedMaterial named = finish_material(std::move(material), collisions, set.reading);
-  if (misplaced > 1e-3) {
-    named.warnings.push_back(set.reading.source.located(fmt::format(
-        "the fission spectrum of material {} differs between groups by up to {:.2g}%, and one mean "
-        "spectrum is used; write the library with 'chi' to choose it yourself",
-        quote(material_name), 100 * misplaced)));
-  }
-  return named;
+  return finish_material(std::move(material), collisions, set.reading);
 }
 
 }  // namespace

@@ -12,6 +12,10 @@ bool Material::fissions() const {
   return std::ranges::any_of(nu_fission, [](double value) { return value > 0; });
 }
 
+std::span<const double> Material::spectrum(int from) const {
+  return std::span(chi).subspan(chi.size() == total.size() ? 0 : from * groups(), groups());
+}
+
 std::vector<double> Material::moments(int from, int to) const {
   std::vector<double> values(scatter.size());
   std::ranges::transform(scatter, values.begin(),
@@ -24,43 +28,41 @@ bool MeshType::fissions() const {
 }
 
 Slicing MeshType::slicing() const {
-  // The limit keeps the response of a mesh as tall as a core within a few times that of a cube.
-  constexpr int most_slices = 24;
   Slicing slicing{.pins = static_cast<int>(pins.size())};
-  if (shape.three_dimensional() && !outside) {
-    const int needed = static_cast<int>(std::ceil(shape.height / thickest_slice - 1e-9));
-    slicing.slices = std::clamp(needed, 1, most_slices);
+  if (shape.three_dimensional() && !outside && !pins.empty()) {
+    slicing.slices = std::max(1, static_cast<int>(std::ceil(shape.height / thickest_slice - 1e-9)));
     slicing.per_cm = static_cast<float>(slicing.slices / shape.height);
   }
   return slicing;
 }
 
 void fit_slices(Problem& problem) {
-  constexpr int fewest_slices = 10;
+  // With n slices over a cosine, the highest is up to (π / n)² / 6 below its peak. Each one adds
+  // a row for every pin to the responses.
+  constexpr double fewest_slices = 10;
+  constexpr double most_slices = 32;
   std::map<int, double> fuelled_layers;
-  bool has_open_end = false;
+  bool fuel_ends = false;
   for (const Mesh& mesh : problem.meshes) {
     const MeshType& type = problem.types[mesh.type];
     if (type.shape.three_dimensional() && !type.pins.empty()) {
       fuelled_layers[mesh.layer] = type.shape.height;
       for (const int end : {type.shape.bottom(), type.shape.top()}) {
         const Link& link = mesh.links[end];
-        has_open_end = has_open_end || link.kind == Link::Kind::vacuum ||
-                       (link.kind == Link::Kind::neighbour &&
-                        problem.types[problem.meshes[link.mesh].type].pins.empty());
+        fuel_ends = fuel_ends || link.kind == Link::Kind::vacuum ||
+                    (link.kind == Link::Kind::neighbour &&
+                     problem.types[problem.meshes[link.mesh].type].pins.empty());
       }
     }
-  }
-  // Fuel that never ends along z has no shape of the size of its height.
-  if (!has_open_end) {
-    return;
   }
   double fuel_height = 0;
   for (const auto& [layer, height] : fuelled_layers) {
     fuel_height += height;
   }
+  // Fuel that never ends along z has no shape of the size of its height.
+  const double thickest = fuel_ends ? fuel_height / fewest_slices : HUGE_VAL;
   for (MeshType& type : problem.types) {
-    type.thickest_slice = std::min(type.thickest_slice, fuel_height / fewest_slices);
+    type.thickest_slice = std::clamp(type.thickest_slice, fuel_height / most_slices, thickest);
   }
 }
 

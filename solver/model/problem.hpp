@@ -109,7 +109,7 @@ struct Problem {
   bool has_outside_responses() const { return types.front().outside.has_value(); }
 };
 
-/// Thins the slices of a short core, so that they still resolve its axial shape.
+/// Thins the slices of a short core, and thickens those of a tall one.
 void fit_slices(Problem& problem);
 
 /// Throws an InputError that names `what` if the problem has outside responses.

@@ -26,7 +26,7 @@ void check_keys(const Entry& top) {
         version->text(), format_version));
   }
   top.allow({"version", "title", "materials", "temperature", "universes", "core", "expansion",
-             "histories", "seed", "reference", "responses"});
+             "histories", "seed", "reference", "responses", "warnings"});
   if (version == nullptr) {
     top.fail(fmt::format("the file has no 'version'; add 'version: {}'", format_version));
   }
@@ -134,6 +134,11 @@ Problem read_problem(const std::filesystem::path& file, Tracking tracking) {
 
   read_meshes(top, problem);
   problem.files.insert(problem.files.begin(), file);
+  if (const Entry* warnings = top.find("warnings")) {
+    for (const Entry& warning : warnings->items()) {
+      problem.warnings.push_back(warning.text());
+    }
+  }
   problem.groups = problem.types.front().groups();
   if (std::ranges::none_of(problem.types, &MeshType::fissions)) {
     top.at("core").fail(

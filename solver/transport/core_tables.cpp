@@ -24,7 +24,12 @@ CoreTables::CoreTables(std::span<const model::MeshType> types, std::span<const m
   for (const model::MeshType& type : types) {
     physics_.emplace_back(type.materials, 0);
     std::vector<double>& chi = chi_.emplace_back();
+    std::vector<int>& spectra = spectra_.emplace_back();
     for (const model::Material& material : type.materials) {
+      for (int from = 0; from < rows_.groups; ++from) {
+        const auto offset = material.spectrum(from).data() - material.chi.data();
+        spectra.push_back(static_cast<int>(chi.size() + offset));
+      }
       chi.insert(chi.end(), material.chi.begin(), material.chi.end());
     }
   }

@@ -24,7 +24,8 @@ struct PlacedMesh {
 
 struct TypeView {
   MeshView mesh;
-  const double* chi = nullptr;  ///< [material][group]
+  const double* chi = nullptr;
+  const int* spectra = nullptr;  ///< [material][group of the fission], where in `chi` each starts
   model::Slicing slicing;
 };
 
@@ -74,6 +75,7 @@ class CoreTables {
       views[type] = {
           {types_[type].shape, types_[type].geometry.view(upload), physics_[type].view(upload)},
           upload(chi_[type]),
+          upload(spectra_[type]),
           types_[type].slicing()};
     }
     return {rows_, upload(views), upload(meshes_), upload(gates_)};
@@ -85,6 +87,7 @@ class CoreTables {
   std::int64_t row_count_;
   std::vector<Physics> physics_;
   std::vector<std::vector<double>> chi_;
+  std::vector<std::vector<int>> spectra_;
   std::vector<PlacedMesh> meshes_;
   std::vector<Gate> gates_;
 };

@@ -89,6 +89,7 @@ class CoreWalk {
       next_site_at_ = std::copysign(site_weight_ / random_.uniform(), produced);
       site_->position = neutron.position;
       site_->mesh = mesh_;
+      site_->group = neutron.group;
     }
   }
 

@@ -17,6 +17,7 @@ COMETUNE_HOST_DEVICE inline std::int64_t to_quanta(double value) {
 struct FissionSite {
   Vector position;  ///< in the frame of the mesh's type
   int mesh = 0;
+  int group = 0;            ///< of the neutron that caused the fission
   std::int64_t weight = 0;  ///< in quanta
 };
 
@@ -80,7 +81,7 @@ COMETUNE_HOST_DEVICE inline void pick_birth(const Generation& generation, int po
   const int groups = generation.core.rows.groups;
   const int material =
       type.mesh.geometry.locate({site.position.x, site.position.y}, site.position.z).material;
-  const double* chi = type.chi + material * groups;
+  const double* chi = type.chi + type.spectra[material * groups + site.group];
   double remaining = generation.stream(population, generation.size + history).uniform();
   int group = 0;
   while (group + 1 < groups && remaining >= chi[group]) {

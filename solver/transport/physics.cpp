@@ -92,7 +92,7 @@ Interaction Physics::make_interaction(const model::Material& material, int group
       sizes.push_back(peak);
     }
 
-    const double born = fission_scale * material.nu_fission[group] * material.chi[to];
+    const double born = fission_scale * material.nu_fission[group] * material.spectrum(group)[to];
     if (born > 0) {
       outcomes.push_back({.group = to, .fission = true});
       sizes.push_back(born);

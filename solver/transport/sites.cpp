@@ -36,7 +36,7 @@ std::vector<FissionSite> first_sites(const CoreTables& core, int count, RandomSt
     const double z = (pair.second - 0.5) * type.shape.height;
     const int material = type.geometry.view().locate(point, z).material;
     if (material >= 0 && type.materials[material].fissions()) {
-      sites.push_back({{point.x, point.y, z}, mesh, to_quanta(1)});
+      sites.push_back({{point.x, point.y, z}, mesh, 0, to_quanta(1)});
     }
   }
   std::ranges::sort(sites, {}, &FissionSite::mesh);

@@ -241,3 +241,9 @@ def test_a_refusal_names_its_cause(tmp_path, old, new, message):
     with pytest.raises(InputError, match=message):
         convert(edited(tmp_path, old, new), tmp_path / "p.yaml")
     assert not list(tmp_path.glob("*.yaml"))
+
+
+def test_the_results_of_a_cut_model_say_where_its_leakage_went(cometune):
+    cometune("convert", MODELS / "globe.xml", "-o", "p.yaml")
+    warnings = cometune.json("reference", "p.yaml", "--histories", "1e4")["warnings"]
+    assert any("leakage is reported as absorption" in warning for warning in warnings)

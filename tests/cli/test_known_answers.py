@@ -27,7 +27,7 @@ def test_the_stated_absorption_holds(cometune, command):
 
 def test_forward_scattering_follows_the_series_as_given(cometune, command):
     """0.87858 is the converged S32 answer. Positive angles with the same P1 moment give 0.902."""
-    orders = ["--space", "0", "--angle", "6"] if command == "solve" else []
+    orders = ["--space", "2", "--angle", "6"] if command == "solve" else []
     results = results_of(cometune, command, "p1-forward-slab", "--histories", "2e6", *orders)
     assert results.k_sigma < 0.004
     assert results.k == pytest.approx(0.87858, abs=4 * results.k_sigma)

@@ -92,9 +92,20 @@ def test_temperatures(cometune):
     assert "choose from '294K', '900K'" in refusal(cometune, temperature=600)
 
 
-def test_a_spectrum_that_depends_on_the_group_gets_a_warning(cometune):
-    write_library(cometune.folder, {294: {"chi": None, "nu-fission": [[0.5, 0], [0.5, 0.5]]}})
-    assert "differs between groups by up to 33%" in check(cometune, "mgxs.h5")[1][0]
+@pytest.mark.parametrize("command", ["solve", "reference"])
+def test_a_spectrum_may_depend_on_the_group_that_causes_the_fission(cometune, command):
+    production = np.array([[0.5, 0], [0, 1.0]])
+    write_library(cometune.folder, {294: {"chi": None, "nu-fission": production}})
+    typed = {"fuel": TYPED | {"chi": [[1, 0], [0, 1]]}}
+    assert check(cometune, "mgxs.h5") == (check(cometune, typed)[0], [])
+
+    production = np.array([[0, 0.5], [1.0, 0]])
+    write_library(cometune.folder, {294: {"chi": None, "nu-fission": production + 0.05}})
+    loss = np.diag(TYPED["total"]) - np.array([[0.5, 0.5], [0, 1.5]]).T
+    k = np.linalg.eigvals(np.linalg.solve(loss, production.T + 0.05)).real.max()
+    problem = write_problem(cometune, "mgxs.h5", expansion={"space": 1, "angle": 1})
+    found = cometune.json(command, problem, "-o", "out", "--histories", "2e5")
+    assert found["k"] == pytest.approx(k, abs=0.02)
 
 
 @pytest.mark.parametrize(
@@ -111,6 +122,26 @@ def test_a_spectrum_that_depends_on_the_group_gets_a_warning(cometune):
 def test_faults_are_named(cometune, changes, attributes, message):
     write_library(cometune.folder, {294: changes}, **attributes)
     assert message in refusal(cometune)
+
+
+def test_noise_is_recognised_where_most_groups_were_never_reached(cometune):
+    with h5py.File(cometune.folder / "mgxs.h5", "w") as file:
+        file.attrs.update(filetype=np.bytes_("mgxs"), energy_groups=7)
+        file.create_group("fuel").attrs["order"] = 0
+        file["fuel/kTs/294K"] = 294 * 8.617e-5
+        tallies = {
+            "total": [1, 1, 1, 0, 0, 0, 0],
+            "absorption": [0.5, 0.5, 0.5, 0, 0, 0, 0],
+            "nu-fission": [0.6, 0.6, 0.6, 0, 0, 0, 0],
+            "chi": [1, 0, 0, 0, 0, 0, 0],
+            "scatter_data/g_min": np.arange(1, 8),
+            "scatter_data/g_max": np.arange(1, 8),
+            "scatter_data/scatter_matrix": [0.501, 0.49, 0.3, 0, 0, 0, 0],
+        }
+        for name, values in tallies.items():
+            file[f"fuel/294K/{name}"] = values
+    _, warnings = check(cometune, "mgxs.h5")
+    assert "out of balance in group 3 by 20%" in warnings[0]
 
 
 def test_wrong_names_and_files(cometune):

@@ -125,6 +125,6 @@ def convert(
         ) from error
 
     size = _write_checked(outputs, text, output)
-    notes += core.warnings + list(dict.fromkeys(materials.warnings)) + size.pop("warnings")
+    notes += size.pop("warnings")
     origin = (core.frame.origin.real, core.frame.origin.imag, core.z)
     return Conversion(str(output), origin, core.frame.degrees, size, notes)

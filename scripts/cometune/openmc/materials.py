@@ -26,7 +26,6 @@ class Materials:
         self._settings = inputs.settings
         self._library = library
         self._library_path = library_path
-        self.warnings: list[str] = []
 
     def source(self, medium: Medium) -> Element:
         if medium.material not in self._elements:
@@ -57,13 +56,7 @@ class Materials:
         name, kelvin, density = shares[0]
         if len(shares) == 1 and density == 1 and order >= highest:
             return {"library": self._library_path, "name": name, "temperature": kelvin}
-        keys, misplaced = mix(self._library, shares, max(order, 0) + 1)
-        if misplaced > 1e-3:
-            self.warnings.append(
-                f"the fission spectrum of {source.label} differs between groups by up to "
-                f"{100 * misplaced:.2g}%, and one mean spectrum is used"
-            )
-        return keys
+        return mix(self._library, shares, max(order, 0) + 1)
 
     def _densities(self, source: Element) -> list[tuple[str, float]]:
         parts = source.children("macroscopic", "nuclide")

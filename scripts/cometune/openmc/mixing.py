@@ -52,10 +52,8 @@ def _production(data: h5py.Group, groups: int) -> Floats:
     return matrix
 
 
-def mix(
-    library: h5py.File, shares: Iterable[Share], most_terms: int
-) -> tuple[dict[str, Any], float]:
-    """A material's keys, and the largest part of a group's neutrons that its one chi misplaces."""
+def mix(library: h5py.File, shares: Iterable[Share], most_terms: int) -> dict[str, Any]:
+    """A material's keys."""
     groups = int(library.attrs["energy_groups"])
     total, absorption, fission = np.zeros((3, groups))
     collisions, production = np.zeros((2, groups, groups))
@@ -80,19 +78,18 @@ def mix(
             fission += density * data["fission"][()]
 
     keys = {"total": total, "absorption": absorption}
-    misplaced = 0.0
     if production.any():
         nu_fission = production.sum(axis=1)
-        chi = production.sum(axis=0) / production.sum()
-        keys |= {"nu_fission": nu_fission, "chi": chi}
+        spectra = production / np.where(nu_fission > 0, nu_fission, 1)[:, None]
+        mean = production.sum(axis=0) / production.sum()
+        is_shared = np.allclose(spectra[nu_fission > 0], mean, rtol=0, atol=1e-12)
+        keys |= {"nu_fission": nu_fission, "chi": mean if is_shared else spectra}
         if fission.any():
             keys["fission"] = fission
-        spectra = production[nu_fission > 0] / nu_fission[nu_fission > 0, None]
-        misplaced = float(np.abs(spectra - chi).sum(axis=1).max() / 2)
     multiplied = collisions * moments[0] > 0
     multiplicity = np.divide(moments[0], collisions, out=np.ones_like(collisions), where=multiplied)
     for order, matrix in moments.items():
         keys[f"scatter_p{order}" if order else "scatter"] = matrix / multiplicity
     if (multiplicity != 1).any():
         keys["multiplicity"] = multiplicity
-    return {key: values.tolist() for key, values in keys.items()}, misplaced
+    return {key: values.tolist() for key, values in keys.items()}

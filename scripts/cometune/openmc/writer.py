@@ -92,9 +92,10 @@ class Writer:
         lines = [
             f"# Converted from the OpenMC model {printable(source)}.",
             f"# The middle of the core is at ({x:.10g}, {y:.10g}, {core.z:.10g}) cm of the model.",
-            *(f"# Note: {printable(warning)}." for warning in core.warnings),
             "version: 1",
             f"title: {flow(printable(title))}",
+            *(["warnings:"] if core.warnings else []),
+            *(f"  - {flow(printable(warning))}" for warning in core.warnings),
             "",
             "materials:",
             *_indent(self._material_lines()),

@@ -91,11 +91,11 @@ TEST(Generations, ANegativeSiteCancelsItsNeighbours) {
   const model::Problem problem = layered_problem();
   const CoreTables core(problem.types, problem.meshes);
   for (const bool backwards : {false, true}) {
-    std::vector<FissionSite> sites{{{1.0, 1, 1}, 0, 4},
-                                   {{-1, -1, -1}, 0, 9},
-                                   {{1.1, 1, 1}, 0, -3},
-                                   {{1.1, 1, 1}, 2, 7},
-                                   {{1.2, 1, 1}, 0, 5}};
+    std::vector<FissionSite> sites{{{1.0, 1, 1}, 0, 0, 4},
+                                   {{-1, -1, -1}, 0, 0, 9},
+                                   {{1.1, 1, 1}, 0, 0, -3},
+                                   {{1.1, 1, 1}, 2, 0, 7},
+                                   {{1.2, 1, 1}, 0, 0, 5}};
     cancel_negative_sites(core, sites, backwards);
     EXPECT_EQ(sites[0].weight, backwards ? 1 : 4);
     EXPECT_EQ(sites[1].weight, 9);
