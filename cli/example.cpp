@@ -80,6 +80,9 @@ std::vector<std::string> copy_out(const Dataset& dataset, const fs::path& folder
   std::map<fs::path, std::string> missing;
   for (const fs::path& file : dataset.files) {
     const fs::path copy = folder / file.filename();
+    if (is_symlink(copy) && !exists(copy)) {
+      throw InputError(copy.string() + " is a link to nothing; remove it, or give -o a folder");
+    }
     const std::string content = content_of(file);
     if (!profiles::holds(copy, content)) {
       outputs.check({copy});

@@ -4,6 +4,7 @@
 
 #include "cometune/ranks/launch.hpp"
 #include "cometune/solver/core/parts/shared_library.hpp"
+#include "cometune/solver/response/cache_space.hpp"
 #include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
@@ -55,6 +56,7 @@ class Generate : public Command {
   int run() override {
     const model::Problem problem = problem_.read();
     const auto device = common_.open_device();
+    const response::CacheSpace cache(common_.cache());
     ranks::Team& team = ranks::world();
     core::SharedLibrary::Holders in_turn(problem.types.size());
     for (int type = 0; type < in_turn.size(); ++type) {
@@ -68,6 +70,7 @@ class Generate : public Command {
     if (!team.leads()) {
       return 0;
     }
+    cache.enforce_cap(terminal_reporter());
 
     if (common_.json) {
       fmt::print("{}", profiles::to_text(describe(problem, library, work), 1));

@@ -85,10 +85,15 @@ std::string why_unconverged(const model::Problem& problem, const core::SolveSett
   return "no fundamental mode was found; " + core::remedy_for_no_mode(problem);
 }
 
+std::filesystem::path restart_file(const std::filesystem::path& start) {
+  std::error_code unreadable;
+  return is_directory(start, unreadable) ? start / "restart.h5" : start;
+}
+
 std::shared_ptr<const core::Restart> read_start(const std::filesystem::path& path,
                                                 const model::Problem& problem) {
   std::error_code unreadable;
-  const std::filesystem::path file = is_directory(path, unreadable) ? path / "restart.h5" : path;
+  const std::filesystem::path file = restart_file(path);
   if (!exists(file, unreadable)) {
     throw InputError(fmt::format(
         "--start-from: there is no {}; name the folder of an earlier solve", file.string()));
@@ -139,7 +144,7 @@ class Solve : public Command {
       ranks::join();
     }
     const model::Problem problem = problem_.read();
-    const output::ResultsFolder folder(folder_, output_.writer("solve", problem.files));
+    const output::ResultsFolder folder(folder_, output_.writer("solve", inputs_of(problem)));
     const core::SolveSettings settings = read_settings(problem, folder);
     const response::CacheSpace cache(settings.cache);
     const std::optional<output::Rating> rating = rating_.read(problem);
@@ -176,6 +181,16 @@ class Solve : public Command {
   }
 
  private:
+  profiles::Paths inputs_of(const model::Problem& problem) const {
+    profiles::Paths inputs = problem.files;
+    std::error_code absent;
+    // A solve may go on from the results that it replaces.
+    if (start_ && !equivalent(absolute(restart_file(*start_)).parent_path(), folder_, absent)) {
+      inputs.push_back(restart_file(*start_));
+    }
+    return inputs;
+  }
+
   void print(const output::Results& results) const {
     if (common_.json) {
       fmt::print("{}", output::summary_json(results));

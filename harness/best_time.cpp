@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace cometune::harness {
 namespace {
@@ -51,7 +52,9 @@ BestTime estimate_best_time(const Rounds& rounds, std::int64_t applications_per_
   }
   std::ranges::sort(totals);
   best.median = median(totals);
+  best.mean = std::reduce(totals.begin(), totals.end()) / static_cast<double>(totals.size());
   best.upper_quartile = totals[3 * totals.size() / 4];
+  best.slowest = totals.back();
 
   std::vector<TimedRound> minima = block_minima(undisturbed);
   minima.resize(std::min(minima.size(), blocks_in_bound));

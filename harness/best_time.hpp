@@ -23,7 +23,9 @@ struct BestTime {
   Interval bounds{0, unlimited};    ///< on θ; open where the undisturbed rounds are too few
   double yardstick = not_measured;  ///< the least beside those k rounds
   double median = not_measured;     ///< of the undisturbed rounds
+  double mean = not_measured;
   double upper_quartile = not_measured;
+  double slowest = not_measured;
 
   /// Whether the bounds lie within 1%, which is half of the slowdown that a gate usually tolerates.
   bool is_settled() const { return bounds.high <= 1.01 * bounds.low; }

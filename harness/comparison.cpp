@@ -34,8 +34,10 @@ Comparison compare_times(const BestTime& before, const BestTime& after, double t
 
   const double limit = 1 + threshold;
   result.verdict = verdict_on(result.interval, limit);
-  // A plan that stalls in most rounds would look like interference, which the best time leaves out.
-  if (result.interval.high <= limit && after.median > limit * before.upper_quartile) {
+  // A plan that stalls often or long would look like interference, which the best time leaves out.
+  const bool stalls =
+      after.median > limit * before.upper_quartile || after.mean > limit * before.slowest;
+  if (result.interval.high <= limit && stalls) {
     result.verdict = Verdict::erratic;
   }
   return result;

@@ -69,7 +69,12 @@ TuneResult tune(Session& session, const Scope& scope, const TuneOptions& options
 
   const profiles::Choice present = profiles::choose_kernel(request, session.options().cache);
   const Point holder = point_of(request, present.candidate);
-  const bool is_held = present.match == profiles::Match::exact && !options.replace_better;
+  // A new exact profile would also hide a similar workload's, whose plan a narrow search skips.
+  const bool is_narrow =
+      !scope.pins.empty() || std::ranges::count(scope.variants, present.candidate.variant) == 0;
+  const bool is_held =
+      !options.replace_better && (present.match == profiles::Match::exact ||
+                                  (present.match == profiles::Match::nearest && is_narrow));
 
   const double race_seconds = std::min(0.15 * options.budget_seconds, 10.0);
   const double defence_seconds =

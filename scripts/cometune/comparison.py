@@ -54,6 +54,7 @@ class Comparison:
     mesh_power: tuple[Floats, Floats] = field(repr=False)
     csv_scale: float  # that brought a CSV file's mean power to 1
     converged: tuple[bool, bool]
+    inputs: tuple[PathLike, ...] = field(default=(), repr=False)  # the paths that were compared
 
     @property
     def delta_k_pcm(self) -> float | None:
@@ -115,6 +116,11 @@ def _mesh_power(core: Results, pin_power: Floats) -> Floats:
     return np.asarray(scale * fissions / core.weights)
 
 
+def _have_same_meshes(first: Results, second: Results) -> bool:
+    places = [np.stack([run.meshes.x, run.meshes.y, run.meshes.z]) for run in (first, second)]
+    return places[0].shape == places[1].shape and np.allclose(places[0], places[1], atol=1e-4)
+
+
 def compare(a: Results | PathLike, b: Results | PathLike) -> Comparison:
     """Either may be results, their folder, or (one of them) a CSV file of pin powers."""
     names = ("A" if isinstance(a, Results) else str(a), "B" if isinstance(b, Results) else str(b))
@@ -134,12 +140,18 @@ def compare(a: Results | PathLike, b: Results | PathLike) -> Comparison:
     solved = other if isinstance(other, Results) else None
     scale = 1 if solved else 1 / mean
     pins = (scale * power, core.pins.power) if swapped else (core.pins.power, scale * power)
+    if solved and _have_same_meshes(core, solved):
+        # Whole pins would hide the differences between the meshes that share them.
+        meshes = (core.meshes.power, solved.meshes.power)
+    else:
+        meshes = (_mesh_power(core, pins[0]), _mesh_power(core, pins[1]))
     return Comparison(
         names=names,
         results=(solved, core) if swapped else (core, solved),
         core=core,
         pin_power=pins,
-        mesh_power=(_mesh_power(core, pins[0]), _mesh_power(core, pins[1])),
+        mesh_power=meshes,
         csv_scale=scale,
         converged=(_is_converged(first), _is_converged(second)),
+        inputs=tuple(side for side in (a, b) if not isinstance(side, Results)),
     )

@@ -86,17 +86,35 @@ void refuse_if_transposed(const Material& material, const std::vector<double>& c
   }
 }
 
-/// Capture given as absorption can be a small part of the total, and yet double k.
-bool leaves_out_fission(const Material& material, const std::vector<double>& scattering) {
-  if (material.absorption.empty() || material.fission.empty()) {
-    return false;
-  }
+/// Whether adding `factor` times `term` to the absorption would restore the balance, to a fifth of
+/// what is added.
+bool explains_imbalance(const Material& material, const std::vector<double>& scattering,
+                        const std::vector<double>& term, double factor) {
   double unexplained = 0;
-  for (int group = 0; group < material.groups(); ++group) {
+  for (std::size_t group = 0; group < term.size(); ++group) {
     unexplained += std::fabs(material.total[group] - scattering[group] -
-                             material.absorption[group] - material.fission[group]);
+                             material.absorption[group] - factor * term[group]);
   }
-  return unexplained < 0.1 * sum_of_sizes(material.fission);
+  return unexplained < 0.2 * std::fabs(factor) * sum_of_sizes(term);
+}
+
+/// Capture or removal given as absorption can be a small part of the total, and yet double k.
+void refuse_if_not_absorption(const Material& material, const std::vector<double>& collisions,
+                              const std::vector<double>& scattering, const Entry& source) {
+  constexpr double usual_neutrons_per_fission = 2.6;
+  const std::string subject = fmt::format("the absorption of material {}", quote(material.name));
+  if (explains_imbalance(material, scattering, material.fission, 1) ||
+      explains_imbalance(material, scattering, material.nu_fission,
+                         1 / usual_neutrons_per_fission)) {
+    source.fail(subject + " leaves out its fission; give capture and fission together");
+  }
+  std::vector<double> out_of_group = scattering;
+  for (int group = 0; group < material.groups(); ++group) {
+    out_of_group[group] -= collisions[group * material.groups() + group];
+  }
+  if (explains_imbalance(material, scattering, out_of_group, -1)) {
+    source.fail(subject + " is its removal; leave out the scattering to other groups");
+  }
 }
 
 /// Whether more than half of the values pass the test.
@@ -141,13 +159,11 @@ std::optional<std::string> check_balance(const Material& material,
   if (std::fabs(parts[worst]) <= rounding_imbalance) {
     return std::nullopt;
   }
-  if (tallied != Tallied::yes && leaves_out_fission(material, scattering)) {
-    source.fail(fmt::format(
-        "the absorption of material {} leaves out its fission; give capture and fission together",
-        quote(material.name)));
+  const bool is_stated = !material.absorption.empty();
+  if (is_stated && tallied != Tallied::yes) {
+    refuse_if_not_absorption(material, collisions, scattering, source);
   }
 
-  const bool is_stated = !material.absorption.empty();
   const std::string fault = fmt::format(
       "material {} is out of balance in group {} by {:.3g}%: the total is {:.6g}, but {} {:.6g}",
       quote(material.name), worst + 1, 100 * std::fabs(parts[worst]), material.total[worst],

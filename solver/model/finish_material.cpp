@@ -35,6 +35,46 @@ void refuse_impossible_rows(const Material& material, const Entry& source) {
   }
 }
 
+/// As |Pₗ| ≤ 1, no moment of a transfer exceeds the transfer itself. Small excesses come of noise,
+/// rounding and the weighting of the moments.
+void refuse_impossible_moments(const Material& material, const Entry& source) {
+  constexpr double gross_excess = 0.05;  // of the total
+  const int groups = material.groups();
+  const std::vector<double>& transfers = material.scatter[0];
+  for (std::size_t order = 1; order < material.scatter.size(); ++order) {
+    const auto excess = [&](int from, int to, double moment) {
+      return std::max(0.0, std::fabs(moment) - std::fabs(transfers[from * groups + to]));
+    };
+    const std::vector<double>& moments = material.scatter[order];
+    const std::string subject =
+        fmt::format("the P{} scattering of material {}", order, quote(material.name));
+    double as_given = 0;
+    double if_transposed = 0;
+    double between_groups = 0;
+    for (int from = 0; from < groups; ++from) {
+      double in_row = 0;
+      for (int to = 0; to < groups; ++to) {
+        const double moment = moments[from * groups + to];
+        in_row += excess(from, to, moment);
+        if (to != from) {
+          as_given += excess(from, to, moment);
+          if_transposed += excess(to, from, moment);
+          between_groups += std::fabs(moment);
+        }
+      }
+      if (in_row > gross_excess * material.total[from]) {
+        source.fail(fmt::format(
+            "{} exceeds its scatter matrix in group {}, as no distribution of angles can; leave "
+            "out the factor 2l + 1, and any transport correction",
+            subject, from + 1));
+      }
+    }
+    if (as_given > 0.5 * between_groups && if_transposed < 0.1 * as_given) {
+      source.fail(subject + " is transposed; write [from][to], as for the scatter matrix");
+    }
+  }
+}
+
 void normalise(std::span<double> spectrum, NamedMaterial& named, const Entry& source) {
   const std::string name = quote(named.material.name);
   const double sum = std::accumulate(spectrum.begin(), spectrum.end(), 0.0);
@@ -114,6 +154,7 @@ NamedMaterial finish_material(Material material, const std::vector<double>& coll
   if (const auto warning = check_balance(data, collisions, reading.tallied, reading.source)) {
     named.warnings.push_back(*warning);
   }
+  refuse_impossible_moments(data, reading.source);
   restore_balance(data, collisions);
   finish_fission(named, reading);
   while (data.scatter.size() > 1 && all_zero(data.scatter.back())) {

@@ -91,7 +91,12 @@ Fill Layout::place(const Content& content, const Frame& frame, const Region& reg
 
 Fill Layout::place_pin(const Universe& universe, const Frame& frame, const Region& region) {
   const auto& pin = std::get<PinUniverse>(universe.parts);
-  if (universe.depth > 1) {
+  bool holds_zone = false;
+  for (std::size_t ring = 0; ring < pin.radii.size(); ++ring) {
+    holds_zone =
+        holds_zone || (pin.fills[ring].is_fuel() && is_too_wide_for_a_pin(pin.radii[ring]));
+  }
+  if (universe.depth > 1 || holds_zone) {
     return place_cells(universe, as_cells(pin, universe.entry.line), frame, region);
   }
   Rings rings;
@@ -99,7 +104,7 @@ Fill Layout::place_pin(const Universe& universe, const Frame& frame, const Regio
   for (std::size_t ring = 0; ring < pin.fills.size(); ++ring) {
     const double inner = ring > 0 ? pin.radii[ring - 1] : 0;
     const double outer = ring < pin.radii.size() ? pin.radii[ring] : endless;
-    if (pin.fills[ring].material->material.fuel) {
+    if (pin.fills[ring].is_fuel()) {
       fuel.outline = outer < endless ? disc(frame.origin, outer) : Polygon{};
     }
     Curves circles;

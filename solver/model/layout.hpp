@@ -27,6 +27,9 @@ struct Frame {
   Frame moved(Point shift, double turn, double lift = 0) const;
 };
 
+/// A region that is given in a frame, in the coordinates of the mesh.
+Expression moved_into(const Frame& frame, Expression region);
+
 /// The edges of a square or hexagon around a frame's origin, in the order of its faces.
 Curves outline(const MeshShape& shape, const Frame& frame);
 Box bounds(const Curves& curves);
@@ -54,7 +57,8 @@ class Layout {
     Point centre;
     Polygon outline;  ///< of the whole pin; empty if it has only that of the lattice cell or mesh
     Heights heights;
-    bool is_whole = false;  ///< whatever its outline, nothing cuts it
+    bool is_whole = false;         ///< whatever its outline, nothing cuts it
+    std::optional<PinPiece> zone;  ///< if it is part of a zone, which needs no outline
   };
 
   /// A lattice cell or the mesh: what cuts off all that is placed in it.
@@ -80,9 +84,15 @@ class Layout {
   Fill add_rings(const Rings& rings, const Fuel& fuel, PinsByCentre& shared);
   int material_index(const NamedMaterial* material);
 
-  Fuel fuel_in(const PlacedCell& cell, const Content& content, const Region& region) const;
-  /// The box of a plate or a square rod before the mesh's edge cut it down to `cut`.
+  bool is_too_wide_for_a_pin(double radius) const;
+  /// The axes of those of a universe's cylinders and spheres of fuel that are too wide for pins.
+  std::vector<Point> axes_of_zones(const CellUniverse& parts, const Frame& frame,
+                                   const Region& region) const;
+  Fuel fuel_in(const PlacedCell& cell, const Content& content, const std::vector<Point>& zone_axes,
+               const Region& region) const;
+  /// The box of a plane region in its enclosures, before the mesh's edge cut it down to `cut`.
   Box uncut_box(const Expression& flat, const Box& cut, const Region& region) const;
+  PinPiece zone_in(const PlacedCell& cell, const Region& region) const;
   double share_in_mesh(const Fuel& fuel) const;
   int add_pin(const Fuel& fuel, PinsByCentre& shared);
   void sort_pins();
@@ -93,6 +103,7 @@ class Layout {
   std::string name_;
   MeshShape shape_;
   std::vector<Window> windows_;                  ///< around what is being placed, the mesh first
+  std::vector<const PlacedCell*> enclosures_;    ///< the CSG cells around what is being placed
   std::map<std::string, int> material_indices_;  ///< by digest
   std::map<std::vector<std::pair<double, int>>, int> ring_runs_;
 };

@@ -7,7 +7,6 @@
 #include "cometune/solver/model/layout.hpp"
 
 namespace cometune::model {
-namespace {
 
 Expression moved_into(const Frame& frame, Expression region) {
   for (Expression& term : region.terms) {
@@ -23,14 +22,13 @@ Expression moved_into(const Frame& frame, Expression region) {
   return region;
 }
 
-}  // namespace
-
 Fill Layout::place_cells(const Universe& universe, const CellUniverse& parts, const Frame& frame,
                          const Region& region) {
   std::vector<PlacedCell> placed;
   std::vector<PlacedCell> upright;  // those that are the same at every height
   std::vector<Surface> varying;
   PinsByCentre shared;
+  const std::vector<Point> zone_axes = axes_of_zones(parts, frame, region);
   const auto add_fill = [this](const Fill& fill) {
     geometry.fills.push_back(fill);
     return static_cast<int>(geometry.fills.size()) - 1;
@@ -58,8 +56,10 @@ Fill Layout::place_cells(const Universe& universe, const CellUniverse& parts, co
       }
     }
     const Region inside = part_in(region, here, here.heights);
-    const Fuel fuel = fuel_in(here, cell.fill, region);
+    const Fuel fuel = fuel_in(here, cell.fill, zone_axes, region);
+    enclosures_.push_back(&here);
     here.fill = add_fill(place_in_cell(cell.fill, frame, inside, fuel, shared));
+    enclosures_.pop_back();
 
     const std::size_t varying_before = varying.size();
     list_varying(here.region, varying);

@@ -55,7 +55,8 @@ std::int64_t bytes_of(const MeshType& type) {
   std::size_t bytes =
       type.geometry.fills.size() * sizeof(Fill) + type.geometry.rings.size() * sizeof(Ring) +
       type.geometry.branches.size() * sizeof(Branch) +
-      type.pins.size() * (sizeof(Point) + sizeof(PinPiece) + type.symmetries.size() * sizeof(int));
+      type.pins.size() * (sizeof(Point) + sizeof(PinPiece) + sizeof(PinPiece::Stretch) +
+                          type.symmetries.size() * sizeof(int));
   for (const Material& material : type.materials) {
     bytes +=
         sizeof(Material) + material.scatter.size() * material.scatter[0].size() * sizeof(double);

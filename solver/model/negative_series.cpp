@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "cometune/solver/model/discrete_angles.hpp"
 #include "cometune/solver/model/legendre.hpp"
@@ -131,11 +132,22 @@ class SeriesAndAngles {
 /// Wigner's rational approximation, 1 / mean chord = surface / (4 · volume).
 class Escape {
  public:
-  void add(const MeshShape& shape, const Mesh& mesh) {
+  /// `lost_in` gives the share of the neutrons that do not come back from a neighbouring mesh.
+  template <class LostIn>
+  void add(const MeshShape& shape, const Mesh& mesh, LostIn lost_in) {
     volume_ += shape.area() * (shape.three_dimensional() ? shape.height : 1);
     for (int face = 0; face < shape.faces(); ++face) {
-      surface_ += mesh.links[face].kind == Link::Kind::vacuum ? shape.face_area(face) : 0;
+      const Link& link = mesh.links[face];
+      if (link.kind == Link::Kind::vacuum) {
+        surface_ += shape.face_area(face);
+      } else if (link.kind == Link::Kind::neighbour) {
+        surface_ += lost_in(link.mesh) * shape.face_area(face);
+      }
     }
+  }
+
+  void add(const MeshShape& shape, const Mesh& mesh) {
+    add(shape, mesh, [](int /*neighbour*/) { return 0; });
   }
 
   double per_cm() const { return surface_ / (4 * volume_); }
@@ -144,6 +156,38 @@ class Escape {
   double surface_ = 0;
   double volume_ = 0;
 };
+
+/// One less the albedo of a half-space, which diffusion theory puts at 4 √(Σa / 3Σt), as a mean
+/// over the groups. Fuel returns neutrons for those that it takes.
+double blackness(const Material& material) {
+  double sum = 0;
+  for (int group = 0; group < material.groups() && !material.fissions(); ++group) {
+    if (material.absorption[group] > 0) {
+      sum += std::min(1.0, 4 * std::sqrt(material.absorption[group] / (3 * material.total[group])));
+    }
+  }
+  return sum / material.groups();
+}
+
+/// From the core, and from the meshes that hold a material into the absorbers of those that do not.
+Escape escape_from(const std::string& name, const Problem& problem) {
+  std::vector<bool> holds;
+  std::vector<double> lost;
+  for (const MeshType& type : problem.types) {
+    holds.push_back(std::ranges::count(type.materials, name, &Material::name) > 0);
+    lost.push_back(0);
+    for (const Material& material : type.materials) {
+      lost.back() = holds.back() ? 0 : std::max(lost.back(), blackness(material));
+    }
+  }
+  Escape escape;
+  for (const Mesh& mesh : problem.meshes) {
+    escape.add(problem.types[mesh.type].shape, mesh, [&](int neighbour) {
+      return holds[mesh.type] ? lost[problem.meshes[neighbour].type] : 0;
+    });
+  }
+  return escape;
+}
 
 void report_error_of_angles(const Material& material, double error, Tracking tracking,
                             const Entry& source, Problem& problem) {
@@ -171,6 +215,7 @@ void choose_for_negative_series(Problem& problem, Tracking tracking, const Entry
     from_core.add(problem.types[mesh.type].shape, mesh);
   }
   std::map<std::string, SeriesAndAngles> by_name;
+  std::set<std::string> reported;
   for (MeshType& type : problem.types) {
     Escape from_mesh;
     from_mesh.add(type.shape, Mesh{});  // with vacuum all round
@@ -186,8 +231,9 @@ void choose_for_negative_series(Problem& problem, Tracking tracking, const Entry
         continue;
       }
       material.signed_series = ways.life(escape.per_cm()).mean_sign >= least_mean_sign;
-      if (!material.signed_series) {
-        report_error_of_angles(material, in_core.error_of_angles(), tracking, source, problem);
+      if (!material.signed_series && reported.insert(material.name).second) {
+        const Life life = ways.life(escape_from(material.name, problem).per_cm());
+        report_error_of_angles(material, life.error_of_angles(), tracking, source, problem);
       }
     }
   }

@@ -7,6 +7,9 @@ namespace {
 
 /// Of the strongest fuel in the same group. In fast groups even thorium has a tenth.
 constexpr double trace_share = 1e-3;
+/// Few-group data may give the fuel no fast fission at all. It then counts as having this share of
+/// its strongest group's.
+constexpr double least_group_share = 1e-2;
 
 template <class Test>
 const Material* find_fuel(std::span<const MeshType> types, Test test) {
@@ -28,6 +31,10 @@ std::vector<double> least_fuel_in(std::span<const MeshType> types) {
         least[group] = std::max(least[group], trace_share * material.nu_fission[group]);
       }
     }
+  }
+  const double floor = least_group_share * std::ranges::max(least);
+  for (double& value : least) {
+    value = std::max(value, floor);
   }
   return least;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -11,6 +10,7 @@
 #include "cometune/solver/model/geometry.hpp"
 #include "cometune/solver/model/material.hpp"
 #include "cometune/solver/model/mesh_shape.hpp"
+#include "cometune/solver/model/pin_piece.hpp"
 #include "cometune/solver/model/slicing.hpp"
 
 namespace cometune::model {
@@ -19,14 +19,6 @@ namespace cometune::model {
 struct Symmetry {
   Motion motion;
   std::vector<int> pin_images;  ///< the pin that each pin lands on
-};
-
-/// What one mesh holds of a fuel pin.
-struct PinPiece {
-  double share = 1;  ///< of the pin's cross-section; below 1 where the mesh's edge cuts the pin
-  /// The heights between which it has fuel, from the mesh's centre. They may lie beyond the mesh.
-  double bottom = -HUGE_VAL;
-  double top = HUGE_VAL;
 };
 
 /// A response that another code made.

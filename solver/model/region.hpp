@@ -89,6 +89,8 @@ struct Region {
   /// The tightest box, unless the region is empty.
   std::optional<Box> extent() const;
 
+  double area() const;
+
   bool clear_of_curves(Point point) const;
 
   /// Cuts the box into upright slabs in which no curves cross, and calls `visit` with the middle

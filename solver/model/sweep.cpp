@@ -87,31 +87,65 @@ std::vector<double> find_cuts(const Region& region, const std::vector<Boxed>& cu
   return cuts;
 }
 
-void add_crossings(const Curve& curve, double x, std::vector<double>& crossings) {
+/// Where a curve passes the middle of a slab.
+struct Crossing {
+  double y = 0;
+  const Curve* curve = nullptr;
+
+  /// The mean of y across the slab. Under an arc, ∫ √(r² − u²) du = (u √(r² − u²) + r² asin(u/r))
+  /// / 2.
+  double mean_between(double west, double east) const {
+    const double radius = curve->radius;
+    if (radius == 0) {
+      return y;
+    }
+    const auto integral = [&](double x) {
+      const double sine = std::clamp((x - curve->from.x) / radius, -1.0, 1.0);
+      return radius * radius * (sine * std::sqrt(1 - sine * sine) + std::asin(sine)) / 2;
+    };
+    const double rise = (integral(east) - integral(west)) / (east - west);
+    return curve->from.y + std::copysign(rise, y - curve->from.y);
+  }
+};
+
+void add_crossings(const Curve& curve, double x, std::vector<Crossing>& crossings) {
   const double run = x - curve.from.x;
   if (curve.radius > 0) {
     const double rise = std::sqrt(std::max(curve.radius * curve.radius - run * run, 0.0));
-    crossings.push_back(curve.from.y - rise);
-    crossings.push_back(curve.from.y + rise);
+    crossings.push_back({curve.from.y - rise, &curve});
+    crossings.push_back({curve.from.y + rise, &curve});
   } else {
     const Point span = curve.to - curve.from;
-    crossings.push_back(curve.from.y + run / span.x * span.y);
+    crossings.push_back({curve.from.y + run / span.x * span.y, &curve});
   }
 }
 
-}  // namespace
+/// The part of a slab between two neighbouring curves.
+struct Patch {
+  double west = 0;
+  double east = 0;
+  Crossing below;
+  Crossing above;
 
-void Region::sweep(const std::function<bool(Point, double, double)>& visit) const {
+  Point middle() const { return {(west + east) / 2, (below.y + above.y) / 2}; }
+  double area() const {
+    return (east - west) * (above.mean_between(west, east) - below.mean_between(west, east));
+  }
+};
+
+/// Stops when `visit` returns true.
+template <class Visit>
+void for_each_patch(const Region& region, Visit visit) {
   std::vector<Boxed> sorted;
-  sorted.reserve(curves.size());
-  for (const Curve& curve : curves) {
+  sorted.reserve(region.curves.size());
+  for (const Curve& curve : region.curves) {
     sorted.push_back({curve, curve.box()});
   }
   std::ranges::sort(sorted, {}, [](const Boxed& boxed) { return boxed.box.low.x; });
-  const std::vector<double> cuts = find_cuts(*this, sorted);
+  const std::vector<double> cuts = find_cuts(region, sorted);
 
   std::vector<const Boxed*> active;
-  std::vector<double> crossings;
+  std::vector<Crossing> crossings;
   auto waiting = sorted.begin();
   for (std::size_t slab = 1; slab < cuts.size(); ++slab) {
     if (cuts[slab] - cuts[slab - 1] < sliver) {
@@ -126,16 +160,33 @@ void Region::sweep(const std::function<bool(Point, double, double)>& visit) cons
     for (const Boxed* boxed : active) {
       add_crossings(boxed->curve, x, crossings);
     }
-    spend(20 * crossings.size());
-    std::ranges::sort(crossings);
+    region.spend(20 * crossings.size());
+    std::ranges::sort(crossings, {}, &Crossing::y);
     for (std::size_t piece = 1; piece < crossings.size(); ++piece) {
-      const double y = (crossings[piece - 1] + crossings[piece]) / 2;
-      if (crossings[piece] - crossings[piece - 1] > 2 * sliver && y > box.low.y && y < box.high.y &&
-          visit({x, y}, cuts[slab - 1], cuts[slab])) {
+      const Patch patch{cuts[slab - 1], cuts[slab], crossings[piece - 1], crossings[piece]};
+      const double y = patch.middle().y;
+      const bool is_in_box = y > region.box.low.y && y < region.box.high.y;
+      if (patch.above.y - patch.below.y > 2 * sliver && is_in_box && visit(patch)) {
         return;
       }
     }
   }
+}
+
+}  // namespace
+
+void Region::sweep(const std::function<bool(Point, double, double)>& visit) const {
+  for_each_patch(*this,
+                 [&](const Patch& patch) { return visit(patch.middle(), patch.west, patch.east); });
+}
+
+double Region::area() const {
+  double sum = 0;
+  for_each_patch(*this, [&](const Patch& patch) {
+    sum += contains(patch.middle()) ? patch.area() : 0;
+    return false;
+  });
+  return sum;
 }
 
 }  // namespace cometune::model

@@ -24,6 +24,7 @@ struct Content {
   double lift = 0;  ///< the shift along z
 
   const std::string& name() const;
+  bool is_fuel() const { return material != nullptr && material->material.fuel; }
 };
 
 struct PinUniverse {

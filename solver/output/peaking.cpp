@@ -15,10 +15,16 @@ struct Part {
 
 template <class Key>
 double peak_over_mean(const std::map<Key, Part>& parts) {
+  double fullest = 0;
+  for (const auto& [key, part] : parts) {
+    fullest = std::max(fullest, part.weight);
+  }
   double peak = 0;
   Part all;
   for (const auto& [key, part] : parts) {
-    peak = std::max(peak, part.power / part.weight);
+    if (part.weight >= least_fullness * fullest) {
+      peak = std::max(peak, part.power / part.weight);
+    }
     all.power += part.power;
     all.weight += part.weight;
   }

@@ -7,15 +7,13 @@
 #include <iterator>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "cometune/solver/output/whole_pins.hpp"
 
 namespace cometune::output {
 namespace {
-
-/// A slice with less than this part of the fullest one's fuel is too noisy to be named a peak.
-constexpr double least_fullness = 0.1;
 
 /// Drops the rounding error of adding up pitches, so that a centre reads 0.63 and not 0.6299….
 double to_nanometre(double length) {
@@ -33,13 +31,12 @@ struct HeightRange {
   }
 
   double length() const { return std::max(0.0, top - bottom); }
-  double middle() const { return (bottom + top) / 2; }
 
   HeightRange slice(int index, int count) const {
     return {bottom + length() * index / count, bottom + length() * (index + 1) / count};
   }
-  HeightRange with_fuel(const model::PinPiece& piece) const {
-    return {std::max(bottom, piece.bottom), std::min(top, piece.top)};
+  model::PinPiece::Amount fuel_of(const model::PinPiece& piece) const {
+    return piece.between(bottom, top);
   }
 };
 
@@ -82,8 +79,9 @@ class PowerFinder {
     int pin = 0;
     int level = 0;  ///< among the mesh's slices
     std::size_t index = 0;
-    HeightRange fuel;
-    double thickness = 0;
+    model::PinPiece::Amount fuel;
+    HeightRange range;
+    bool is_cut = false;
   };
 
   template <class Use>
@@ -96,8 +94,8 @@ class PowerFinder {
       for (int level = 0; level < slicing.slices; ++level) {
         const HeightRange range = HeightRange::of(type.shape).slice(level, slicing.slices);
         for (int pin = 0; pin < slicing.pins; ++pin) {
-          use(Slice{first_pin + pin, level, index++, range.with_fuel(type.pieces[pin]),
-                    range.length()});
+          use(Slice{first_pin + pin, level, index++, range.fuel_of(type.pieces[pin]), range,
+                    type.pieces[pin].is_cut()});
         }
       }
       first_pin += slicing.pins;
@@ -113,15 +111,15 @@ class PowerFinder {
       const model::MeshType& type = problem_.types[mesh.type];
       for (int pin = 0; pin < type.pins.size(); ++pin) {
         const model::Point turned = model::Motion{mesh.turns}(type.shape, type.pins[pin]);
-        const model::PinPiece& piece = type.pieces[pin];
+        const model::PinPiece::Amount fuel = HeightRange::of(type.shape).fuel_of(type.pieces[pin]);
         powers_.pins.push_back({.mesh = index,
                                 .layer = mesh.layer,
                                 .x = to_nanometre(mesh.centre.x + turned.x),
                                 .y = to_nanometre(mesh.centre.y + turned.y),
                                 .z = to_nanometre(mesh.z),
-                                .share = piece.share,
-                                .length = HeightRange::of(type.shape).with_fuel(piece).length()});
-        pin_length_ += piece.share * powers_.pins.back().length;
+                                .share = fuel.share(),
+                                .length = fuel.length});
+        pin_length_ += fuel.whole_length;
       }
       rates = type.slicing().append_pin_sums(rates, powers_.fissions);
     }
@@ -168,11 +166,10 @@ class PowerFinder {
     const bool has_noise = noise_ != nullptr && !noise_->slices.empty();
     const auto add = [&](const Slice& slice, PinSum& sum) {
       sum.add(by_slice_[slice.index], has_noise ? noise_->slices[slice.index] : 0,
-              powers_.pins[slice.pin].share * slice.fuel.length());
+              slice.fuel.whole_length);
     };
-    const auto is_cut = [&](const Slice& slice) { return powers_.pins[slice.pin].share < 1; };
     const auto sum_of = [&](const Slice& slice) {
-      if (is_cut(slice)) {
+      if (slice.is_cut) {
         return cut_pins.at({firsts_[slice.pin], slice.level});
       }
       PinSum sum;
@@ -180,13 +177,13 @@ class PowerFinder {
       return sum;
     };
     for_each_slice([&](const Slice& slice) {
-      if (is_cut(slice)) {
+      if (slice.is_cut) {
         add(slice, cut_pins[{firsts_[slice.pin], slice.level}]);
       }
     });
     double fullest = 0;
     for_each_slice([&](const Slice& slice) {
-      fullest = std::max(fullest, sum_of(slice).length / slice.thickness);
+      fullest = std::max(fullest, sum_of(slice).length / slice.range.length());
     });
 
     const double scale = scale_for(pin_length_);
@@ -207,7 +204,7 @@ class PowerFinder {
         extreme.power = power;
         extreme.sigma = sigma;
       };
-      const bool counts = sum.length / slice.thickness >= least_fullness * fullest;
+      const bool counts = sum.length / slice.range.length() >= least_fullness * fullest;
       if (counts && power > powers_.highest.power) {
         keep_as(powers_.highest);
       }
@@ -217,26 +214,36 @@ class PowerFinder {
     });
   }
 
+  /// By layer, the heights at which any pin has fuel.
+  std::vector<model::PinPiece> fuel_in_layers() const {
+    std::vector<model::PinPiece> layers(problem_.meshes.back().layer + 1, {.stretches = {}});
+    std::set<std::pair<int, int>> seen;
+    for (const model::Mesh& mesh : problem_.meshes) {
+      if (seen.emplace(mesh.layer, mesh.type).second) {
+        for (const model::PinPiece& piece : problem_.types[mesh.type].pieces) {
+          layers[mesh.layer].join(piece);
+        }
+      }
+    }
+    return layers;
+  }
+
   void find_levels() {
     struct LevelSum {
       double z = 0;
       double thickness = 0;
-      HeightRange fuel{HUGE_VAL, -HUGE_VAL};
+      model::PinPiece::Amount fuel;
       double fissions = 0;
     };
-    std::vector<std::vector<LevelSum>> layers(problem_.meshes.back().layer + 1);
+    const std::vector<model::PinPiece> fuel = fuel_in_layers();
+    std::vector<std::vector<LevelSum>> layers(fuel.size());
     for_each_slice([&](const Slice& slice) {
       const PinPower& pin = powers_.pins[slice.pin];
       std::vector<LevelSum>& levels = layers[pin.layer];
-      levels.resize(std::max<std::size_t>(levels.size(), slice.level + 1));
-      if (slice.fuel.length() > 0) {
-        LevelSum& sum = levels[slice.level];
-        sum = {
-            pin.z,
-            slice.thickness,
-            {std::min(sum.fuel.bottom, slice.fuel.bottom), std::max(sum.fuel.top, slice.fuel.top)},
-            sum.fissions + by_slice_[slice.index]};
+      if (slice.level == levels.size()) {
+        levels.push_back({pin.z, slice.range.length(), slice.range.fuel_of(fuel[pin.layer])});
       }
+      levels[slice.level].fissions += by_slice_[slice.index];
     });
 
     double fuelled_height = 0;
@@ -244,14 +251,14 @@ class PowerFinder {
     std::vector<LevelSum> sums;
     for (const std::vector<LevelSum>& levels : layers) {
       std::ranges::copy_if(levels, std::back_inserter(sums),
-                           [](const LevelSum& sum) { return sum.fuel.length() > 0; });
+                           [](const LevelSum& sum) { return sum.fuel.length > 0; });
     }
     for (const LevelSum& sum : sums) {
-      fuelled_height += sum.fuel.length();
-      fullest = std::max(fullest, sum.fuel.length() / sum.thickness);
+      fuelled_height += sum.fuel.length;
+      fullest = std::max(fullest, sum.fuel.length / sum.thickness);
     }
     for (const LevelSum& sum : sums) {
-      const double height = sum.fuel.length();
+      const double height = sum.fuel.length;
       const double power = scale_for(fuelled_height) * sum.fissions / height;
       powers_.levels.push_back({to_nanometre(sum.z + sum.fuel.middle()), height, power});
       if (height / sum.thickness >= least_fullness * fullest) {

@@ -8,6 +8,9 @@
 
 namespace cometune::output {
 
+/// A place with less than this part of the fullest one's fuel is too noisy to be named a peak.
+constexpr double least_fullness = 0.1;
+
 /// One fuel pin in one coarse mesh, or in one slice of it.
 struct PinPower {
   int mesh = 0;

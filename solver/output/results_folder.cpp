@@ -57,9 +57,10 @@ void ResultsFolder::claim() const {
     outputs.check(result_files(aside_));
   }
   profiles::Paths files = result_files(folder_);
-  if (is_solve()) {
+  if (is_solve() || outputs_of("solve").owns(checkpoint())) {
     files.push_back(checkpoint());
-  } else {
+  }
+  if (!is_solve()) {
     std::erase(files, folder_ / "restart.h5");
   }
   outputs.claim(files);
@@ -76,7 +77,10 @@ void ResultsFolder::write(const Results& results, const response::Reporter& repo
 
   if (is_solve()) {
     profiles::Outputs(writer_).remove(checkpoint());
-  } else if (had_results) {
+  } else {
+    outputs_of("solve").remove_if_stale(checkpoint());
+  }
+  if (!is_solve() && had_results) {
     outputs_of("solve").remove_if_stale(folder_ / "restart.h5");
   }
   if (results.converged) {

@@ -56,7 +56,7 @@ std::vector<int> first_pieces(const model::Problem& problem) {
     const model::MeshType& type = problem.types[mesh.type];
     cut.emplace_back();
     for (int pin = 0; pin < type.pins.size(); ++pin, ++count) {
-      if (type.pieces[pin].share < 1) {
+      if (type.pieces[pin].is_cut()) {
         cut.back().push_back({count, model::Motion{mesh.turns}(type.shape, type.pins[pin])});
       }
     }

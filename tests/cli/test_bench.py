@@ -168,6 +168,12 @@ def test_the_output_replaces_no_pipe_link_or_workload(run, module_cometune):
     assert json.loads((folder / "linked.json").read_text()) == result
 
 
+def test_the_output_is_not_the_file_that_takes_the_table(run, module_cometune):
+    with (module_cometune.folder / "table.txt").open("w") as table:
+        process = module_cometune.start(*CHOSEN, "openblas-gemv", "-o", "table.txt", stdout=table)
+    assert process.wait() == 2
+
+
 def test_openblas_runs_kernels_that_fit_the_processor(cometune):
     cometune.environment.pop("OPENBLAS_CORETYPE", None)
     device = cometune.json("info", "--device", "cpu")["device"]

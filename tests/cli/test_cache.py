@@ -40,6 +40,13 @@ def test_the_least_recently_used_response_makes_room(cometune):
     assert not second.parent.exists()
 
 
+def test_generate_holds_the_cap_with_nothing_to_make(cometune):
+    first, _ = generate(cometune, 1), generate(cometune, 2)
+    set_cap(cometune, 0)
+    generate(cometune, 1)
+    assert stored(cometune) == {first}
+
+
 def test_a_job_keeps_its_own_library_whatever_the_cap(cometune):
     other = generate(cometune, 2)
     small_core(cometune.folder, ["F P W"])

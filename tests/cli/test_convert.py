@@ -199,7 +199,7 @@ def test_separate_files_with_a_moved_library_give_the_same_problem(cometune):
 
 def test_all_faults_are_named_and_the_old_file_is_kept(cometune):
     (cometune.folder / "p.yaml").write_text("mine")
-    done = cometune("convert", MODELS / "unconvertible.xml", "-o", "p.yaml", status=2)
+    done = cometune("convert", MODELS / "unconvertible.xml", "-o", "p.yaml", "--force", status=2)
     for name in ["doughnut", "leaning", "on its side", "burnt", "inner wall"]:
         assert done.stderr.count(f"('{name}')") == 1
     assert (cometune.folder / "p.yaml").read_text() == "mine"

@@ -34,6 +34,19 @@ def test_forward_scattering_follows_the_series_as_given(cometune, command):
     assert results.warnings == []
 
 
+def test_an_absorber_counts_as_leakage_where_a_series_cannot_be_followed(cometune):
+    """S32 gives 1.109 for this slab, and positive angles 1.142."""
+    (cometune.folder / "p.yaml").write_text("""
+version: 1
+materials:
+  F: {total: [1], scatter: [[0.9]], scatter_p1: [[0.8]], nu_fission: [0.2], chi: [1]}
+  A: {total: [5], scatter: [[0]]}
+core: {shape: square, pitch: 2, legend: {F: F, A: A}, map: [F F A], boundary: {sides: reflective}}
+""")
+    refusal = cometune("reference", "p.yaml", "-o", "out", status=2).stderr
+    assert "the Legendre series of material 'F' is so negative" in refusal
+
+
 def test_one_rate_gives_the_power_of_all_fuel(cometune, command):
     results = results_of(cometune, command, "power-one-set-without-fission", "--histories", "2e5")
     assert results.pins.power == pytest.approx(1, abs=0.02)

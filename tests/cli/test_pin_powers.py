@@ -12,6 +12,9 @@ from cometune import compare, load_results
 ROD = {"pin": {"radii": [0.5], "fills": ["fuel", "water"]}}
 WEAK_ROD = {"pin": {"radii": [0.5], "fills": ["weak", "water"]}}
 MIRRORS = {"sides": "reflective"}
+ONE_GROUP = yaml.safe_load(MATERIALS)["materials"]
+ONE_GROUP["dark"] = ONE_GROUP["fuel"] | {"fuel": False}
+ONE_GROUP["black"] = {"total": [5], "scatter": [[0]]}
 
 
 def lattice(rows, shape="square", **more):
@@ -23,11 +26,14 @@ def moved(fill, x, y):
     return {"csg": {"surfaces": {}, "cells": [{"fill": fill, "translate": [x, y]}]}}
 
 
-def results_of(cometune, core, universes=None, command="solve", options=(), name="out"):
+def results_of(
+    cometune, core, universes=None, command="solve", options=(), name="out", materials=ONE_GROUP
+):
     sides = {"a": {"x_plane": -0.2}, "b": {"x_plane": 0.2}}
     plate = {"surfaces": sides, "cells": [{"region": "+a -b", "fill": "fuel"}], "outer": "water"}
-    problem = yaml.safe_load(MATERIALS) | {
+    problem = {
         "version": 1,
+        "materials": materials,
         "universes": {"rod": ROD, "weak_rod": WEAK_ROD, "plate": {"csg": plate}}
         | (universes or {}),
         "core": {"shape": "square", "legend": {"M": "mesh"}, "boundary": MIRRORS} | core,
@@ -69,6 +75,8 @@ def test_four_quarters_give_what_the_whole_assembly_gives(cometune):
     assert (len(whole.pins), len(quarters.pins)) == (8, 15)
     for comparison in [compare(quarters, whole), compare(whole, quarters)]:
         assert comparison.pins.largest_percent < 3
+    other_seed = results_of(cometune, core, universes, options=["--seed", "2"], name="other")
+    assert list(compare(quarters, other_seed).mesh_power[1]) == list(other_seed.meshes.power)
     assert quarters.pins.watts.sum() == pytest.approx(100)
     peaking = [results.summary["powers"]["peaking"]["pin_column"] for results in (whole, quarters)]
     assert peaking[0] == pytest.approx(peaking[1], abs=0.02)
@@ -123,3 +131,82 @@ def test_fuel_that_ends_inside_a_mesh_is_rated_by_its_own_length(cometune):
     pins = results_of(cometune, core, universes).pins
     assert list(pins.length) == pytest.approx([2, 1.5, 1.5, 2])
     assert pins.power == pytest.approx(1, abs=0.03)
+
+
+def test_a_gap_in_a_rod_is_no_part_of_its_length(cometune):
+    surfaces = {"rod": {"cylinder": {"radius": 0.5}}, "a": {"z_plane": -0.5}, "b": {"z_plane": 0.5}}
+    cells = [{"region": "-rod -a", "fill": "fuel"}, {"region": "-rod +b", "fill": "fuel"}]
+    universes = {"mesh": {"csg": {"surfaces": surfaces, "cells": cells, "outer": "water"}}}
+    core = {
+        "pitch": 1.2,
+        "layers": [{"height": 2, "map": ["M"]}],
+        "boundary": MIRRORS | {"bottom": "reflective", "top": "reflective"},
+    }
+    results = results_of(cometune, core, universes)
+    assert list(results.pins.length) == pytest.approx([1])
+    assert results.axial.height.sum() == pytest.approx(1)
+
+
+def tiled(fill, count, pitch):
+    """The universes and the core of count × count meshes around the origin of one fill."""
+    offsets = [pitch * ((count - 1) / 2 - index) for index in range(count)]
+    names = [[f"m{row}{column}" for column in range(count)] for row in range(count)]
+    universes = {
+        name: moved(fill, x, -y)
+        for y, row in zip(offsets, names, strict=True)
+        for x, name in zip(offsets, row, strict=True)
+    }
+    legend = {name: name for name in universes}
+    return universes, {"pitch": pitch, "legend": legend, "map": [" ".join(row) for row in names]}
+
+
+def zone(surfaces, region):
+    cells = [{"region": region, "fill": "fuel"}]
+    return {"csg": {"surfaces": surfaces, "cells": cells, "outer": "dark"}}
+
+
+SQUARE = {"w": {"x_plane": -7}, "e": {"x_plane": 7}, "s": {"y_plane": -7}, "n": {"y_plane": 7}}
+ZONES = {
+    "cylinder": (zone({"c": {"cylinder": {"radius": 7}}}, "-c"), 49 * math.pi),
+    "rings": ({"pin": {"radii": [2, 7], "fills": ["fuel", "fuel", "dark"]}}, 49 * math.pi),
+    "block": (zone(SQUARE, "+w -e +s -n"), 14 * 14),
+    "sphere": (zone({"c": {"sphere": {"radius": 7}}}, "-c"), 4 / 3 * math.pi * 7**3),
+}
+
+
+@pytest.mark.parametrize("name", ZONES)
+def test_a_zone_of_fuel_has_its_power_density_in_each_mesh(cometune, name):
+    """Fuel and its surroundings differ only in name, so the flux is flat."""
+    universe, volume = ZONES[name]
+    universes, core = tiled("all", 3, 5)
+    if name == "sphere":
+        core["layers"] = [{"height": 15, "meshes": 2, "map": core.pop("map")}]
+        core["boundary"] = MIRRORS | {"bottom": "reflective", "top": "reflective"}
+    results = results_of(cometune, core, universes | {"all": universe}, "reference")
+    assert len(results.pins) == len(results.meshes)
+    assert 25 * results.pin_weights.sum() == pytest.approx(volume, rel=1e-3)
+    assert results.pins.power == pytest.approx(1, abs=0.08)
+    assert results.summary["powers"]["peaking"]["total"] < 1.2
+
+
+def test_a_bare_cylinder_has_the_peak_of_a_bessel_function(cometune):
+    """In the middle mesh J₀(2.405 r / (R + d)) is 1.98 times its mean, with d = 1.42 cm."""
+    universes, core = tiled("all", 5, 8)
+    universes["all"] = {"pin": {"radii": [20], "fills": ["fuel", "black"]}}
+    results = results_of(cometune, core, universes, "reference")
+    peaking = results.summary["powers"]["peaking"]
+    assert [peaking["total"], peaking["pin_column"]] == pytest.approx([1.98, 1.98], abs=0.12)
+
+
+def test_a_chamber_is_no_pin_beside_fuel_without_fast_fission(cometune):
+    common = {"total": [0.25, 0.9], "scatter": [[0.22, 0.02], [0, 0.82]], "chi": [1, 0]}
+    materials = {
+        "fuel": common | {"nu_fission": [0, 0.135]},
+        "weak": common | {"nu_fission": [0.002, 0]},
+        "water": common | {"nu_fission": [1e-8, 1e-6]},
+    }
+    for rows, pins in [(["R R", "R W"], 3), (["R R", "P W"], 3)]:
+        core = {"pitch": 2.4, "map": ["M"]}
+        universes = {"mesh": lattice(rows)}
+        results = results_of(cometune, core, universes, "reference", materials=materials)
+        assert len(results.pins) == pins

@@ -89,6 +89,21 @@ def test_results_that_were_set_aside_and_edited_stay(cometune, out):
     assert_refused(cometune, "solve", "last-converged/summary.json")
 
 
+def test_results_that_a_solve_starts_from_stay(cometune, out):
+    cometune("solve", *OPTIONS)
+    cometune("solve", *OPTIONS, "--max-applications", "1", status=1)
+    cometune("solve", *OPTIONS, "--start-from", "out/last-converged")
+    assert visible(out / "last-converged") == OF_SOLVE
+
+
+def test_reference_keeps_off_an_interrupted_solve(cometune, out):
+    out.mkdir()
+    shutil.copy(STORED / "checkpoint.h5", out)
+    assert_refused(cometune, "reference", "checkpoint.h5")
+    cometune("reference", *OPTIONS, "--force")
+    assert visible(out) == OF_REFERENCE
+
+
 def test_a_folder_of_the_first_release_is_solved_into(cometune, unrecorded):
     (unrecorded / "view.html").write_text("of the earlier results")
     assert_refused(cometune, "reference", "out/")

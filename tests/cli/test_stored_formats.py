@@ -17,6 +17,8 @@ from cometune import InputError, load_benchmark, load_profile, load_response, lo
 from cometune.published import read_published
 
 STORED = Path(__file__).resolve().parents[1] / "stored/version-1"
+# Version 2 of the response, and what version 1 of the other formats gained beside it.
+SLICED = STORED.with_name("version-2")
 CPU = ["--device", "cpu"]
 
 
@@ -24,6 +26,11 @@ CPU = ["--device", "cpu"]
 def stored(cometune):
     """A copy of the files, in the folder where the program runs."""
     return shutil.copytree(STORED, cometune.folder, dirs_exist_ok=True)
+
+
+@pytest.fixture
+def sliced(cometune):
+    return shutil.copytree(SLICED, cometune.folder, dirs_exist_ok=True)
 
 
 def read_json(name):
@@ -103,6 +110,40 @@ def test_bench_results_give_every_row(cometune, stored):
     assert list(load_benchmark(stored / "bench.json")["name"]) == names
     verdicts = cometune("compare", "bench.json", "bench.json").stdout
     assert all(name in verdicts for name in names)
+
+
+def test_a_sliced_response_gives_the_stored_slices(cometune, sliced):
+    summary = cometune.json(*put_response_in_cache(cometune))
+    before = load_results(sliced / "results")
+    assert summary["generated"] == []
+    assert summary["k"] == pytest.approx(before.k, abs=1e-6)
+    assert summary["warnings"] == before.warnings == ["A warning that the file brings."]
+    # Four meshes of 15 cm, in slices of 5 cm.
+    assert load_response(sliced / "response.h5").slices == 3
+    assert before.slices.z == pytest.approx(np.arange(-27.5, 30, 5))
+    assert load_results(sliced / "out").slices.power == pytest.approx(before.slices.power, abs=1e-5)
+
+
+def test_stored_records_tell_an_edited_output_from_an_unedited_one(cometune, sliced):
+    words = ["solve", "problem.yaml", "-o", "results", *CPU, "--histories", "1000"]
+    (sliced / "results/pin_powers.csv").write_text("mine")
+    assert "pin_powers.csv" in cometune(*words, status=2).stderr
+    shutil.copy(SLICED / "results/pin_powers.csv", sliced / "results")
+    cometune(*words)
+    assert load_results(sliced / "results").summary["histories"] == 1000
+
+
+def test_a_profile_with_a_checksum_opens(cometune, sliced):
+    [imported] = cometune.json("profiles", "import", "profile.json")["imported"]
+    assert json.loads(Path(imported).read_text()) == read_json(SLICED / "profile.json")
+    assert load_profile(sliced / "profile.json").workload == "stored"
+
+
+def test_bench_results_with_yardsticks_open(cometune, sliced):
+    [row] = read_json(SLICED / "bench.json")["results"]
+    assert list(load_benchmark(sliced / "bench.json")["name"]) == [row["name"]]
+    [compared] = cometune.json("compare", "bench.json", "bench.json", status=None)["results"]
+    assert (compared["name"], compared["ratio"]) == (row["name"], 1)
 
 
 def make_newer(file):

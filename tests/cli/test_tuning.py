@@ -146,6 +146,10 @@ def test_a_narrowed_tune_keeps_a_faster_profile_unless_forced(cometune):
     assert "--force replaces it" in cometune(*narrowed).stdout
     assert Path(first["profile"]).read_bytes() == stored
 
+    similar = workload(cometune, vectors=4100)
+    assert cometune.json("tune", similar, *narrowed[2:])["kept"]["kernel"] == "cpu-packed"
+    assert match_of(cometune, similar) == "nearest"
+
     assert cometune.json(*narrowed, "--force")["kept"] is None
     assert cometune.json("profiles", "explain", target, *CPU)["kernel"] == "openblas-gemm"
 

@@ -98,5 +98,13 @@ TEST(CompareTimes, DoesNotPassAPlanThatStallsInMostRounds) {
   EXPECT_EQ(verdict_between(level_rounds(1), stalling), Verdict::erratic);
 }
 
+TEST(CompareTimes, DoesNotPassAPlanThatStallsLongInAFewRounds) {
+  Rounds stalling{.applications = std::vector(30, 1.0)};
+  for (int round = 0; round < 30; round += 5) {
+    stalling.applications[round] = 6;
+  }
+  EXPECT_EQ(verdict_between(level_rounds(1), stalling), Verdict::erratic);
+}
+
 }  // namespace
 }  // namespace cometune::harness

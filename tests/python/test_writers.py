@@ -72,6 +72,16 @@ def test_a_problem_never_replaces_its_materials():
     assert Path("materials.yaml").read_text() == "mine"
 
 
+def test_an_export_never_replaces_the_table_that_it_compares():
+    stored = TESTS / "stored/version-1"
+    table = (stored / "pin_powers.csv").read_text()
+    Path("a-pins.csv").write_text(table)
+    scene = viewer.scene_of(cometune.compare(stored, "a-pins.csv"))
+    with pytest.raises(InputError, match="an input"):
+        viewer.write_csv(scene, "a", force=True)
+    assert Path("a-pins.csv").read_text() == table
+
+
 def test_without_the_program_only_force_replaces_a_file(monkeypatch):
     monkeypatch.setenv("COMETUNE_PROGRAM", "absent")
     scene = viewer.scene_of(cometune.load_results(TESTS / "stored/version-1"))

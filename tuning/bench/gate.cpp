@@ -61,7 +61,7 @@ Finding finding_of(harness::Verdict verdict) {
 std::string why_undecided(const harness::Rounds& before, const harness::Rounds& after,
                           const harness::Comparison& comparison, double threshold) {
   if (comparison.verdict == harness::Verdict::erratic) {
-    return "its best rounds are no slower, but most of the others are";
+    return "its best rounds are no slower, but the others are";
   }
   for (const harness::Rounds* rounds : {&after, &before}) {
     if (rounds->disturbed.size() > rounds->count_undisturbed()) {

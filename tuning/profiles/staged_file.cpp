@@ -51,6 +51,9 @@ void require_plain_destination(const std::filesystem::path& path) {
   if (is_other(status(path, absent))) {
     throw InputError(path.string() + " is a device or a pipe; give the name of a file");
   }
+  if (equivalent(path, "/dev/stdout", absent)) {
+    throw InputError(path.string() + " is also the standard output; give it a file of its own");
+  }
   if (is_directory(path, absent)) {
     throw InputError(path.string() + " is a folder; move it, or write somewhere else");
   }

@@ -11,4 +11,5 @@ def outputs_of(scene: Scene, force: bool, inputs: Sequence[PathLike] = ()) -> Ou
     shown = hashlib.sha256(repr(scene.facts).encode(errors="replace"))
     for quantity in scene.quantities:
         shown.update(quantity.pins.tobytes())
-    return Outputs("diff" if scene.is_difference else "view", inputs, force, shown.hexdigest())
+    command = "diff" if scene.is_difference else "view"
+    return Outputs(command, [*inputs, *scene.inputs], force, shown.hexdigest())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cometune.comparison import Comparison
+from cometune.files import PathLike
 from cometune.results import Results
 from cometune.shapes import Floats, Integers
 from cometune.viewer.facts import Facts, comparison_facts, results_facts
@@ -37,6 +38,7 @@ class Scene:
     charts: list[Chart]
     facts: Facts
     converged: bool
+    inputs: tuple[PathLike, ...] = ()
 
     @property
     def is_difference(self) -> bool:
@@ -80,6 +82,7 @@ def scene_of(subject: Results | Comparison) -> Scene:
             progress_charts(runs),
             comparison_facts(subject),
             all(subject.converged),
+            subject.inputs,
         )
     return Scene(
         subject.title,

@@ -65,6 +65,23 @@ TEST(Balance, ASpectrumThatIsNoSpectrumIsRefused) {
 TEST(Balance, CaptureGivenAsAbsorptionIsRefused) {
   EXPECT_THAT(refusal_of_changed("[0.01, 0.1]", "[0.008, 0.07]\n    fission: [0.002, 0.03]"),
               HasSubstr("the absorption of material 'fuel' leaves out its fission"));
+  EXPECT_THAT(refusal_of_changed("[0.01, 0.1]", "[0.008, 0.04]"),
+              HasSubstr("the absorption of material 'fuel' leaves out its fission"));
+}
+
+TEST(Balance, RemovalGivenAsAbsorptionIsRefused) {
+  EXPECT_THAT(refusal_of_changed("[0.01, 0.1]", "[0.03, 0.1]"),
+              HasSubstr("the absorption of material 'fuel' is its removal"));
+}
+
+TEST(Balance, MomentsThatNoDistributionHasAreRefused) {
+  const auto with_p1 = [](const std::string& matrix) {
+    return refusal_of_changed("chi: [1, 0]", "chi: [1, 0]\n    scatter_p1: " + matrix);
+  };
+  EXPECT_THAT(with_p1("[[0.1, 0], [0.01, 0.2]]"),
+              HasSubstr("the P1 scattering of material 'fuel' is transposed"));
+  EXPECT_THAT(with_p1("[[0.54, 0.03], [0, 0.6]]"),
+              HasSubstr("exceeds its scatter matrix in group 1"));
 }
 
 TEST(Balance, AGrossImbalanceIsRefusedUnlessItCanBeNoise) {
