@@ -8,7 +8,10 @@ from cometune import load_results
 
 CASES = Path(__file__).parent / "cases"
 
-pytestmark = pytest.mark.parametrize("command", ["solve", "reference"])
+
+@pytest.fixture(params=["solve", "reference"])
+def command(request):
+    return request.param
 
 
 def results_of(cometune, command, case, *options):
