@@ -16,7 +16,8 @@ void report_undefined_region(const std::string& mesh, Vector position) {
 void report_endless_history(const std::string& mesh) {
   throw InputError(fmt::format(
       "a neutron in mesh '{}' was neither absorbed nor lost in {} collisions; check that its "
-      "materials scatter less than their total, or cut the mesh smaller",
+      "materials scatter less than their total, with negative terms counted as positive, or cut "
+      "the mesh smaller",
       mesh, most_collisions));
 }
 
