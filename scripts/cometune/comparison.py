@@ -140,7 +140,8 @@ def compare(a: Results | PathLike, b: Results | PathLike) -> Comparison:
     solved = other if isinstance(other, Results) else None
     scale = 1 if solved else 1 / mean
     pins = (scale * power, core.pins.power) if swapped else (core.pins.power, scale * power)
-    if solved and _have_same_meshes(core, solved):
+    has_cut_pins = core.pins.share is not None and core.pins.share.min() < 1
+    if solved and has_cut_pins and _have_same_meshes(core, solved):
         # Whole pins would hide the differences between the meshes that share them.
         meshes = (core.meshes.power, solved.meshes.power)
     else:
