@@ -55,7 +55,9 @@ def test_a_killed_generation_resumes(cometune):
     text = path.read_text().replace("reflective", "reflective, bottom: reflective, top: reflective")
     path.write_text(text)
     cometune.environment["OMP_NUM_THREADS"] = "1"
-    words = ["generate", path, "--device", "cpu", "--histories", "6e7"]
+    words = ["generate", path, "--device", "cpu", "--histories"]
+    trial = cometune.json(*words, "1e6", "--cache", "trial")
+    words.append(round(1e6 * 18 / trial["seconds"]))
     process = cometune.start(*words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     kill_once(process, lambda: any(cometune.cache.rglob("[0-9a-f]*.sums")))
     assert "Resuming the response of mesh 'fuel'" in cometune(*words).stderr
