@@ -30,20 +30,21 @@ COMETUNE_HOST_DEVICE inline void scatter_anisotropically(const double* kernel, i
 /// histories that last longer would bring nearly all the noise, so they go on by discrete angles.
 inline constexpr float most_growth = 64;
 
-COMETUNE_HOST_DEVICE inline const Interaction& within_noise(const PhysicsView& physics,
-                                                            const Interaction& interaction,
+COMETUNE_HOST_DEVICE inline const Interaction* within_noise(const PhysicsView& physics,
+                                                            const Interaction* interaction,
                                                             Neutron& neutron) {
-  if (interaction.by_angles < 0) {
+  if (interaction->by_angles < 0) {
     return interaction;
   }
-  neutron.growth *= interaction.growth;
-  return neutron.growth <= most_growth ? interaction : physics.interactions[interaction.by_angles];
+  neutron.growth *= interaction->growth;
+  return neutron.growth <= most_growth ? interaction
+                                       : physics.interactions + interaction->by_angles;
 }
 
 /// Turns the neutron into the one that leaves its collision; true if that is born of fission.
 COMETUNE_HOST_DEVICE inline bool collide(const PhysicsView& physics, const Interaction& given,
                                          Neutron& neutron, RandomStream& random) {
-  const Interaction& interaction = within_noise(physics, given, neutron);
+  const Interaction& interaction = *within_noise(physics, &given, neutron);
   neutron.weight *= interaction.weight_factor;
   if (interaction.slots == 0) {
     return false;
