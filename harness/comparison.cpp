@@ -6,6 +6,13 @@
 namespace cometune::harness {
 namespace {
 
+/// The most that a plan may have been slowed by a machine that slowed the yardstick by `ratio`. A
+/// marked change means that another guest may share the core. That can halve a plan's speed and
+/// yet hardly touch the yardstick, which needs neither the cache nor many instructions a cycle.
+double machines_part(double ratio, double limit) {
+  return std::max(ratio, ratio > limit ? 2.0 : 1.0);
+}
+
 Verdict verdict_on(const Interval& ratio, double limit) {
   if (ratio.low > limit) {
     return Verdict::slower;
@@ -26,13 +33,14 @@ Comparison compare_times(const BestTime& before, const BestTime& after, double t
   if (std::isfinite(after.yardstick / before.yardstick)) {
     result.machine_ratio = after.yardstick / before.yardstick;
   }
-  result.interval.low = after.bounds.low / before.bounds.high / std::max(1.0, result.machine_ratio);
+  const double limit = 1 + threshold;
+  result.interval.low =
+      after.bounds.low / before.bounds.high / machines_part(result.machine_ratio, limit);
   if (before.bounds.low > 0) {
     result.interval.high =
-        after.bounds.high / before.bounds.low / std::min(1.0, result.machine_ratio);
+        after.bounds.high / before.bounds.low * machines_part(1 / result.machine_ratio, limit);
   }
 
-  const double limit = 1 + threshold;
   result.verdict = verdict_on(result.interval, limit);
   // A plan that stalls often or long would look like interference, which the best time leaves out.
   const bool stalls =

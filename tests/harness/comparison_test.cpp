@@ -86,8 +86,11 @@ TEST(CompareTimes, DecidesNothingFromFewScatteredOrDisturbedRounds) {
 TEST(CompareTimes, NeitherBlamesNorCreditsAPlanForTheMachinesSpeed) {
   EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(1.1, 1.1)), Verdict::undecided);
   EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(1, 0.9)), Verdict::undecided);
-  EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(0.9, 0.9)), Verdict::not_slower);
-  EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(1.3, 1.1)), Verdict::slower);
+  // As measured when another guest came to share the core, and when it left.
+  EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(1.8, 1.11)), Verdict::undecided);
+  EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(0.6, 0.9)), Verdict::undecided);
+  EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(0.5, 0.9)), Verdict::not_slower);
+  EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(2.5, 1.1)), Verdict::slower);
 }
 
 TEST(CompareTimes, DoesNotPassAPlanThatStallsInMostRounds) {
