@@ -9,7 +9,7 @@ enum class Verdict {
   same,
   not_slower,  ///< either of the two above
   slower,
-  erratic,  ///< as fast at its best, but mostly slower
+  erratic,  ///< as fast at its best, but it stalls often or long
   undecided,
 };
 
@@ -23,9 +23,11 @@ struct Comparison {
 /// Compares two runs of one plan. `threshold` is the relative change that is tolerated.
 ///
 /// A change in the machine's speed, m, passes wholly to a plan that is bound by arithmetic and
-/// hardly to one that is bound by memory. The interval covers both:
+/// hardly to one that is bound by memory. A shared core can cost a plan more than m. So
 ///
-///     new.low / old.high / max(1, m) ≤ ratio ≤ new.high / old.low / min(1, m).
+///     new.low / old.high / w(m) ≤ ratio ≤ new.high / old.low · w(1 / m),
+///
+/// where w(m) is max(m, 2) if m is beyond the threshold, and otherwise max(m, 1).
 Comparison compare_times(const BestTime& before, const BestTime& after, double threshold);
 
 }  // namespace cometune::harness

@@ -22,12 +22,10 @@ bool all_zero(std::span<const double> values) {
 void refuse_impossible_rows(const Material& material, const Entry& source) {
   const int groups = material.groups();
   for (int group = 0; group < groups; ++group) {
-    const auto row_sum = [&](const std::vector<double>& matrix) {
-      const auto row = std::span(matrix).subspan(group * groups, groups);
-      return std::reduce(row.begin(), row.end());
-    };
+    const auto row = std::span(material.scatter[0]).subspan(group * groups, groups);
+    const bool scatters = std::reduce(row.begin(), row.end()) > 0;
     const bool fissions = material.fissions() && material.nu_fission[group] > 0;
-    if (material.total[group] == 0 && (row_sum(material.scatter[0]) > 0 || fissions)) {
+    if (material.total[group] == 0 && (scatters || fissions)) {
       source.fail(fmt::format(
           "material {} scatters or fissions in group {}, where its total is 0; correct the total",
           quote(material.name), group + 1));

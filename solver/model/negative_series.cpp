@@ -202,9 +202,7 @@ void report_error_of_angles(const Material& material, double error, Tracking tra
   if (error > unacceptable_error) {
     source.fail(fault);
   }
-  if (std::ranges::count(problem.warnings, source.located(fault)) == 0) {
-    problem.warnings.push_back(source.located(fault));
-  }
+  problem.warnings.push_back(source.located(fault));
 }
 
 }  // namespace
