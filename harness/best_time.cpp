@@ -34,16 +34,25 @@ std::vector<TimedRound> block_minima(const std::vector<TimedRound>& rounds) {
 
 }  // namespace
 
+double yardstick_limit(std::vector<double> yardsticks) {
+  if (yardsticks.empty()) {
+    return unlimited;
+  }
+  std::ranges::sort(yardsticks);
+  return 1.1 * yardsticks[std::min(blocks_in_bound, yardsticks.size()) - 1];
+}
+
 BestTime estimate_best_time(const Rounds& rounds, std::int64_t applications_per_update) {
   BestTime best;
   std::vector<TimedRound> undisturbed;
   std::vector<double> totals;
+  const double limit = yardstick_limit(rounds.yardsticks);
   for (std::size_t round = 0; round < rounds.applications.size(); ++round) {
     const double total = rounds.total(round, applications_per_update);
     best.fastest = std::fmin(best.fastest, total);
-    if (!rounds.disturbed.contains(round)) {
-      undisturbed.push_back(
-          {total, rounds.yardsticks.empty() ? not_measured : rounds.yardsticks.at(round)});
+    const double yardstick = rounds.yardsticks.empty() ? not_measured : rounds.yardsticks.at(round);
+    if (!rounds.disturbed.contains(round) && !std::isgreater(yardstick, limit)) {
+      undisturbed.push_back({total, yardstick});
       totals.push_back(total);
     }
   }

@@ -31,7 +31,11 @@ struct BestTime {
   bool is_settled() const { return bounds.high <= 1.01 * bounds.low; }
 };
 
-/// The times are those of `Rounds::total`. There must be at least one round.
+/// The yardstick above which a core counts as shared: a tenth more than the fifth least one seen.
+double yardstick_limit(std::vector<double> yardsticks);
+
+/// The times are those of `Rounds::total`. There must be at least one round. A round on a shared
+/// core counts as disturbed.
 BestTime estimate_best_time(const Rounds& rounds, std::int64_t applications_per_update);
 
 }  // namespace cometune::harness

@@ -6,11 +6,9 @@
 namespace cometune::harness {
 namespace {
 
-/// The most that a plan may have been slowed by a machine that slowed the yardstick by `ratio`. A
-/// marked change means that another guest may share the core. That can halve a plan's speed and
-/// yet hardly touch the yardstick, which needs neither the cache nor many instructions a cycle.
-double machines_part(double ratio, double limit) {
-  return std::max(ratio, ratio > limit ? 2.0 : 1.0);
+/// The most that a plan may have been slowed by a machine that slowed the yardstick by `ratio`.
+double machines_part(double ratio) {
+  return std::max(ratio * ratio, 1.0);
 }
 
 Verdict verdict_on(const Interval& ratio, double limit) {
@@ -35,10 +33,10 @@ Comparison compare_times(const BestTime& before, const BestTime& after, double t
   }
   const double limit = 1 + threshold;
   result.interval.low =
-      after.bounds.low / before.bounds.high / machines_part(result.machine_ratio, limit);
+      after.bounds.low / before.bounds.high / machines_part(result.machine_ratio);
   if (before.bounds.low > 0) {
     result.interval.high =
-        after.bounds.high / before.bounds.low * machines_part(1 / result.machine_ratio, limit);
+        after.bounds.high / before.bounds.low * machines_part(1 / result.machine_ratio);
   }
 
   result.verdict = verdict_on(result.interval, limit);

@@ -23,11 +23,12 @@ struct Comparison {
 /// Compares two runs of one plan. `threshold` is the relative change that is tolerated.
 ///
 /// A change in the machine's speed, m, passes wholly to a plan that is bound by arithmetic and
-/// hardly to one that is bound by memory. A shared core can cost a plan more than m. So
+/// hardly to one that is bound by memory. On a shared core the yardstick loses only issue slots,
+/// and a plan may lose as much again in the caches and the vector units. So
 ///
 ///     new.low / old.high / w(m) ≤ ratio ≤ new.high / old.low · w(1 / m),
 ///
-/// where w(m) is max(m, 2) if m is beyond the threshold, and otherwise max(m, 1).
+/// where w(m) = max(m², 1).
 Comparison compare_times(const BestTime& before, const BestTime& after, double threshold);
 
 }  // namespace cometune::harness

@@ -51,8 +51,10 @@ struct Readings {
   double core_hertz = not_measured;
   double memory_hertz = not_measured;
   std::uint64_t throttling = 0;  ///< NVML's bits; see `throttling_reasons`
-  /// On a CPU: the time of a fixed loop, which tells how fast the machine itself is just now.
+  /// On a CPU: a fixed loop's time on the slowest and on the quickest thread, which tells how fast
+  /// the machine itself is just now.
   double yardstick_seconds = not_measured;
+  double quickest_yardstick_seconds = not_measured;
 };
 
 struct Measurement {

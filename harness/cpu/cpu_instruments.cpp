@@ -13,12 +13,11 @@ namespace {
 
 using kernels::Precision;
 
-/// Stored results are compared by this time, so the loop must stay as it is.
 double time_yardstick() {
   std::vector<double> times;
   for (int run = 0; run < 5; ++run) {
     const Stopwatch stopwatch;
-    cpu::burn_flops(Precision::float32, 1 << 15);
+    cpu::run_yardstick();
     times.push_back(stopwatch.seconds());
   }
   return median(times);
@@ -109,9 +108,13 @@ class CpuInstruments final : public Instruments {
   /// time of a fixed loop.
   Readings read_sensors() override {
     double slowest = 0;
-#pragma omp parallel num_threads(threads_) reduction(max : slowest)
-    slowest = time_yardstick();
-    return {.yardstick_seconds = slowest};
+    double quickest = unlimited;
+#pragma omp parallel num_threads(threads_) reduction(max : slowest) reduction(min : quickest)
+    {
+      slowest = time_yardstick();
+      quickest = slowest;
+    }
+    return {.yardstick_seconds = slowest, .quickest_yardstick_seconds = quickest};
   }
 
   double measure_energy(const std::function<void()>& /*work*/) override { return not_measured; }

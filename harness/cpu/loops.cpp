@@ -94,4 +94,10 @@ double burn_flops(kernels::Precision precision, int steps) {
   return wide ? burn_as<double, 16>(steps) : burn_as<float, 16>(steps);
 }
 
+[[gnu::aligned(64)]] void run_yardstick() {
+  for (int step = 0; step < 4096; ++step) {
+    asm volatile(".rept 256\n nop\n .endr");
+  }
+}
+
 }  // namespace cometune::harness::cpu

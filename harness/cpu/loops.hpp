@@ -18,4 +18,9 @@ std::uint64_t read_memory(const std::uint64_t* words, std::size_t count);
 /// flops that was.
 double burn_flops(kernels::Precision precision, int steps);
 
+/// Issues a million instructions that do nothing. That needs the core's every issue slot, so it
+/// takes up to twice as long beside another hardware thread. It is written in assembly because
+/// results of different builds are compared by its time.
+void run_yardstick();
+
 }  // namespace cometune::harness::cpu

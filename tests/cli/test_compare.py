@@ -119,7 +119,7 @@ def test_runs_on_different_devices_do_not_pass(cometune, fact):
     [
         {"rounds_ms": []},
         {"update_rounds_ms": [1]},
-        {"yardstick_rounds_ms": [1]},
+        {"yardsticks_ms": [1]},
         {"disturbed_rounds": [10]},
         {"name": "stray/tuned"},
     ],

@@ -139,7 +139,7 @@ def test_a_profile_with_a_checksum_opens(cometune, sliced):
     assert load_profile(sliced / "profile.json").workload == "stored"
 
 
-def test_bench_results_with_yardsticks_open(cometune, sliced):
+def test_bench_results_with_disturbed_rounds_open(cometune, sliced):
     [row] = read_json(SLICED / "bench.json")["results"]
     assert list(load_benchmark(sliced / "bench.json")["name"]) == [row["name"]]
     [compared] = cometune.json("compare", "bench.json", "bench.json", status=None)["results"]

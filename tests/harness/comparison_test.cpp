@@ -60,6 +60,15 @@ TEST(BestTime, DoesNotSettleOnOneGoodSpell) {
   EXPECT_TRUE(estimate_best_time(rounds, 0).is_settled());
 }
 
+TEST(BestTime, SettlesOnTheOneSpellInWhichTheCoresWereFree) {
+  Rounds rounds{.applications = std::vector(100, 1.9), .yardsticks = std::vector(100, 2.0)};
+  std::fill_n(rounds.applications.begin(), 10, 1);
+  std::fill_n(rounds.yardsticks.begin(), 10, 1);
+  const BestTime best = estimate_best_time(rounds, 0);
+  EXPECT_TRUE(best.is_settled());
+  EXPECT_EQ(best.median, 1);
+}
+
 TEST(CompareTimes, FindsAPlantedChangeUnderHeavyNoiseAndRaisesNoFalseAlarm) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 200; ++trial) {
@@ -87,9 +96,9 @@ TEST(CompareTimes, NeitherBlamesNorCreditsAPlanForTheMachinesSpeed) {
   EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(1.1, 1.1)), Verdict::undecided);
   EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(1, 0.9)), Verdict::undecided);
   // As measured when another guest came to share the core, and when it left.
-  EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(1.8, 1.11)), Verdict::undecided);
-  EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(0.6, 0.9)), Verdict::undecided);
-  EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(0.5, 0.9)), Verdict::not_slower);
+  EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(1.7, 1.45)), Verdict::undecided);
+  EXPECT_EQ(verdict_between(level_rounds(1.7, 1.45), level_rounds(1)), Verdict::undecided);
+  EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(0.8, 0.9)), Verdict::not_slower);
   EXPECT_EQ(verdict_between(level_rounds(1), level_rounds(2.5, 1.1)), Verdict::slower);
 }
 

@@ -68,7 +68,7 @@ Json describe_row(const WorkloadResults& workload, const Row& row,
       {"samples", measurement.samples.size()},
       {"rounds_ms", in_milliseconds(row.rounds.applications)},
       {"update_rounds_ms", in_milliseconds(row.rounds.updates)},
-      {"yardstick_rounds_ms", in_milliseconds(row.rounds.yardsticks)},
+      {"yardsticks_ms", in_milliseconds(row.rounds.yardsticks)},
       {"disturbed_rounds", row.rounds.disturbed},
   });
   if (row.role == "tuned") {
@@ -129,7 +129,7 @@ std::int64_t read_applications_per_update(const std::string& row, const Json& wo
 
 harness::Rounds read_rounds(const Json& entry, bool has_updates) {
   harness::Rounds rounds{.applications = entry.at("rounds_ms"),
-                         .yardsticks = entry.value("yardstick_rounds_ms", std::vector<double>{}),
+                         .yardsticks = entry.value("yardsticks_ms", std::vector<double>{}),
                          .disturbed = entry.value("disturbed_rounds", std::set<std::size_t>{})};
   const std::size_t count = rounds.applications.size();
   if (has_updates) {

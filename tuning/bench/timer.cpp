@@ -20,6 +20,7 @@ constexpr double shortest_span_seconds = 3;
 struct RowInPlay {
   Row* row = nullptr;
   double seconds_spent = 0;
+  std::vector<double> quickest_yardsticks;  ///< each round's, which show what a free core can do
 };
 
 void verify_row(Session& session, Row& row, bool energy) {
@@ -32,7 +33,8 @@ void verify_row(Session& session, Row& row, bool energy) {
 }
 
 /// A row that fails is left without samples.
-void time_round(Session& session, Row& row, double seconds) {
+void time_round(Session& session, RowInPlay& entry, double seconds) {
+  Row& row = *entry.row;
   const harness::Measurement round = session.worker().evaluate(
       session.request(), row.point.configuration,
       {.verification = harness::Verification::done,
@@ -53,6 +55,9 @@ void time_round(Session& session, Row& row, double seconds) {
                   std::fmin(all.readings.memory_hertz, round.readings.memory_hertz),
                   all.readings.throttling | round.readings.throttling};
   row.rounds.add(round, session.request().workload().applications_per_update);
+  if (std::isfinite(round.readings.quickest_yardstick_seconds)) {
+    entry.quickest_yardsticks.push_back(round.readings.quickest_yardstick_seconds);
+  }
   if (!row.rounds.updates.empty()) {
     all.update_seconds = harness::median(row.rounds.updates);
   }
@@ -82,10 +87,12 @@ void time_rows(Session& session, std::span<Row> rows, const TimerOptions& option
     if (entry.seconds_spent >= options.seconds) {
       return true;
     }
+    const auto best = harness::estimate_best_time(rounds, workload.applications_per_update);
+    const bool had_free_cores =
+        !std::isgreater(best.yardstick, harness::yardstick_limit(entry.quickest_yardsticks));
     // More rounds are of no use while other processes take the cores in every one.
     return stopwatch.seconds() >= shortest_span_seconds &&
-           (rounds.count_undisturbed() == 0 ||
-            harness::estimate_best_time(rounds, workload.applications_per_update).is_settled());
+           (rounds.count_undisturbed() == 0 || (best.is_settled() && had_free_cores));
   };
   const double round_seconds =
       std::min(longest_round_seconds, options.seconds / options.least_rounds);
@@ -95,7 +102,7 @@ void time_rows(Session& session, std::span<Row> rows, const TimerOptions& option
     std::ranges::shuffle(in_play, random);
     for (RowInPlay& entry : in_play) {
       const harness::Stopwatch turn;
-      time_round(session, *entry.row, round_seconds);
+      time_round(session, entry, round_seconds);
       entry.seconds_spent += turn.seconds();
     }
     std::erase_if(in_play, is_done);
