@@ -11,6 +11,7 @@ include(cmake/Settings.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Parts.cmake)
 
+add_subdirectory(base)
 add_subdirectory(kernels)
 add_subdirectory(tuning/profiles)
 if(COMETUNE_PROGRAM)

@@ -4,7 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <map>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/ranks/launch.hpp"
 #include "cometune/solver/model/spelling.hpp"
 #include "command.hpp"

@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "bench_table.hpp"
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/tuning/bench/google_json.hpp"
 #include "cometune/tuning/bench/results_json.hpp"
 #include "cometune/tuning/profiles/choice.hpp"
@@ -53,13 +53,13 @@ class Bench final : public Command {
 
   int run() override {
     const auto device = common_.open_device();
-    complete_options(device->info().kind);
-    std::vector<kernels::Request> requests;
+    complete_options(target_options_.variants(device->info()));
+    std::vector<kernels::Task> tasks;
     for (const std::string& target : targets_) {
-      std::ranges::move(requests_for(target, target_options_, device), back_inserter(requests));
+      std::ranges::move(tasks_for(target, target_options_, device), back_inserter(tasks));
     }
-    profiles::Outputs outputs(overwriting_.writer("bench", files_of(targets_)));
-    claim(outputs, requests);
+    Outputs outputs(overwriting_.writer("bench", files_of(targets_)));
+    claim(outputs, tasks);
 
     tuning::Worker worker(search_.worker());
     tuning::Bench bench(options_);
@@ -70,8 +70,8 @@ class Bench final : public Command {
     if (!common_.json) {
       fmt::print("{}, {}\n", device->info().name, device->info().blas_version);
     }
-    for (const kernels::Request& request : requests) {
-      results.workloads.push_back(measure(request, worker, bench));
+    for (const kernels::Task& task : tasks) {
+      results.workloads.push_back(measure(task, worker, bench));
       if (!common_.json) {
         fmt::print("{}", bench_table(results.workloads.back(), results.ceilings));
         std::fflush(stdout);
@@ -94,17 +94,16 @@ class Bench final : public Command {
   }
 
  private:
-  void claim(const profiles::Outputs& outputs,
-             const std::vector<kernels::Request>& requests) const {
+  void claim(const Outputs& outputs, const std::vector<kernels::Task>& tasks) const {
     const bool may_tune = options_.standings && options_.tune_seconds > 0;
-    for (const kernels::Request& request : requests) {
-      if (may_tune &&
-          profiles::choose_kernel(request, common_.cache()).match != profiles::Match::exact) {
-        profiles::check_profile_path(profiles::key_of(request), common_.cache(), overwriting_.force,
+    for (const kernels::Task& task : tasks) {
+      if (may_tune && profiles::choose_kernel(task, common_.context(), registry()).match !=
+                          profiles::Match::exact) {
+        profiles::check_profile_path(profiles::key_of(task), common_.cache(), overwriting_.force,
                                      outputs.writer().inputs);
       }
     }
-    profiles::Paths files{output_, google_output_};
+    Paths files{output_, google_output_};
     std::erase(files, "");
     refuse_unused(overwriting_.force && files.empty() && !may_tune, "--force",
                   "where bench writes no file and no profile");
@@ -112,7 +111,7 @@ class Bench final : public Command {
   }
 
   /// What was measured is printed even if it cannot be saved.
-  void save(profiles::Outputs& outputs, const std::filesystem::path& file, const std::string& text,
+  void save(Outputs& outputs, const std::filesystem::path& file, const std::string& text,
             const tuning::BenchResults& results) const {
     try {
       outputs.write(file, text);
@@ -128,7 +127,7 @@ class Bench final : public Command {
     return std::ranges::count(skipped_, measurement) > 0;
   }
 
-  void complete_options(kernels::DeviceKind device) {
+  void complete_options(const Variants& variants) {
     options_.timer = sweep_ ? tuning::sweep_timer : tuning::TimerOptions{};
     options_.timer.seconds = time_.value_or(options_.timer.seconds);
     options_.timer.energy = !skips("energy");
@@ -140,22 +139,22 @@ class Bench final : public Command {
     require_seconds("--baseline-budget", options_.baseline_seconds);
     require_seconds("--sweep-budget", options_.candidates_seconds);
 
-    tuning::Scope scope = search_.scope(device);
+    tuning::Scope scope = search_.scope(variants);
     scope.walk_knobs = sweep_;
     options_.standings = search_.kernels.empty() && scope.pins.empty();
     if (sweep_ || !options_.standings) {
       options_.candidates = scope;
     }
-    options_.baselines = choose_baselines(device);
+    options_.baselines = choose_baselines(variants);
     refuse_idle_options();
   }
 
-  std::vector<const kernels::Variant*> choose_baselines(kernels::DeviceKind device) const {
+  Variants choose_baselines(const Variants& all) const {
     const bool none_by_default = baselines_.empty() && !options_.standings;
     if (none_by_default || baselines_ == std::vector<std::string>{"none"}) {
       return {};
     }
-    std::vector<const kernels::Variant*> variants = tuning::select_variants(device, baselines_);
+    Variants variants = tuning::select_variants(all, baselines_);
     const auto ours =
         std::erase_if(variants, [](const auto* variant) { return !variant->info().baseline; });
     if (ours > 0 && !baselines_.empty()) {
@@ -185,12 +184,11 @@ class Bench final : public Command {
     }
   }
 
-  tuning::WorkloadResults measure(const kernels::Request& request, tuning::Worker& worker,
+  tuning::WorkloadResults measure(const kernels::Task& task, tuning::Worker& worker,
                                   tuning::Bench& bench) const {
-    ProgressBar bar;
-    tuning::SessionOptions options = search_.session(common_, bar);
+    tuning::SessionOptions options = search_.session(common_);
     options.force = overwriting_.force;
-    tuning::Session session(request, worker, options);
+    tuning::Session session(task, worker, options);
     return bench.run(session);
   }
 

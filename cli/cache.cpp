@@ -5,17 +5,16 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/solver/response/cache_space.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/base/stored_json.hpp"
+#include "cometune/solver/comet/response/cache_space.hpp"
 #include "cometune/solver/storage/hdf5.hpp"
-#include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
 
 namespace cometune::cli {
 namespace {
 
-using profiles::Json;
 using response::CacheEntry;
 
 std::string as_size(std::int64_t bytes) {
@@ -64,7 +63,7 @@ class CacheCommand final : public Command {
       clean(space);
     }
     sum_up(space);
-    fmt::print("{}", common_.json ? profiles::to_text(document_, 1) : text_);
+    fmt::print("{}", common_.json ? dump_json(document_, 1) : text_);
     return 0;
   }
 
@@ -108,7 +107,7 @@ class CacheCommand final : public Command {
   std::optional<std::string> action_;
   std::optional<double> kept_gigabytes_;
   CommonOptions common_;
-  Json document_ = profiles::start_document("cometune-cache", 1);
+  Json document_ = start_document("cometune-cache", 1);
   std::string text_;
 };
 

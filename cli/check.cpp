@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cometune/base/stored_json.hpp"
 #include "cometune/solver/model/limits.hpp"
-#include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
 #include "drawing.hpp"
@@ -12,8 +12,6 @@
 
 namespace cometune::cli {
 namespace {
-
-using profiles::Json;
 
 Json describe_types(const model::Problem& problem) {
   std::vector<int> counts(problem.types.size());
@@ -108,7 +106,7 @@ class Check : public Command {
       }
     }
     if (common_.json) {
-      fmt::print("{}", profiles::to_text(size, 2));
+      fmt::print("{}", dump_json(size, 2));
     } else {
       print(size);
     }

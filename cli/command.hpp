@@ -10,7 +10,7 @@ namespace cometune::cli {
 /// What a command does when mpirun or srun starts several copies.
 enum class RankUse {
   none,   ///< it refuses
-  team,   ///< they work together
+  all,    ///< they work together
   child,  ///< a rank has started it, and it only inherits that rank's environment
 };
 

@@ -1,7 +1,6 @@
 #include "common_options.hpp"
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/ranks/launch.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/tuning/profiles/choice.hpp"
 #include "launched.hpp"
 #include "progress.hpp"
@@ -29,12 +28,12 @@ void CommonOptions::declare_cache(Arguments& arguments) {
                    "cometune in the XDG cache folder)");
 }
 
-std::shared_ptr<kernels::Device> CommonOptions::open_device() const {
-  auto device = kernels::open_device(device_for_rank(device_));
-  ranks::require_same(ranks::world(), std::to_string(static_cast<int>(device->info().kind)),
+std::shared_ptr<Device> CommonOptions::open_device() const {
+  auto device = cometune::open_device(device_for_rank(device_));
+  ranks::require_same(world(), std::to_string(static_cast<int>(device->info().kind)),
                       "whether they have a GPU");
-  if (device_.empty() && device->info().kind == kernels::DeviceKind::cpu) {
-    note("Using the CPU: " + kernels::why_no_gpu());
+  if (device_.empty() && device->info().kind == DeviceKind::cpu) {
+    note("Using the CPU: " + why_no_gpu());
   }
   return device;
 }
@@ -46,6 +45,12 @@ std::filesystem::path CommonOptions::cache() const {
     throw InputError("the cache " + folder.string() + " is a file; give --cache a folder");
   }
   return folder;
+}
+
+Context CommonOptions::context(std::shared_ptr<Device> device) const {
+  Context made = default_context(cache(), std::move(device));
+  made.reporter = terminal_reporter();
+  return made;
 }
 
 }  // namespace cometune::cli

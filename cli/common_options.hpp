@@ -5,7 +5,7 @@
 #include <string>
 
 #include "arguments.hpp"
-#include "cometune/kernels/device.hpp"
+#include "cometune/base/context.hpp"
 
 namespace cometune::cli {
 
@@ -21,12 +21,15 @@ class CommonOptions {
   void declare_cache(Arguments& arguments);
 
   /// Says so on standard error when no device was named and there is no GPU to take.
-  std::shared_ptr<kernels::Device> open_device() const;
+  std::shared_ptr<Device> open_device() const;
 
   /// As it was typed; empty if no device was named.
   const std::string& device_name() const { return device_; }
 
   std::filesystem::path cache() const;
+
+  /// With that cache, and speaking on standard error.
+  Context context(std::shared_ptr<Device> device = nullptr) const;
 
  private:
   std::string device_;

@@ -3,16 +3,15 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/base/stored_json.hpp"
 #include "cometune/tuning/bench/results_json.hpp"
-#include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
 
 namespace cometune::cli {
 namespace {
 
-using profiles::Json;
 using tuning::Finding;
 using tuning::RowFinding;
 
@@ -48,14 +47,14 @@ std::string findings_as_json(const std::vector<RowFinding>& rows, Finding overal
       unpaired.push_back(row.name);
     }
   }
-  Json document = profiles::start_document("cometune-compare", 1);
+  Json document = start_document("cometune-compare", 1);
   document.update({{"verdict", name_of(overall)},
                    {"passed", gate_status(overall) == 0},
                    {"regression", is_regression(overall)},
                    {"results", results},
                    {"broken", broken},
                    {"unpaired", unpaired}});
-  return profiles::to_text(document, 1);
+  return dump_json(document, 1);
 }
 
 std::string milliseconds_cell(double milliseconds) {

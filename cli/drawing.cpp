@@ -29,8 +29,7 @@ std::vector<int> scan(const model::MeshType& type, double width, int pixels) {
 
 }  // namespace
 
-int draw(const model::Problem& problem, profiles::Json description, const std::string& file,
-         bool force) {
+int draw(const model::Problem& problem, Json description, const std::string& file, bool force) {
   constexpr std::size_t most_scans = 48;
   constexpr int pixels = 500;
   model::require_geometry(problem, "--plot");
@@ -48,7 +47,7 @@ int draw(const model::Problem& problem, profiles::Json description, const std::s
   // A file's name need not be UTF-8, which the JSON must be.
   std::vector<std::string> words{file};
   words.insert(words.end(), problem.files.begin(), problem.files.end());
-  return run_python("draw", words, profiles::to_text(description, -1));
+  return run_python("draw", words, dump_json(description, -1));
 }
 
 }  // namespace cometune::cli

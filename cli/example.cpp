@@ -6,11 +6,11 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/base/installation.hpp"
+#include "cometune/base/stored_json.hpp"
 #include "cometune/kernels/workload_file.hpp"
 #include "cometune/solver/model/spelling.hpp"
-#include "cometune/tuning/profiles/installation.hpp"
-#include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
 #include "output_options.hpp"
@@ -38,7 +38,7 @@ Dataset describe_problem(const fs::path& file, const YAML::Node& problem) {
 }
 
 std::map<std::string, Dataset> find_datasets() {
-  const fs::path folder = profiles::data_folder() / "datasets";
+  const fs::path folder = data_folder() / "datasets";
   if (!is_directory(folder)) {
     throw Failure(
         fmt::format("{} is missing; move the whole installed tree, not only the program, or "
@@ -75,7 +75,7 @@ std::vector<std::string> copy_out(const Dataset& dataset, const fs::path& folder
   if (exists(folder) && !is_directory(folder)) {
     throw InputError(folder.string() + " is a file; give -o a folder");
   }
-  const profiles::Outputs outputs(options.writer("example", dataset.files));
+  const Outputs outputs(options.writer("example", dataset.files));
   std::vector<std::string> copies;
   std::map<fs::path, std::string> missing;
   for (const fs::path& file : dataset.files) {
@@ -84,7 +84,7 @@ std::vector<std::string> copy_out(const Dataset& dataset, const fs::path& folder
       throw InputError(copy.string() + " is a link to nothing; remove it, or give -o a folder");
     }
     const std::string content = content_of(file);
-    if (!profiles::holds(copy, content)) {
+    if (!holds(copy, content)) {
       outputs.check({copy});
       missing[copy] = content;
     }
@@ -92,7 +92,7 @@ std::vector<std::string> copy_out(const Dataset& dataset, const fs::path& folder
   }
   // A copy is the user's own from the start, so it gets no record.
   for (const auto& [copy, content] : missing) {
-    profiles::write_atomically(copy, content);
+    write_atomically(copy, content);
   }
   return copies;
 }
@@ -114,7 +114,7 @@ class Example final : public Command {
       refuse_unused(output_.force, "--force", "without the NAME of an example");
       list(find_datasets());
     }
-    fmt::print("{}", common_.json ? profiles::to_text(document_, 1) : text_);
+    fmt::print("{}", common_.json ? dump_json(document_, 1) : text_);
     return 0;
   }
 
@@ -146,7 +146,7 @@ class Example final : public Command {
   fs::path folder_;
   OutputOptions output_;
   CommonOptions common_;
-  profiles::Json document_ = profiles::start_document("cometune-examples", 1);
+  Json document_ = start_document("cometune-examples", 1);
   std::string text_;
 };
 

@@ -2,22 +2,21 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cometune/ranks/launch.hpp"
-#include "cometune/solver/core/parts/shared_library.hpp"
-#include "cometune/solver/response/cache_space.hpp"
-#include "cometune/tuning/profiles/stored_json.hpp"
+#include "cometune/base/stored_json.hpp"
+#include "cometune/solver/comet/decomposition/shared_library.hpp"
+#include "cometune/solver/comet/response/cache_space.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
+#include "launched.hpp"
 #include "problem_options.hpp"
+#include "progress.hpp"
 
 namespace cometune::cli {
 namespace {
 
-using profiles::Json;
-
-Json describe(const model::Problem& problem, const core::SharedLibrary& library,
+Json describe(const model::Problem& problem, const comet::SharedLibrary& library,
               const response::LibraryWork& work) {
-  Json document = profiles::start_document("cometune-generate", 1);
+  Json document = start_document("cometune-generate", 1);
   document["generated"] = work.generated;
   document["histories"] = work.histories;
   document["seconds"] = work.generate_seconds;
@@ -31,7 +30,7 @@ Json describe(const model::Problem& problem, const core::SharedLibrary& library,
   return document;
 }
 
-void print(const model::Problem& problem, const core::SharedLibrary& library,
+void print(const model::Problem& problem, const comet::SharedLibrary& library,
            const response::LibraryWork& work) {
   for (std::size_t type = 0; type < problem.types.size(); ++type) {
     const response::KGrid& grid = library.responses()[type]->grid;
@@ -51,29 +50,29 @@ class Generate : public Command {
     common_.declare(arguments);
   }
 
-  RankUse rank_use() const override { return RankUse::team; }
+  RankUse rank_use() const override { return RankUse::all; }
 
   int run() override {
     const model::Problem problem = problem_.read();
     const auto device = common_.open_device();
     const response::CacheSpace cache(common_.cache());
-    ranks::Team& team = ranks::world();
-    core::SharedLibrary::Holders in_turn(problem.types.size());
+    ranks::Communicator& comm = world();
+    comet::SharedLibrary::Holders in_turn(problem.types.size());
     for (int type = 0; type < in_turn.size(); ++type) {
-      in_turn[type] = {type % team.size()};
+      in_turn[type] = {type % comm.size()};
     }
-    core::SharedLibrary library(problem, in_turn, common_.cache(), *device, team,
-                                terminal_reporter());
+    comet::SharedLibrary library(problem, in_turn, common_.cache(), *device, comm,
+                                 terminal_reporter());
     library.insist_on_storing();
     library.prepare();
     const response::LibraryWork work = library.work();
-    if (!team.leads()) {
+    if (!comm.leads()) {
       return 0;
     }
     cache.enforce_cap(terminal_reporter());
 
     if (common_.json) {
-      fmt::print("{}", profiles::to_text(describe(problem, library, work), 1));
+      fmt::print("{}", dump_json(describe(problem, library, work), 1));
     } else {
       print(problem, library, work);
     }

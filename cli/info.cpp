@@ -3,13 +3,12 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "cometune/base/stored_json.hpp"
 #include "cometune/harness/build_stamp.hpp"
 #include "cometune/harness/provenance.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/kernels/family/registry.hpp"
 #include "cometune/tuning/bench/results_json.hpp"
-#include "cometune/tuning/profiles/store.hpp"
-#include "cometune/tuning/profiles/stored_json.hpp"
 #include "cometune/tuning/worker/worker.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
@@ -18,10 +17,8 @@
 namespace cometune::cli {
 namespace {
 
-using profiles::Json;
-
-Json describe_device(const kernels::DeviceInfo& device) {
-  const bool is_gpu = device.kind == kernels::DeviceKind::cuda;
+Json describe_device(const DeviceInfo& device) {
+  const bool is_gpu = device.kind == DeviceKind::cuda;
   return {{"device", is_gpu ? fmt::format("cuda:{}", device.index) : "cpu"},
           {"name", device.name},
           {is_gpu ? "multiprocessors" : "threads", device.units},
@@ -34,13 +31,13 @@ Json describe_device(const kernels::DeviceInfo& device) {
           {"blas", device.blas_version}};
 }
 
-Json describe_kernels(const kernels::Request& request) {
+Json describe_kernels(const kernels::Task& task) {
   Json all = Json::array();
-  for (const kernels::Variant* variant : kernels::variants_for(request.device().info().kind)) {
+  for (const kernels::Kernel* variant : registry().variants(task)) {
     const kernels::VariantInfo info = variant->info();
-    const kernels::Settings defaults = variant->default_settings(request);
+    const kernels::Settings defaults = variant->default_settings(task);
     Json knobs = Json::array();
-    for (const kernels::Knob& knob : variant->knobs(request)) {
+    for (const kernels::Knob& knob : variant->knobs(task)) {
       const auto as_json = [&](std::int64_t setting) {
         return std::visit([](const auto& value) { return Json(value); },
                           profiles::value_of(knob, setting));
@@ -106,13 +103,13 @@ class Info final : public Command {
     refuse_unused(target_options_.accuracies.size() > 1, "a second --accuracy", "on info");
     const auto device = common_.open_device();
     const std::string target = target_.value_or("tiny");
-    Json document = profiles::start_document("cometune-info", 1);
+    Json document = start_document("cometune-info", 1);
     document["build"] = {{"version", harness::build_stamp.version},
                          {"commit", harness::build_stamp.commit},
                          {"flags", harness::build_stamp.flags}};
     document["device"] = describe_device(device->info());
     document["gpus"] = Json::array();
-    for (const kernels::DeviceInfo& gpu : kernels::list_gpus()) {
+    for (const DeviceInfo& gpu : list_gpus()) {
       document["gpus"].push_back(describe_device(gpu));
     }
     if (ceilings_) {
@@ -121,14 +118,14 @@ class Info final : public Command {
     }
     document["environment"] = harness::relevant_environment();
     document["folders"] = {{"cache", common_.cache().string()},
-                           {"shipped_profiles", profiles::shipped_folder().string()}};
+                           {"shipped_profiles", common_.context().shipped_profiles.string()}};
     for (const std::string& name : kernels::builtin_workload_names()) {
       document["workloads"][name] = kernels::builtin_workload_summary(name);
     }
-    document["kernels"] = describe_kernels(requests_for(target, target_options_, device).at(0));
+    document["kernels"] = describe_kernels(tasks_for(target, target_options_, device).at(0));
 
     if (common_.json) {
-      fmt::print("{}", profiles::to_text(document, 1));
+      fmt::print("{}", dump_json(document, 1));
       return 0;
     }
     for (const char* section :

@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "cometune/base/error.hpp"
+#include "cometune/base/stored_json.hpp"
 #include "cometune/harness/statistics.hpp"
-#include "cometune/kernels/error.hpp"
-#include "cometune/tuning/profiles/stored_json.hpp"
 #include "cometune/tuning/search/replay.hpp"
-#include "cometune/tuning/t4.hpp"
+#include "cometune/tuning/search/t4.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
 #include "output_options.hpp"
@@ -41,7 +41,7 @@ class JournalCommand final : public Command {
     }
     refuse_unused(output_.force && !file_, "--force", "without -o");
     const tuning::Journal journal(path_);
-    profiles::Outputs outputs(output_.writer("journal " + action_, {path_}));
+    Outputs outputs(output_.writer("journal " + action_, {path_}));
     if (file_) {
       outputs.claim({*file_});
     }
@@ -63,7 +63,7 @@ class JournalCommand final : public Command {
       throw InputError("--seeds must be at least 1, and --within cannot be negative");
     }
     const tuning::RecordedSpace space(journal);
-    profiles::Json document = profiles::start_document("cometune-replay", 1);
+    Json document = start_document("cometune-replay", 1);
     document.update({{"workload", journal.header().workload},
                      {"accuracy", journal.header().accuracy},
                      {"points", space.size()},
@@ -91,7 +91,7 @@ class JournalCommand final : public Command {
       text += fmt::format("  {:<10} median {}, mean {:.1f}, gave up {} times\n", strategy,
                           harness::median(counts), mean, misses);
     }
-    return common_.json ? profiles::to_text(document, 1) : text;
+    return common_.json ? dump_json(document, 1) : text;
   }
 
   std::string action_;

@@ -2,14 +2,21 @@
 
 #include <string>
 
-#include "cometune/kernels/device.hpp"
+#include "cometune/base/device.hpp"
+#include "cometune/ranks/communicator.hpp"
 #include "command.hpp"
 
 // What the commands do about mpirun and srun.
 
 namespace cometune::cli {
 
-/// Runs a command, with all launched ranks as one team. Throws InputError if there are several
+/// Starts MPI, if it has not been, and shares each machine's cores among its ranks.
+void join_ranks();
+
+/// All ranks once they have joined, and until then this process alone.
+ranks::Communicator& world();
+
+/// Runs a command, with all launched ranks as one job. Throws InputError if there are several
 /// and it cannot use them.
 int run_on_ranks(const std::string& name, Command& command);
 
@@ -20,6 +27,6 @@ int report_failure(const std::string& message, int status);
 std::string device_for_rank(const std::string& name);
 
 /// Throws InputError if ranks share cores or a card, and would so spoil each other's timings.
-void require_own_device(const kernels::DeviceInfo& device);
+void require_own_device(const DeviceInfo& device);
 
 }  // namespace cometune::cli

@@ -4,9 +4,9 @@
 #include <new>
 #include <string>
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/ranks/launch.hpp"
-#include "cometune/tuning/profiles/outputs.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/base/outputs.hpp"
+#include "cometune/solver/storage/hdf5.hpp"
 #include "command.hpp"
 #include "launched.hpp"
 #include "openblas_restart.hpp"
@@ -14,15 +14,16 @@
 int main(int argc, char** argv) {
   // A limit on the size of files is then an error of the write, as a full disk is.
   std::signal(SIGXFSZ, SIG_IGN);
+  cometune::storage::skip_cleanup_at_exit();
   try {
     cometune::cli::restart_if_openblas_misfits(argv);
     const int status = cometune::cli::run_command(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw cometune::Failure("cannot write to standard output");
     }
-    cometune::ranks::world().leave();
+    cometune::cli::world().leave();
     return status;
-  } catch (const cometune::profiles::ProtectedFile& error) {
+  } catch (const cometune::ProtectedFile& error) {
     return cometune::cli::report_failure(
         std::string(error.what()) + "; move it, write somewhere else, or give --force", 2);
   } catch (const cometune::InputError& error) {

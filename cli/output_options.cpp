@@ -9,7 +9,7 @@ void OutputOptions::declare(Arguments& arguments) {
                  "Also replace files that were edited, or that this command did not write");
 }
 
-profiles::Writer OutputOptions::writer(std::string command, profiles::Paths inputs) const {
+Writer OutputOptions::writer(std::string command, Paths inputs) const {
   return {.command = std::move(command), .inputs = std::move(inputs), .force = force};
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "arguments.hpp"
-#include "cometune/tuning/profiles/outputs.hpp"
+#include "cometune/base/outputs.hpp"
 
 namespace cometune::cli {
 
@@ -14,7 +14,7 @@ struct OutputOptions {
 
   void declare(Arguments& arguments);
 
-  profiles::Writer writer(std::string command, profiles::Paths inputs) const;
+  Writer writer(std::string command, Paths inputs) const;
 };
 
 }  // namespace cometune::cli

@@ -1,4 +1,4 @@
-#include "cometune/tuning/profiles/outputs.hpp"
+#include "cometune/base/outputs.hpp"
 
 #include "command.hpp"
 #include "output_options.hpp"
@@ -24,9 +24,9 @@ class OutputsCommand final : public Command {
   RankUse rank_use() const override { return RankUse::child; }
 
   int run() override {
-    profiles::Writer writer = output_.writer(command_, inputs_);
+    Writer writer = output_.writer(command_, inputs_);
     writer.source = source_;
-    profiles::Outputs outputs(writer);
+    Outputs outputs(writer);
     outputs.check(checked_);
     if (replaced_) {
       rename(content_, outputs.stage(*replaced_).path());
@@ -44,13 +44,13 @@ class OutputsCommand final : public Command {
  private:
   std::string command_;
   std::string source_;
-  profiles::Paths inputs_;
+  Paths inputs_;
   OutputOptions output_;
-  profiles::Paths checked_;
+  Paths checked_;
   std::optional<std::filesystem::path> replaced_;
   std::filesystem::path content_;
-  profiles::Paths removed_;
-  profiles::Paths stale_;
+  Paths removed_;
+  Paths stale_;
 };
 
 const Registration outputs_registration("outputs", "",

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "cometune/ranks/launch.hpp"
-#include "cometune/solver/core/restart.hpp"
+#include "cometune/solver/comet/eigen/restart.hpp"
 #include "cometune/solver/model/limits.hpp"
+#include "launched.hpp"
 #include "progress.hpp"
 
 namespace cometune::cli {
@@ -36,18 +36,10 @@ model::Problem ProblemOptions::read(model::Tracking tracking) const {
     type.pin_details = pin_details;
   }
   model::check_orders(problem);
-  if (ranks::world().size() > 1) {
-    ranks::require_same(ranks::world(), core::digest_of(problem), "their problems");
+  if (world().size() > 1) {
+    ranks::require_same(world(), comet::digest_of(problem), "their problems");
   }
   return problem;
-}
-
-response::Reporter terminal_reporter() {
-  return {.say = note, .warn = warn, .start = [](const std::string& label) {
-            return [bar = std::make_shared<ProgressBar>(label)](double fraction) {
-              bar->update(fraction);
-            };
-          }};
 }
 
 }  // namespace cometune::cli

@@ -5,8 +5,7 @@
 #include <optional>
 
 #include "arguments.hpp"
-#include "cometune/solver/model/read_problem.hpp"
-#include "cometune/solver/response/reporter.hpp"
+#include "cometune/solver/model/reader/read_problem.hpp"
 
 namespace cometune::cli {
 
@@ -24,8 +23,5 @@ struct ProblemOptions {
   /// Prints the file's warnings. Throws InputError.
   model::Problem read(model::Tracking tracking = model::Tracking::within_meshes) const;
 };
-
-/// Lets the solver speak on standard error.
-response::Reporter terminal_reporter();
 
 }  // namespace cometune::cli

@@ -4,10 +4,10 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/tuning/profiles/choice.hpp"
+#include "cometune/tuning/profiles/configuration_json.hpp"
 #include "cometune/tuning/profiles/store.hpp"
-#include "cometune/tuning/profiles/stored_json.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
 #include "progress.hpp"
@@ -15,8 +15,6 @@
 
 namespace cometune::cli {
 namespace {
-
-using profiles::Json;
 
 class Profiles final : public Command {
  public:
@@ -43,7 +41,7 @@ class Profiles final : public Command {
       throw InputError(
           "say one of: profiles list, profiles explain TARGET, profiles import FILE...");
     }
-    fmt::print("{}", common_.json ? profiles::to_text(document_, 1) : text_);
+    fmt::print("{}", common_.json ? dump_json(document_, 1) : text_);
     return 0;
   }
 
@@ -64,9 +62,10 @@ class Profiles final : public Command {
     };
   }
 
-  bool is_listed(kernels::Accuracy accuracy) const {
+  bool is_listed(const profiles::Key& key) const {
     const std::vector<std::string>& wanted = target_options_.accuracies;
-    return wanted.empty() || std::ranges::count(wanted, name_of(accuracy)) > 0;
+    return target_options_.family.value_or(key.family) == key.family &&
+           (wanted.empty() || std::ranges::count(wanted, name_of(key.accuracy)) > 0);
   }
 
   void list() {
@@ -74,13 +73,13 @@ class Profiles final : public Command {
     const auto is_for_device = device_filter();
     bool has_others = false;
     Json& entries = document_["profiles"] = Json::array();
-    for (const profiles::StoredProfile& stored : profiles::list_profiles(common_.cache())) {
+    for (const profiles::StoredProfile& stored : profiles::list_profiles(common_.context())) {
       if (!stored.profile) {
         warn(fmt::format("cannot read the profile {}: {}", stored.path.string(), stored.problem));
         continue;
       }
       const profiles::Profile& profile = *stored.profile;
-      if (!is_for_device(profile.key) || !is_listed(profile.key.accuracy)) {
+      if (!is_for_device(profile.key) || !is_listed(profile.key)) {
         has_others = true;
         continue;
       }
@@ -105,24 +104,22 @@ class Profiles final : public Command {
 
   void explain() {
     Json all = Json::array();
-    for (const kernels::Request& request :
-         requests_for(words_[0], target_options_, common_.open_device())) {
-      const profiles::Choice choice = profiles::choose_kernel(request, common_.cache());
+    for (const kernels::Task& task : tasks_for(words_[0], target_options_, common_.open_device())) {
+      const profiles::Choice choice = profiles::choose_kernel(task, common_.context(), registry());
       for (const std::string& warning : choice.warnings) {
         warn(warning);
       }
-      const auto configuration = profiles::configuration_of(request, choice.candidate);
-      all.push_back({{"workload", request.workload().name},
-                     {"accuracy", name_of(request.accuracy())},
+      const auto configuration = profiles::configuration_of(task, choice.candidate);
+      all.push_back({{"workload", task.work().name},
+                     {"accuracy", name_of(task.accuracy())},
                      {"profile_match", name_of(choice.match)},
                      {"profile", choice.profile.empty() ? Json() : Json(choice.profile.string())},
                      {"reason", choice.reason},
                      {"considered", choice.considered}});
       profiles::add_configuration(all.back(), configuration);
-      text_ +=
-          fmt::format("{} in {} on {}\n  kernel  {}\n  match   {}: {}\n", request.workload().name,
-                      name_of(request.accuracy()), request.device().info().name,
-                      describe(configuration), name_of(choice.match), choice.reason);
+      text_ += fmt::format("{} in {} on {}\n  kernel  {}\n  match   {}: {}\n", task.work().name,
+                           name_of(task.accuracy()), task.device().info().name,
+                           describe(configuration), name_of(choice.match), choice.reason);
       for (const std::string& line : choice.considered) {
         text_ += fmt::format("  seen    {}\n", line);
       }
@@ -133,9 +130,10 @@ class Profiles final : public Command {
 
   void import_files() {
     target_options_.refuse_problem_options("profiles import reads none");
-    if (!target_options_.accuracies.empty() || !common_.device_name().empty()) {
+    if (!target_options_.accuracies.empty() || target_options_.family ||
+        !common_.device_name().empty()) {
       throw InputError(
-          "profiles import takes every file as it is; leave out --accuracy and --device");
+          "profiles import takes every file as it is; leave out --family, --accuracy and --device");
     }
     // All are read before any is stored, so that one bad file changes nothing.
     std::vector<profiles::Profile> read;
@@ -148,7 +146,7 @@ class Profiles final : public Command {
     }
     for (const profiles::Profile& profile : read) {
       profiles::check_profile_path(profile.key, common_.cache(), force_,
-                                   profiles::Paths(words_.begin(), words_.end()));
+                                   Paths(words_.begin(), words_.end()));
     }
     document_.update({{"imported", Json::array()}, {"kept", Json::array()}});
     for (const profiles::Profile& profile : read) {
@@ -160,7 +158,7 @@ class Profiles final : public Command {
     const std::filesystem::path path = profiles::profile_path(profile.key, common_.cache());
     text_ += fmt::format("{} in {} on {} ", profile.workload, name_of(profile.key.accuracy),
                          profile.key.device);
-    if (!force_ && profiles::holds_faster_profile(common_.cache(), profile)) {
+    if (!force_ && profiles::holds_faster_profile(common_.cache(), profile, registry())) {
       document_["kept"].push_back(path.string());
       text_ += fmt::format("is slower than {}, which stays; --force replaces it\n", path.string());
       return;
@@ -175,7 +173,7 @@ class Profiles final : public Command {
   bool force_ = false;
   TargetOptions target_options_;
   CommonOptions common_;
-  Json document_ = profiles::start_document("cometune-profiles", 1);
+  Json document_ = start_document("cometune-profiles", 1);
   std::string text_;
 };
 

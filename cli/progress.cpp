@@ -7,10 +7,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <memory>
 #include <mutex>
 #include <utility>
 
-#include "cometune/ranks/launch.hpp"
+#include "cometune/base/stopwatch.hpp"
+#include "launched.hpp"
 
 namespace cometune::cli {
 namespace {
@@ -42,10 +44,49 @@ void print_line(std::string_view text) {
   fmt::print(stderr, "{}\n", text);
 }
 
+/// A bar with the time remaining, which is wiped when its step ends. Any thread may update it.
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::string label) : label_(std::move(label)) {}
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+
+  ~ProgressBar() {
+    const std::lock_guard lock(terminal);
+    wipe();
+  }
+
+  void update(double fraction) {
+    const std::lock_guard lock(terminal);
+    constexpr int width = 24;
+    if (!on_terminal_ || since_drawn_.seconds() < 0.1) {
+      return;
+    }
+    since_drawn_ = {};
+    fraction = fraction > 0 ? std::min(fraction, 1.0) : 0;
+    const double elapsed = since_start_.seconds();
+    const std::string remaining =
+        fraction > 1e-4 ? as_clock(elapsed * (1 - fraction) / fraction) + " left" : "";
+    const std::string bar =
+        fmt::format(" [{:<{}}] {:3.0f}% {}", std::string(static_cast<int>(fraction * width), '='),
+                    width, 100 * fraction, remaining);
+    // A line that wrapped could not be drawn over.
+    const int room = std::max(0, terminal_columns() - 1 - static_cast<int>(bar.size()));
+    fmt::print(stderr, "\r{}{}\033[K", label_.substr(0, room), bar);
+    bar_is_drawn = true;
+  }
+
+ private:
+  std::string label_;
+  bool on_terminal_ = world().leads() && isatty(STDERR_FILENO) != 0;
+  Stopwatch since_start_;
+  Stopwatch since_drawn_;
+};
+
 }  // namespace
 
 void note(std::string_view text) {
-  if (ranks::world().leads()) {
+  if (world().leads()) {
     print_line(text);
   }
 }
@@ -62,51 +103,16 @@ std::vector<std::string> warnings_so_far() {
 }
 
 void warn_from_this_rank(std::string_view text) {
-  const int rank = ranks::world().rank();
+  const int rank = world().rank();
   print_line(fmt::format("warning: {}{}", rank == 0 ? "" : fmt::format("rank {}: ", rank), text));
 }
 
-ProgressBar::ProgressBar(std::string label)
-    : label_(std::move(label)),
-      on_terminal_(ranks::world().leads() && isatty(STDERR_FILENO) != 0) {}
-
-ProgressBar::~ProgressBar() {
-  const std::lock_guard lock(terminal);
-  wipe();
-}
-
-void ProgressBar::update(double fraction) {
-  const std::lock_guard lock(terminal);
-  draw(fraction);
-}
-
-void ProgressBar::update(std::string_view label, double fraction) {
-  const std::lock_guard lock(terminal);
-  if (label != label_) {
-    label_ = label;
-    started_ = Clock::now();
-  }
-  draw(fraction);
-}
-
-void ProgressBar::draw(double fraction) {
-  constexpr int width = 24;
-  const Clock::time_point now = Clock::now();
-  if (!on_terminal_ || now - drawn_ < std::chrono::milliseconds(100)) {
-    return;
-  }
-  drawn_ = now;
-  fraction = fraction > 0 ? std::min(fraction, 1.0) : 0;
-  const double elapsed = std::chrono::duration<double>(now - started_).count();
-  const std::string remaining =
-      fraction > 1e-4 ? as_clock(elapsed * (1 - fraction) / fraction) + " left" : "";
-  const std::string bar =
-      fmt::format(" [{:<{}}] {:3.0f}% {}", std::string(static_cast<int>(fraction * width), '='),
-                  width, 100 * fraction, remaining);
-  // A line that wrapped could not be drawn over.
-  const int room = std::max(0, terminal_columns() - 1 - static_cast<int>(bar.size()));
-  fmt::print(stderr, "\r{}{}\033[K", label_.substr(0, room), bar);
-  bar_is_drawn = true;
+Reporter terminal_reporter() {
+  return {.say = note, .warn = warn, .start = [](const std::string& label) {
+            return [bar = std::make_shared<ProgressBar>(label)](double fraction) {
+              bar->update(fraction);
+            };
+          }};
 }
 
 }  // namespace cometune::cli

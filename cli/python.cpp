@@ -11,8 +11,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/tuning/profiles/installation.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/base/installation.hpp"
 #include "cometune/tuning/worker/unbound_thread.hpp"
 
 namespace cometune::cli {
@@ -22,18 +22,18 @@ std::string interpreter() {
   if (const char* chosen = std::getenv("COMETUNE_PYTHON"); chosen != nullptr && *chosen != '\0') {
     return chosen;
   }
-  const std::filesystem::path own = profiles::program_prefix() / "venv/bin/python";
+  const std::filesystem::path own = program_prefix() / "venv/bin/python";
   return std::filesystem::exists(own) ? own.string() : "python3";
 }
 
 /// The words that start the package which came with this program.
 std::vector<std::string> start_package() {
   // pip wrote this script for the interpreter that has the package.
-  const std::filesystem::path entry_point = profiles::program_prefix() / "bin/cometune-python";
+  const std::filesystem::path entry_point = program_prefix() / "bin/cometune-python";
   if (std::filesystem::exists(entry_point)) {
     return {entry_point};
   }
-  const std::filesystem::path folder = profiles::data_folder() / "python";
+  const std::filesystem::path folder = data_folder() / "python";
   std::string search = folder;
   if (const char* before = std::getenv("PYTHONPATH"); before != nullptr && *before != '\0') {
     search += std::string(":") + before;

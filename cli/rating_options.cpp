@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 
 namespace cometune::cli {
 
@@ -13,12 +13,12 @@ void RatingOptions::declare(Arguments& arguments) {
                    "With --power: heat from one fission (default 200)");
 }
 
-std::optional<output::Rating> RatingOptions::read(const model::Problem& problem) const {
+std::optional<results::Rating> RatingOptions::read(const model::Problem& problem) const {
   if (!watts_) {
     refuse_unused(mev_per_fission_.has_value(), "--fission-energy", "without --power");
     return std::nullopt;
   }
-  output::Rating rating{.watts = *watts_};
+  results::Rating rating{.watts = *watts_};
   rating.mev_per_fission = mev_per_fission_.value_or(rating.mev_per_fission);
   if (rating.watts <= 0 || rating.mev_per_fission <= 0) {
     throw InputError("--power and --fission-energy must be positive");

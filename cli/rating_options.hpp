@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "arguments.hpp"
-#include "cometune/solver/output/results.hpp"
+#include "cometune/solver/results/results.hpp"
 
 namespace cometune::cli {
 
@@ -13,7 +13,7 @@ class RatingOptions {
   void declare(Arguments& arguments);
 
   /// Throws InputError.
-  std::optional<output::Rating> read(const model::Problem& problem) const;
+  std::optional<results::Rating> read(const model::Problem& problem) const;
 
  private:
   std::optional<double> watts_;

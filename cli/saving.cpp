@@ -4,15 +4,25 @@
 
 #include <cstdio>
 
-#include "cometune/kernels/error.hpp"
-#include "problem_options.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/harness/build_stamp.hpp"
+#include "command.hpp"
+#include "progress.hpp"
 
 namespace cometune::cli {
 
-void save_and_print(const output::ResultsFolder& folder, const output::Results& results,
-                    const std::function<void()>& print) {
+int deliver(results::Results& results, const results::ResultsFolder* folder, bool as_json) {
+  results.origin = {harness::build_stamp.version, harness::build_stamp.commit, command_line(),
+                    results.origin.device};
+  results.warnings = warnings_so_far();
+  const auto print = [&] {
+    fmt::print("{}", as_json ? summary_json(results)
+                             : headline(results) + results.section->describe(results));
+  };
   try {
-    folder.write(results, terminal_reporter());
+    if (folder != nullptr) {
+      folder->write(results, terminal_reporter());
+    }
   } catch (const std::exception& error) {
     print();
     std::fflush(stdout);
@@ -21,6 +31,10 @@ void save_and_print(const output::ResultsFolder& folder, const output::Results& 
                               error.what()));
   }
   print();
+  if (folder != nullptr && !as_json) {
+    fmt::print("Results are in {}\n", folder->path().string());
+  }
+  return results.converged ? 0 : 1;
 }
 
 }  // namespace cometune::cli

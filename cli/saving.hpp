@@ -1,14 +1,11 @@
 #pragma once
 
-#include <functional>
-
-#include "cometune/solver/output/results_folder.hpp"
+#include "cometune/solver/results/results_folder.hpp"
 
 namespace cometune::cli {
 
-/// Writes the results and calls `print`, which it also does if they cannot be written. It then
-/// throws a Failure that gives k.
-void save_and_print(const output::ResultsFolder& folder, const output::Results& results,
-                    const std::function<void()>& print);
+/// Completes the results with this run's origin and warnings, saves them if there is a folder, and
+/// prints them. The answer is printed even if it cannot be saved. Returns the exit status.
+int deliver(results::Results& results, const results::ResultsFolder* folder, bool as_json);
 
 }  // namespace cometune::cli

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "arguments.hpp"
-#include "cometune/solver/core/settings.hpp"
+#include "cometune/solver/comet/settings.hpp"
 
 namespace cometune::cli {
 
@@ -18,7 +18,7 @@ struct SchemeOptions {
   bool any() const { return method || precision || no_symmetry; }
 
   /// Throws InputError.
-  core::Scheme read() const;
+  comet::Scheme read() const;
 };
 
 }  // namespace cometune::cli

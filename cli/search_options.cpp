@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "command.hpp"
 
 namespace cometune::cli {
@@ -23,13 +23,13 @@ void SearchOptions::declare(Arguments& arguments) {
       "Call a kernel hung after this long (default: 10, and more for large workloads)");
 }
 
-tuning::Scope SearchOptions::scope(kernels::DeviceKind device) const {
-  tuning::Scope scope{tuning::select_variants(device, kernels), tuning::read_pins(knobs)};
+tuning::Scope SearchOptions::scope(const Variants& variants) const {
+  tuning::Scope scope{tuning::select_variants(variants, kernels), tuning::read_pins(knobs)};
   if (!memories.empty() && scope.pins.contains("memory")) {
     throw InputError("--memory and --knob memory=... say the same thing; give one of them");
   }
   if (std::ranges::count(memories, "unified") > 0) {
-    if (device == kernels::DeviceKind::cpu) {
+    if (variants.empty() || variants[0]->info().device == DeviceKind::cpu) {
       throw InputError("--memory unified needs a GPU");
     }
     scope.pins["memory"] = memories;
@@ -44,15 +44,14 @@ tuning::WorkerOptions SearchOptions::worker() const {
   return {.timeout_seconds = timeout.value_or(0), .seed = seed};
 }
 
-tuning::SessionOptions SearchOptions::session(const CommonOptions& common, ProgressBar& bar) const {
-  const auto show = [&bar](const std::string& step, double fraction) {
-    bar.update(step, fraction);
-  };
-  return {.cache = common.cache(),
+tuning::SessionOptions SearchOptions::session(const CommonOptions& common) const {
+  Context context = common.context();
+  context.reporter.warn = warn_from_this_rank;
+  return {.context = context,
+          .registry = &registry(),
           .cold = cold,
           .fresh = fresh,
-          .command = command_line(),
-          .listener = {show, warn_from_this_rank}};
+          .command = command_line()};
 }
 
 void require_seconds(const char* option, double seconds) {

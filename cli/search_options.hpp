@@ -4,9 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "cometune/tuning/session.hpp"
+#include "cometune/tuning/search/session.hpp"
 #include "common_options.hpp"
 #include "progress.hpp"
+#include "targets.hpp"
 
 namespace cometune::cli {
 
@@ -23,9 +24,9 @@ struct SearchOptions {
   void declare(Arguments& arguments);
 
   /// Throws InputError for a kernel or a kind of memory that the device does not have.
-  tuning::Scope scope(kernels::DeviceKind device) const;
+  tuning::Scope scope(const Variants& variants) const;
   tuning::WorkerOptions worker() const;
-  tuning::SessionOptions session(const CommonOptions& common, ProgressBar& bar) const;
+  tuning::SessionOptions session(const CommonOptions& common) const;
 };
 
 /// Throws InputError if an option's number of seconds is negative.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 
 namespace cometune::cli {
 namespace {
@@ -30,14 +30,14 @@ void StoppingOptions::declare(Arguments& arguments) {
                    "For power and chebyshev: the most sweeps at one k (default 250)");
 }
 
-core::Criteria StoppingOptions::criteria(kernels::Precision numbers) const {
+comet::Criteria StoppingOptions::criteria(kernels::Precision numbers) const {
   for (const std::optional<double>& limit : {tolerance_, currents_epsilon_, eigenvalue_epsilon_}) {
     if (limit && !(*limit > 0 && *limit < 1)) {
       throw InputError(
           fmt::format("a tolerance or epsilon must lie between 0 and 1, not {}", *limit));
     }
   }
-  core::Criteria criteria = core::default_criteria(numbers);
+  comet::Criteria criteria = comet::default_criteria(numbers);
   if (currents_epsilon_ || eigenvalue_epsilon_) {
     if (tolerance_) {
       throw InputError("give either --tolerance or the epsilons: each replaces the other");
@@ -45,7 +45,7 @@ core::Criteria StoppingOptions::criteria(kernels::Precision numbers) const {
     criteria.thresholds = {currents_epsilon_.value_or(default_epsilon),
                            eigenvalue_epsilon_.value_or(default_epsilon)};
   } else if (tolerance_) {
-    criteria = core::criteria_for(*tolerance_, numbers);
+    criteria = comet::criteria_for(*tolerance_, numbers);
   }
   criteria.most_applications = most_applications_.value_or(criteria.most_applications);
   if (criteria.most_applications < 1) {
@@ -54,13 +54,13 @@ core::Criteria StoppingOptions::criteria(kernels::Precision numbers) const {
   return criteria;
 }
 
-core::InnerLimits StoppingOptions::inner(core::Method method) const {
-  if (method != core::Method::power && method != core::Method::chebyshev) {
+comet::InnerLimits StoppingOptions::inner(comet::Method method) const {
+  if (method != comet::Method::power && method != comet::Method::chebyshev) {
     const std::string reason = "without --method power or chebyshev";
     refuse_unused(least_inner_.has_value(), "--min-inner", reason);
     refuse_unused(most_inner_.has_value(), "--max-inner", reason);
   }
-  core::InnerLimits limits;
+  comet::InnerLimits limits;
   limits.least = least_inner_.value_or(limits.least);
   limits.most = most_inner_.value_or(limits.most);
   if (limits.most < std::max(limits.least, 1)) {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "arguments.hpp"
-#include "cometune/solver/core/settings.hpp"
+#include "cometune/solver/comet/settings.hpp"
 
 namespace cometune::cli {
 
@@ -14,8 +14,8 @@ class StoppingOptions {
   void declare(Arguments& arguments);
 
   /// These two throw InputError.
-  core::Criteria criteria(kernels::Precision numbers) const;
-  core::InnerLimits inner(core::Method method) const;
+  comet::Criteria criteria(kernels::Precision numbers) const;
+  comet::InnerLimits inner(comet::Method method) const;
 
  private:
   std::optional<double> tolerance_;

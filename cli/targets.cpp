@@ -5,11 +5,10 @@
 
 #include <algorithm>
 
+#include "cometune/base/error.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
-#include "cometune/kernels/error.hpp"
-#include "cometune/kernels/workload_file.hpp"
-#include "cometune/solver/core/workloads.hpp"
-#include "cometune/solver/model/read_problem.hpp"
+#include "cometune/solver/comet/operators/workloads.hpp"
+#include "cometune/solver/model/reader/read_problem.hpp"
 #include "problem_options.hpp"
 
 namespace cometune::cli {
@@ -20,32 +19,29 @@ bool names_problem_file(const std::filesystem::path& path) {
   return strcasecmp(extension.c_str(), ".yaml") == 0 || strcasecmp(extension.c_str(), ".yml") == 0;
 }
 
-std::vector<core::Job> read_target(const std::string& name, const TargetOptions& options) {
-  if (names_problem_file(name)) {
-    const core::Scheme scheme = options.scheme.read();
-    // Only under two-level does the precision also decide which workloads there are.
-    if (!options.accuracies.empty() && scheme.precision &&
-        scheme.method != core::Method::two_level) {
-      throw InputError("--accuracy and --precision both set the class; give one of them");
-    }
-    const model::Problem problem = ProblemOptions{name, options.space, options.angle}.read();
-    return core::jobs_of(problem, scheme);
+std::vector<comet::Job> jobs_in(const std::string& name, const TargetOptions& options) {
+  const comet::Scheme scheme = options.scheme.read();
+  // Only under two-level does the precision also decide which workloads there are.
+  if (!options.accuracies.empty() && scheme.precision &&
+      scheme.method != comet::Method::two_level) {
+    throw InputError("--accuracy and --precision both set the class; give one of them");
   }
-  options.refuse_problem_options(name + " is none");
-  const std::vector<std::string> builtin = kernels::builtin_workload_names();
-  if (std::ranges::count(builtin, name) > 0) {
-    return {{kernels::builtin_workload(name), kernels::Accuracy::fp32}};
-  }
-  if (std::error_code unreadable; std::filesystem::exists(name, unreadable)) {
-    return {{kernels::read_workload(name), kernels::Accuracy::fp32}};
-  }
-  throw InputError(fmt::format("'{}' is neither a file nor a built-in workload ({})", name,
-                               fmt::join(builtin, ", ")));
+  return comet::jobs_of(ProblemOptions{name, options.space, options.angle}.read(), scheme);
 }
 
 }  // namespace
 
+kernels::Registry& registry() {
+  static kernels::Registry all = kernels::default_registry();
+  return all;
+}
+
+const kernels::Family& TargetOptions::chosen_family() const {
+  return family ? registry().family(*family) : kernels::gemv_family();
+}
+
 void TargetOptions::declare(Arguments& arguments) {
+  arguments.option("--family", "NAME", family, "The family of kernels (default: gemv)");
   arguments.choice(
       "--accuracy", {"fp64", "fp32", "fast"}, accuracies,
       "The accuracy class, or several (default: fp32, or what a problem's solve needs)");
@@ -62,18 +58,29 @@ void TargetOptions::refuse_problem_options(const std::string& instead) const {
   }
 }
 
-std::vector<kernels::Request> requests_for(const std::string& name, const TargetOptions& options,
-                                           const std::shared_ptr<kernels::Device>& device) {
-  std::vector<kernels::Request> requests;
-  for (const auto& [workload, needed] : read_target(name, options)) {
+std::vector<kernels::Task> tasks_for(const std::string& name, const TargetOptions& options,
+                                     const std::shared_ptr<Device>& device) {
+  std::vector<kernels::Task> tasks;
+  const auto add = [&](kernels::Accuracy usual, const auto& make) {
     if (options.accuracies.empty()) {
-      requests.emplace_back(workload, device, needed);
+      tasks.push_back(make(usual));
     }
     for (const std::string& accuracy : options.accuracies) {
-      requests.emplace_back(workload, device, kernels::parse_accuracy(accuracy));
+      tasks.push_back(make(kernels::parse_accuracy(accuracy)));
     }
+  };
+  const kernels::Family& family = options.chosen_family();
+  if (&family == &kernels::gemv_family() && names_problem_file(name)) {
+    for (const comet::Job& job : jobs_in(name, options)) {
+      add(job.accuracy,
+          [&](auto accuracy) { return kernels::Request(job.workload, device, accuracy); });
+    }
+  } else {
+    options.refuse_problem_options(name + " is none");
+    add(kernels::Accuracy::fp32,
+        [&](auto accuracy) { return family.read(name, device, accuracy); });
   }
-  return requests;
+  return tasks;
 }
 
 std::vector<std::filesystem::path> files_of(const std::vector<std::string>& targets) {

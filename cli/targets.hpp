@@ -7,19 +7,30 @@
 #include <vector>
 
 #include "arguments.hpp"
-#include "cometune/kernels/variant.hpp"
+#include "cometune/kernels/family/registry.hpp"
 #include "scheme_options.hpp"
 
 namespace cometune::cli {
 
+using Variants = std::vector<const kernels::Kernel*>;
+
+/// The program's families and variants. Its workers have the same.
+kernels::Registry& registry();
+
 /// The options that say how a TARGET is read.
 struct TargetOptions {
+  std::optional<std::string> family;
   std::vector<std::string> accuracies;
   std::optional<int> space;  ///< for a problem file
   std::optional<int> angle;  ///< for a problem file
   SchemeOptions scheme;      ///< for a problem file
 
   void declare(Arguments& arguments);
+
+  const kernels::Family& chosen_family() const;
+  Variants variants(const DeviceInfo& device) const {
+    return registry().variants(chosen_family(), device.kind);
+  }
 
   /// Throws InputError if an option for problem files was given; `instead` says what there is.
   void refuse_problem_options(const std::string& instead) const;
@@ -28,8 +39,8 @@ struct TargetOptions {
 /// Reads a built-in workload's name, a workload file or a problem file, and gives each of its
 /// workloads in each accuracy class that was asked for, the one that matters most first. Throws
 /// InputError.
-std::vector<kernels::Request> requests_for(const std::string& name, const TargetOptions& options,
-                                           const std::shared_ptr<kernels::Device>& device);
+std::vector<kernels::Task> tasks_for(const std::string& name, const TargetOptions& options,
+                                     const std::shared_ptr<Device>& device);
 
 /// The files that reading these targets opens.
 std::vector<std::filesystem::path> files_of(const std::vector<std::string>& targets);

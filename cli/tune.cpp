@@ -1,15 +1,14 @@
-#include "cometune/tuning/tune.hpp"
+#include "cometune/tuning/search/tune.hpp"
 
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
+#include "cometune/base/error.hpp"
 #include "cometune/harness/statistics.hpp"
-#include "cometune/kernels/error.hpp"
-#include "cometune/ranks/launch.hpp"
-#include "cometune/tuning/crew.hpp"
+#include "cometune/tuning/profiles/configuration_json.hpp"
 #include "cometune/tuning/profiles/store.hpp"
-#include "cometune/tuning/profiles/stored_json.hpp"
+#include "cometune/tuning/search/assistants.hpp"
 #include "command.hpp"
 #include "launched.hpp"
 #include "search_options.hpp"
@@ -18,9 +17,7 @@
 namespace cometune::cli {
 namespace {
 
-using profiles::Json;
-
-Json to_json(const kernels::Request& request, const tuning::TuneResult& result) {
+Json to_json(const kernels::Task& task, const tuning::TuneResult& result) {
   const harness::Measurement& measurement = result.winner.measurement;
   Json faults = Json::array();
   for (const tuning::Evaluation& fault : result.faults) {
@@ -28,7 +25,7 @@ Json to_json(const kernels::Request& request, const tuning::TuneResult& result) 
     faults.back().update(
         {{"outcome", name_of(fault.measurement.outcome)}, {"message", fault.measurement.message}});
   }
-  Json entry{{"workload", request.workload().name}, {"accuracy", name_of(request.accuracy())}};
+  Json entry{{"workload", task.work().name}, {"accuracy", name_of(task.accuracy())}};
   profiles::add_configuration(entry, result.winner.point.configuration);
   entry.update({{"median_ms", 1e3 * harness::median(measurement.samples)},
                 {"update_ms", 1e3 * measurement.update_seconds},
@@ -49,7 +46,7 @@ Json to_json(const kernels::Request& request, const tuning::TuneResult& result) 
   return entry;
 }
 
-std::string to_text(const kernels::Request& request, const tuning::TuneResult& result) {
+std::string to_text(const kernels::Task& task, const tuning::TuneResult& result) {
   const harness::Measurement& measurement = result.winner.measurement;
   const std::string kept =
       result.kept
@@ -65,7 +62,7 @@ std::string to_text(const kernels::Request& request, const tuning::TuneResult& r
       "{}"
       "  profile   {}\n"
       "  journal   {}\n",
-      request.workload().name, name_of(request.accuracy()), request.device().info().name,
+      task.work().name, name_of(task.accuracy()), task.device().info().name,
       describe(result.winner.point.configuration), 1e3 * harness::median(measurement.samples),
       1e3 * measurement.update_seconds, measurement.deviation.error, measurement.deviation.bias,
       result.evaluations, result.space_size, result.seconds, result.resumed, result.faults.size(),
@@ -90,67 +87,66 @@ class Tune final : public Command {
     common_.declare(arguments);
   }
 
-  RankUse rank_use() const override { return RankUse::team; }
+  RankUse rank_use() const override { return RankUse::all; }
 
   int run() override {
     double budget = budget_.value_or(strategy_ == "exhaustive" ? harness::unlimited : 30);
     require_seconds("--budget", budget);
     const auto device = common_.open_device();
-    if (objective_ == "energy" && device->info().kind == kernels::DeviceKind::cpu) {
+    if (objective_ == "energy" && device->info().kind == DeviceKind::cpu) {
       throw InputError("--objective energy needs a GPU, whose energy NVML can read");
     }
-    const tuning::Scope scope = search_.scope(device->info().kind);
-    const std::vector<kernels::Request> requests = requests_for(target_, target_options_, device);
+    const tuning::Scope scope = search_.scope(target_options_.variants(device->info()));
+    const std::vector<kernels::Task> tasks = tasks_for(target_, target_options_, device);
 
-    ranks::Team& team = ranks::world();
+    ranks::Communicator& comm = world();
     require_own_device(device->info());
-    for (const kernels::Request& request : requests) {
-      ranks::require_same(team, profiles::key_of(request).digest(), "their devices or workloads");
+    for (const kernels::Task& task : tasks) {
+      ranks::require_same(comm, profiles::key_of(task).digest(), "their devices or workloads");
     }
 
     tuning::Worker worker(search_.worker());
-    if (!team.leads()) {
-      for (const kernels::Request& request : requests) {
-        tuning::assist(team, request, worker);
+    if (!comm.leads()) {
+      for (const kernels::Task& task : tasks) {
+        tuning::assist(comm, task, worker);
       }
       return 0;
     }
-    const profiles::Paths inputs = files_of({target_});
-    for (const kernels::Request& request : requests) {
-      profiles::check_profile_path(profiles::key_of(request), common_.cache(), force_, inputs);
+    const Paths inputs = files_of({target_});
+    for (const kernels::Task& task : tasks) {
+      profiles::check_profile_path(profiles::key_of(task), common_.cache(), force_, inputs);
     }
-    if (team.size() > 1 && requests.size() > 1) {
+    if (comm.size() > 1 && tasks.size() > 1) {
       note("These profiles are for one rank's solve. For several, run solve --tune on them.");
     }
     Json all = Json::array();
-    for (const kernels::Request& request : requests) {
-      const double share = budget / (requests.size() - all.size());
-      const tuning::TuneResult result = tune(request, worker, scope, share);
-      tuning::dismiss(team);
+    for (const kernels::Task& task : tasks) {
+      const double share = budget / (tasks.size() - all.size());
+      const tuning::TuneResult result = tune(task, worker, scope, share);
+      tuning::dismiss(comm);
       budget -= result.seconds;
-      all.push_back(to_json(request, result));
+      all.push_back(to_json(task, result));
       if (!common_.json) {
-        fmt::print("{}", to_text(request, result));
+        fmt::print("{}", to_text(task, result));
       }
     }
     if (common_.json) {
-      Json document = profiles::start_document("cometune-tune", 1);
+      Json document = start_document("cometune-tune", 1);
       document.update(all.at(0));
       document["tuned"] = all;
-      fmt::print("{}", profiles::to_text(document, 1));
+      fmt::print("{}", dump_json(document, 1));
     }
     return 0;
   }
 
  private:
-  tuning::TuneResult tune(const kernels::Request& request, tuning::Worker& worker,
+  tuning::TuneResult tune(const kernels::Task& task, tuning::Worker& worker,
                           const tuning::Scope& scope, double budget) const {
-    ProgressBar bar;
-    tuning::SessionOptions options = search_.session(common_, bar);
+    tuning::SessionOptions options = search_.session(common_);
     options.objective = objective_;
-    options.crew = &ranks::world();
+    options.comm = &world();
     options.force = force_;
-    tuning::Session session(request, worker, options);
+    tuning::Session session(task, worker, options);
     return tuning::tune(session, scope, {strategy_, budget, force_});
   }
 

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "arguments.hpp"
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 
 namespace cometune::cli {
 namespace {

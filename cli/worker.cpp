@@ -1,6 +1,7 @@
 #include "cometune/tuning/worker/worker.hpp"
 
 #include "command.hpp"
+#include "targets.hpp"
 
 namespace cometune::cli {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 class Worker final : public Command {
  public:
   void declare(Arguments& /*arguments*/) override {}
-  int run() override { return tuning::serve(); }
+  int run() override { return tuning::serve(registry()); }
   RankUse rank_use() const override { return RankUse::child; }
 };
 

@@ -25,8 +25,3 @@ if(COMETUNE_HAS_CUDA)
       CACHE STRING "nvcc targets for kernels that run on any GPU")
 endif()
 message(STATUS "Cometune GPU code: ${COMETUNE_HAS_CUDA}")
-
-# Compiles the given .cu files for any GPU.
-function(cometune_for_any_gpu)
-  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${COMETUNE_CUDA_TARGETS})
-endfunction()

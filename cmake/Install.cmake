@@ -1,5 +1,5 @@
 # What `cmake --install`, CPack and a wheel hold. Nothing in the tree knows where the tree is: the
-# program finds its files from its own place (tuning/profiles/installation.hpp).
+# program finds its files from its own place (base/installation.hpp).
 include(CMakePackageConfigHelpers)
 
 if(SKBUILD)
@@ -28,9 +28,9 @@ if(COMETUNE_PROGRAM)
   install(FILES scripts/requirements.txt DESTINATION ${data}/python COMPONENT python)
 endif()
 
-install(TARGETS cometune_kernels cometune_profiles EXPORT cometune
+install(TARGETS cometune_base cometune_family cometune_kernels cometune_profiles EXPORT cometune
         ARCHIVE DESTINATION lib COMPONENT library INCLUDES DESTINATION include)
-foreach(folder kernels tuning/profiles)
+foreach(folder base kernels kernels/family tuning/profiles)
   file(GLOB headers CONFIGURE_DEPENDS ${folder}/*.hpp)
   install(FILES ${headers} DESTINATION include/cometune/${folder} COMPONENT library)
 endforeach()

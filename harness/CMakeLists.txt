@@ -1,19 +1,9 @@
-file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp)
 set(build_stamp ${CMAKE_CURRENT_BINARY_DIR}/build_stamp.cpp)
-cometune_add_part(harness SOURCES ${cpu_sources} ${build_stamp})
-target_link_libraries(cometune_harness
-  PUBLIC cometune::kernels
-  PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
-set_property(SOURCE ${cpu_sources} PROPERTY COMPILE_OPTIONS -O3 -ffp-contract=fast)
-
+cometune_add_part(harness FOLDERS . cpu SOURCES ${build_stamp} USES cometune::family
+                  PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+set_property(SOURCE cpu/loops.cpp PROPERTY COMPILE_OPTIONS -O3 -ffp-contract=fast)
 if(COMETUNE_HAS_CUDA)
-  file(GLOB host_sources CONFIGURE_DEPENDS cuda/*.cpp)
-  file(GLOB device_sources CONFIGURE_DEPENDS cuda/*.cu)
-  target_sources(cometune_harness PRIVATE ${host_sources} ${device_sources})
-  cometune_for_any_gpu(${device_sources})
   target_link_libraries(cometune_harness PRIVATE CUDA::cublas)
-else()
-  target_sources(cometune_harness PRIVATE cuda/absent/gpu_instruments.cpp)
 endif()
 
 # The commit is looked up at every build, and the stamp is rewritten only when it has changed.

@@ -68,7 +68,8 @@ BestTime estimate_best_time(const Rounds& rounds, std::int64_t applications_per_
   std::vector<TimedRound> minima = block_minima(undisturbed);
   minima.resize(std::min(minima.size(), blocks_in_bound));
   for (const TimedRound& round : minima) {
-    best.yardstick = std::fmin(best.yardstick, round.yardstick);
+    best.yardstick = {std::fmin(best.yardstick.low, round.yardstick),
+                      std::fmax(best.yardstick.high, round.yardstick)};
   }
   best.fastest = minima.front().total;
   best.bounds.high = best.fastest;

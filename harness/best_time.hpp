@@ -19,10 +19,10 @@ namespace cometune::harness {
 ///
 /// Setting that to α = 0.05 gives ln θ ≥ x₁ − (x_k − x₁) (α^(−1 / (k − 1)) − 1).
 struct BestTime {
-  double fastest = not_measured;    ///< undisturbed if any round is
-  Interval bounds{0, unlimited};    ///< on θ; open where the undisturbed rounds are too few
-  double yardstick = not_measured;  ///< the least beside those k rounds
-  double median = not_measured;     ///< of the undisturbed rounds
+  double fastest = not_measured;  ///< undisturbed if any round is
+  Interval bounds{0, unlimited};  ///< on θ; open where the undisturbed rounds are too few
+  Interval yardstick{not_measured, not_measured};  ///< its range over those k rounds
+  double median = not_measured;                    ///< of the undisturbed rounds
   double mean = not_measured;
   double upper_quartile = not_measured;
   double slowest = not_measured;

@@ -6,9 +6,10 @@
 namespace cometune::harness {
 namespace {
 
-/// The most that a plan may have been slowed by a machine that slowed the yardstick by `ratio`.
-double machines_part(double ratio) {
-  return std::max(ratio * ratio, 1.0);
+/// The most by which the machine may have made the second run slower than the first.
+double machines_part(const BestTime& first, const BestTime& second) {
+  const double ratio = second.yardstick.high / first.yardstick.low;
+  return std::fmax(ratio * ratio, 1.0);
 }
 
 Verdict verdict_on(const Interval& ratio, double limit) {
@@ -28,15 +29,13 @@ Verdict verdict_on(const Interval& ratio, double limit) {
 
 Comparison compare_times(const BestTime& before, const BestTime& after, double threshold) {
   Comparison result{.ratio = after.fastest / before.fastest};
-  if (std::isfinite(after.yardstick / before.yardstick)) {
-    result.machine_ratio = after.yardstick / before.yardstick;
+  if (std::isfinite(after.yardstick.high / before.yardstick.high)) {
+    result.machine_ratio = after.yardstick.high / before.yardstick.high;
   }
   const double limit = 1 + threshold;
-  result.interval.low =
-      after.bounds.low / before.bounds.high / machines_part(result.machine_ratio);
+  result.interval.low = after.bounds.low / before.bounds.high / machines_part(before, after);
   if (before.bounds.low > 0) {
-    result.interval.high =
-        after.bounds.high / before.bounds.low * machines_part(1 / result.machine_ratio);
+    result.interval.high = after.bounds.high / before.bounds.low * machines_part(after, before);
   }
 
   result.verdict = verdict_on(result.interval, limit);

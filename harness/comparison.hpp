@@ -28,7 +28,7 @@ struct Comparison {
 ///
 ///     new.low / old.high / w(m) ≤ ratio ≤ new.high / old.low · w(1 / m),
 ///
-/// where w(m) = max(m², 1).
+/// where w(m) = max(m², 1), and m is taken each time from the yardsticks that make w largest.
 Comparison compare_times(const BestTime& before, const BestTime& after, double threshold);
 
 }  // namespace cometune::harness

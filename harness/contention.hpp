@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cometune/harness/stopwatch.hpp"
+#include "cometune/base/stopwatch.hpp"
 
 namespace cometune::harness {
 

@@ -2,9 +2,9 @@
 
 namespace cometune::harness {
 
-std::unique_ptr<Instruments> make_instruments(kernels::Device& device) {
-  return device.info().kind == kernels::DeviceKind::cuda ? make_gpu_instruments(device)
-                                                         : make_cpu_instruments(device);
+std::unique_ptr<Instruments> make_instruments(Device& device) {
+  return device.info().kind == DeviceKind::cuda ? make_gpu_instruments(device)
+                                                : make_cpu_instruments(device);
 }
 
 }  // namespace cometune::harness

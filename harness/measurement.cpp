@@ -5,8 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "cometune/base/error.hpp"
 #include "cometune/harness/statistics.hpp"
-#include "cometune/kernels/error.hpp"
 
 namespace cometune::harness {
 namespace {

@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <limits>
 #include <string>
+#include <tuple>
 #include <vector>
 
-#include "cometune/kernels/reference.hpp"
+#include "cometune/kernels/family/trial.hpp"
 
 namespace cometune::harness {
 
@@ -22,8 +23,8 @@ struct StoppingRule {
 
 enum class Verification {
   done,      ///< by an earlier evaluation, so only time it
-  standard,  ///< three kinds of data; of a costly workload, a random share of the output vectors
-  complete,  ///< also every output vector, and α and β
+  standard,  ///< on the trial's cheap cases
+  complete,  ///< on all of them
 };
 
 /// How one candidate is to be evaluated.
@@ -39,7 +40,7 @@ struct Protocol {
 
 enum class Outcome {
   measured,
-  dropped,  ///< right on one kind of data, and too slow to be worth the other two
+  dropped,  ///< right on the first case, and too slow to be worth the others
   inaccurate,
   failed,  ///< it threw, or the device reported an error
   out_of_memory,
@@ -73,6 +74,13 @@ struct Measurement {
 
   /// The median application and its share of an update; infinite if it was not timed.
   double total_seconds(std::int64_t applications_per_update) const;
+
+  static auto fields(auto& self) {
+    auto& [outcome, message, deviation, samples, update, joules, bytes, readings, planning,
+           verifying, contention] = self;
+    return std::tie(outcome, message, deviation, samples, update, joules, bytes, readings, planning,
+                    verifying, contention);
+  }
 };
 
 /// The most that this device was seen to do.

@@ -24,8 +24,7 @@ Facts relevant_environment() {
   return variables;
 }
 
-Facts gather_provenance(const kernels::DeviceInfo& device, const std::string& command,
-                        std::uint64_t seed) {
+Facts gather_provenance(const DeviceInfo& device, const std::string& command, std::uint64_t seed) {
   Facts facts{{"device", device.name},
               {"units", std::to_string(device.units)},
               {"instruction_set", device.instruction_set},
@@ -38,7 +37,7 @@ Facts gather_provenance(const kernels::DeviceInfo& device, const std::string& co
               {"seed", std::to_string(seed)},
               {"command", command},
               {"date", timestamp()}};
-  if (device.kind == kernels::DeviceKind::cuda) {
+  if (device.kind == DeviceKind::cuda) {
     facts["driver_release"] = gpu_driver_release(device.index);
   }
   std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "cometune/kernels/device.hpp"
+#include "cometune/base/device.hpp"
 
 namespace cometune::harness {
 
@@ -13,8 +13,7 @@ using Facts = std::map<std::string, std::string>;
 
 /// What a reader needs to repeat a measurement: the device, its software, the build and the
 /// command. Each variable of `relevant_environment` is there as "$NAME".
-Facts gather_provenance(const kernels::DeviceInfo& device, const std::string& command,
-                        std::uint64_t seed);
+Facts gather_provenance(const DeviceInfo& device, const std::string& command, std::uint64_t seed);
 
 /// The variables that are set and that change the arithmetic or speed of cuBLAS, OpenBLAS or
 /// OpenMP.

@@ -12,7 +12,7 @@ namespace cometune::harness {
 struct Rounds {
   std::vector<double> applications;  ///< each round's median
   std::vector<double> updates;       ///< each round's update; none if the matrices never change
-  std::vector<double> yardsticks;    ///< a fixed loop's time after each round; none on a GPU
+  std::vector<double> yardsticks;    ///< a fixed loop's time around each round; none on a GPU
   std::set<std::size_t> disturbed;   ///< the rounds in which other processes took the cores
 
   void add(const Measurement& round, std::int64_t applications_per_update);

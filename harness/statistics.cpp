@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 
 namespace cometune::harness {
 namespace {

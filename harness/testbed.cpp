@@ -6,12 +6,11 @@
 #include <cmath>
 #include <new>
 
+#include "cometune/base/error.hpp"
+#include "cometune/base/stopwatch.hpp"
 #include "cometune/harness/contention.hpp"
 #include "cometune/harness/roofline.hpp"
 #include "cometune/harness/statistics.hpp"
-#include "cometune/harness/stopwatch.hpp"
-#include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
 
 namespace cometune::harness {
 namespace {
@@ -24,53 +23,58 @@ constexpr double long_application_seconds = 0.02;
 
 }  // namespace
 
-/// One plan's way through the protocol. All timing is on positive data.
+/// One plan's way through the protocol. All timing is on the trial's first case.
 class Testbed::Evaluation {
  public:
-  Evaluation(Testbed& testbed, kernels::Plan& plan, kernels::Memory memory,
-             const Protocol& protocol, Measurement& result)
+  Evaluation(Testbed& testbed, kernels::TrialPlan& plan, Memory memory, const Protocol& protocol,
+             Measurement& result)
       : testbed_(testbed),
-        data_(testbed.data_),
-        request_(testbed.request_),
+        trial_(*testbed.trial_),
+        task_(testbed.task_),
         plan_(plan),
         memory_(memory),
         protocol_(protocol),
         result_(result) {}
 
   void verify_and_time() {
-    if (!verify(DataKind::positive) || drop_if_slow() || !verify(DataKind::mixed_signs) ||
-        !verify(DataKind::scaled)) {
-      return;
+    const std::vector<kernels::Trial::Case> cases = trial_.cases();
+    for (int index = 0; index < cases.size(); ++index) {
+      if (cases[index].is_costly && protocol_.verification != Verification::complete) {
+        continue;
+      }
+      if (!verify(index, cases[index].when) || (index == 0 && drop_if_slow())) {
+        return;
+      }
     }
-    if (protocol_.verification == Verification::complete && !verify_completely()) {
-      return;
-    }
-    load(DataKind::positive);
+    load(0);
     time_update(3);
     take_samples(last_application_);
     // A plan that spoils its input or keeps state is right the first time only.
-    judge(data_.check(), "after repeated applications");
+    judge("after repeated applications");
     finish();
   }
 
   void time_again(bool is_new) {
     if (is_new) {
-      load(DataKind::positive);
+      load(0);
       time_update(1);
       apply();
     }
+    const bool is_on_cpu = task_.device().info().kind == DeviceKind::cpu;
+    const Readings before = is_on_cpu ? testbed_.instruments_.read_sensors() : Readings();
     const ContentionMeter meter;
     if (apply() >= long_application_seconds && !protocol_.cold) {
       result_.samples.push_back(last_application_);
     }
     take_samples(last_application_);
-    if (request_.workload().applications_per_update > 0) {
+    if (task_.work().applications_per_update > 0) {
       time_update(3);
     }
-    if (request_.device().info().kind == kernels::DeviceKind::cpu) {
-      result_.contention = meter.share();
-    }
+    result_.contention = is_on_cpu ? meter.share() : 0;
     finish();
+    // A neighbour pauses now and then, so one free moment does not show that the round was free.
+    double& yardstick = result_.readings.yardstick_seconds;
+    yardstick = std::fmax(yardstick, before.yardstick_seconds);
   }
 
  private:
@@ -79,10 +83,10 @@ class Testbed::Evaluation {
     return testbed_.instruments_.time(work);
   }
 
-  double apply(int times = 1, kernels::Scalars scalars = {}) {
+  double apply(int times = 1) {
     const double seconds = time([&] {
       for (int repeat = 0; repeat < times; ++repeat) {
-        plan_.apply(data_.x(), data_.y(), scalars);
+        plan_.apply();
       }
     });
     last_application_ = seconds / times;
@@ -92,54 +96,39 @@ class Testbed::Evaluation {
   void time_update(int times) {
     std::vector<double> samples;
     do {
-      samples.push_back(time([&] { plan_.update_matrices(data_.matrices()); }));
+      samples.push_back(time([&] { plan_.update(); }));
     } while (std::ssize(samples) < times && samples.back() < long_application_seconds);
     result_.update_seconds = median(samples);
   }
 
-  void load(DataKind kind, bool every_output = false) {
+  void load(int index) {
     testbed_.announce_(Turn::harness);
-    data_.load(kind, memory_, every_output);
+    trial_.load(index, memory_);
   }
 
   /// Returns whether the evaluation goes on.
-  bool judge(const kernels::Deviation& deviation, const char* when) {
+  bool judge(const std::string& when) {
+    const kernels::Deviation deviation = trial_.check();
     kernels::Deviation& worst = result_.deviation;
     worst.error = std::max(worst.error, deviation.error);
     worst.bias = std::abs(deviation.bias) > std::abs(worst.bias) ? deviation.bias : worst.bias;
-    if (result_.outcome == Outcome::measured && !deviation.meets(request_.accuracy())) {
+    if (result_.outcome == Outcome::measured && !deviation.meets(task_.accuracy())) {
       result_.outcome = Outcome::inaccurate;
       result_.message = std::isfinite(deviation.error)
                             ? fmt::format("error {:.1e} and bias {:.1e} {}", deviation.error,
                                           deviation.bias, when)
                             : fmt::format("an output is unwritten or not finite {}", when);
     }
-    if (!data_.margins_are_intact()) {
-      throw Failure("it wrote outside y");
-    }
     return result_.outcome == Outcome::measured || protocol_.time_if_inaccurate;
   }
 
-  bool verify(DataKind kind, bool every_output = false) {
-    const Stopwatch stopwatch;
-    load(kind, every_output);
+  bool verify(int index, const std::string& when) {
+    const ScopedTimer timer(result_.verifying_seconds);
+    load(index);
     time_update(1);
-    data_.poison_output();
+    trial_.poison_output();
     apply();
-    const bool go_on = judge(data_.check(), kind == DataKind::positive ? "on positive data"
-                                            : kind == DataKind::scaled ? "on scaled data"
-                                                                       : "on signed data");
-    result_.verifying_seconds += stopwatch.seconds();
-    return go_on;
-  }
-
-  bool verify_completely() {
-    if (!data_.checks_every_output() && !verify(DataKind::mixed_signs, true)) {
-      return false;
-    }
-    // y holds the result, so these scalars must quadruple it. Merely adding to y would double it.
-    apply(1, {.alpha = 3.5, .beta = 0.5});
-    return judge(data_.check(0.25), "with alpha and beta");
+    return judge(when);
   }
 
   /// The first application may have loaded code, so a close or quick loser gets a second chance.
@@ -147,7 +136,7 @@ class Testbed::Evaluation {
     if (protocol_.drop_above_seconds == unlimited) {
       return false;
     }
-    const std::int64_t per_update = request_.workload().applications_per_update;
+    const std::int64_t per_update = task_.work().applications_per_update;
     if (per_update > 0) {
       time_update(3);
     }
@@ -196,63 +185,61 @@ class Testbed::Evaluation {
     result_.readings = testbed_.instruments_.read_sensors();
     result_.plan_bytes = plan_.bytes();
     const double seconds = median(result_.samples);
-    if (protocol_.cold && beats_the_hardware(demand_of(request_.workload(), request_.precision()),
-                                             request_.device().info(), seconds)) {
+    if (protocol_.cold && beats_the_hardware(testbed_.demand_, task_.device().info(), seconds)) {
       throw Failure(fmt::format(
           "{:.4g} ms from a cold cache beats the device's peak bandwidth, so it cannot be right",
           1e3 * seconds));
     }
     if (protocol_.energy) {
-      const std::int64_t per_update = request_.workload().applications_per_update;
+      const std::int64_t per_update = task_.work().applications_per_update;
       const int batch = static_cast<int>(std::clamp(2e-3 / seconds, 1.0, 1000.0));
       result_.joules = testbed_.instruments_.measure_energy([&] { apply(batch); }) / batch;
       if (per_update > 0 && result_.update_seconds > 0.01 * seconds * per_update) {
         result_.joules += testbed_.instruments_.measure_energy([&] {
-          time([&] { plan_.update_matrices(data_.matrices()); });
+          time([&] { plan_.update(); });
         }) / per_update;
       }
     }
   }
 
   Testbed& testbed_;
-  TrialData& data_;
-  const kernels::Request& request_;
-  kernels::Plan& plan_;
-  kernels::Memory memory_;
+  kernels::Trial& trial_;
+  const kernels::Task& task_;
+  kernels::TrialPlan& plan_;
+  Memory memory_;
   const Protocol& protocol_;
   Measurement& result_;
   double last_application_ = 0;
 };
 
-Testbed::Testbed(const kernels::Request& request, Instruments& instruments, std::uint64_t seed,
+Testbed::Testbed(const kernels::Task& task, Instruments& instruments, std::uint64_t seed,
                  std::function<void(Turn)> announce)
-    : request_(request),
+    : task_(task),
       instruments_(instruments),
       announce_(std::move(announce)),
-      data_(request, instruments, seed) {
-  data_.load(DataKind::positive, kernels::Memory::explicit_copies);
+      demand_(task.family().demand(task)),
+      trial_(task.family().make_trial(task, seed)) {
+  trial_->load(0, Memory::explicit_copies);
 }
 
 Measurement Testbed::attempt(const kernels::Candidate& candidate, const Protocol& protocol) {
-  const kernels::Workload& workload = request_.workload();
-  const kernels::Memory memory = kernels::memory_of(candidate.settings);
+  const Memory memory = kernels::memory_of(candidate.settings);
   const PlanKey key{candidate.variant, candidate.settings};
   announce_(Turn::harness);
-  data_.load(DataKind::positive, memory);
+  trial_->load(0, memory);
 
   Measurement result;
   const bool is_new = !plans_.contains(key);
   if (is_new) {
     // Linux grants more memory than it has, so kept plans must go before it runs out.
     const double likely_bytes =
-        kernels::bytes_per_number(request_.precision()) *
-        (1.25 * workload.matrices_size + 4.0 * std::max(workload.x_size, workload.y_size));
-    if (request_.device().free_bytes() < likely_bytes) {
+        1.25 * demand_.matrix_bytes + 4 * (demand_.least_bytes - demand_.matrix_bytes);
+    if (task_.device().free_bytes() < likely_bytes) {
       drop_plans();
     }
     announce_(Turn::candidate);
     const Stopwatch stopwatch;
-    auto plan = kernels::make_plan(request_, candidate);
+    auto plan = trial_->make_plan(candidate);
     plans_.emplace(key, std::move(plan));
     result.planning_seconds = stopwatch.seconds();
   }
@@ -284,7 +271,7 @@ Measurement Testbed::evaluate(const kernels::Candidate& candidate, const Protoco
     return evaluate(candidate, protocol);
   }
   if (result.outcome != Outcome::measured && result.outcome != Outcome::dropped) {
-    data_.distrust();
+    trial_->distrust();
   }
   return result;
 }

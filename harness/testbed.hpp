@@ -5,19 +5,20 @@
 #include <memory>
 #include <utility>
 
-#include "cometune/harness/trial_data.hpp"
+#include "cometune/harness/instruments.hpp"
+#include "cometune/kernels/family/family.hpp"
 
 namespace cometune::harness {
 
 /// Who has the device now. A watchdog times a candidate's steps, and not the harness' own.
 enum class Turn { harness, candidate };
 
-/// Verifies and times candidates for one request, in this process.
+/// Verifies and times candidates for one task, in this process.
 class Testbed {
  public:
   /// `announce` is called at the start of every step. Throws OutOfMemory if the data do not fit.
   Testbed(
-      const kernels::Request& request, Instruments& instruments, std::uint64_t seed,
+      const kernels::Task& task, Instruments& instruments, std::uint64_t seed,
       std::function<void(Turn)> announce = [](Turn) {});
 
   /// A plan that throws gives an outcome, not an exception.
@@ -28,15 +29,16 @@ class Testbed {
 
  private:
   class Evaluation;
-  using PlanKey = std::pair<const kernels::Variant*, kernels::Settings>;
+  using PlanKey = std::pair<const kernels::Kernel*, kernels::Settings>;
 
   Measurement attempt(const kernels::Candidate& candidate, const Protocol& protocol);
 
-  kernels::Request request_;
+  kernels::Task task_;
   Instruments& instruments_;
   std::function<void(Turn)> announce_;
-  TrialData data_;
-  std::map<PlanKey, std::unique_ptr<kernels::Plan>> plans_;  ///< these may point into `data_`
+  kernels::Demand demand_;
+  std::unique_ptr<kernels::Trial> trial_;
+  std::map<PlanKey, std::unique_ptr<kernels::TrialPlan>> plans_;  ///< these may point into `trial_`
 };
 
 }  // namespace cometune::harness

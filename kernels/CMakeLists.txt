@@ -1,6 +1,6 @@
-file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp)
-cometune_add_part(kernels SOURCES ${cpu_sources})
-
+cometune_add_part(family FOLDERS family USES cometune::base)
+cometune_add_part(kernels FOLDERS . cpu gemv builtin USES cometune::family
+                  PRIVATE PkgConfig::cometune_openblas OpenMP::OpenMP_CXX)
 # A project that adds this one may have no build type, which would leave the kernels unoptimised.
 target_compile_options(cometune_kernels PRIVATE $<$<CONFIG:>:-O2>)
 
@@ -13,10 +13,15 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
                -mavx512f -mavx512vl -mfma)
 endif()
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(cometune_openblas REQUIRED IMPORTED_TARGET GLOBAL openblas)
-target_link_libraries(cometune_kernels
-  PUBLIC fmt::fmt
-  PRIVATE PkgConfig::cometune_openblas OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json)
+set_property(SOURCE gemv/cpu_checker.cpp PROPERTY COMPILE_OPTIONS -O3 -ffp-contract=fast)
 
-include(cuda/Sources.cmake)
+if(COMETUNE_HAS_CUDA)
+  target_link_libraries(cometune_kernels PRIVATE CUDA::cublas)
+  # The tensor-core variants object on cards that these targets do not cover.
+  set(hopper -gencode=arch=compute_90a,code=sm_90a)
+  set(ampere -gencode=arch=compute_80,code=compute_80)
+  set_property(SOURCE cuda/tensor/wgmma_kernel.cu PROPERTY COMPILE_OPTIONS ${hopper})
+  set_property(SOURCE cuda/tensor/fp64_kernel.cu PROPERTY COMPILE_OPTIONS ${hopper} ${ampere})
+  set_property(SOURCE cuda/tensor/mma_kernel.cu cuda/tensor/split_operands.cu
+               PROPERTY COMPILE_OPTIONS -gencode=arch=compute_90,code=sm_90 ${ampere})
+endif()

@@ -7,12 +7,21 @@
 #include <string>
 #include <type_traits>
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/kernels/variant.hpp"
 #include "cometune/kernels/workload_builder.hpp"
 #include "cometune/kernels/workload_file.hpp"
 
 namespace cometune::kernels {
+
+using cometune::Buffer;
+using cometune::Device;
+using cometune::DeviceInfo;
+using cometune::DeviceKind;
+using cometune::list_gpus;
+using cometune::Memory;
+using cometune::open_device;
+using cometune::Stream;
 
 /// A Plan whose pointers are typed: `double` for the fp64 class, `float` for the others.
 template <typename Number>

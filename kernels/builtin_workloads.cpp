@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/kernels/workload_builder.hpp"
 
 namespace cometune::kernels {

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "cometune/kernels/device.hpp"
+#include "cometune/base/device.hpp"
 
 namespace cometune::kernels {
 

@@ -230,12 +230,9 @@ Reference compute_reference(const Workload& workload, Direction direction, const
   return reference;
 }
 
-bool Deviation::meets(Accuracy accuracy) const {
-  return error <= error_limit(accuracy) && std::abs(bias) <= bias_limit(accuracy);
-}
-
-Deviation measure_deviation(const Reference& reference, Precision precision, const void* result) {
-  Deviation deviation;
+VectorDeviation measure_deviation(const Reference& reference, Precision precision,
+                                  const void* result) {
+  VectorDeviation deviation;
   std::size_t place = 0;
   std::size_t counted = 0;
   for (const Range& vector : reference.vectors) {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cometune/kernels/accuracy.hpp"
+#include "cometune/kernels/family/trial.hpp"
 #include "cometune/kernels/plan.hpp"
 #include "cometune/kernels/schedule.hpp"
 
@@ -33,15 +33,14 @@ struct Reference {
 Reference compute_reference(const Workload& workload, Direction direction, const Operands& operands,
                             Scalars scalars, std::vector<Range> vectors);
 
-struct Deviation {
-  double error = 0;  ///< the largest ‖y − ŷ‖ / ‖magnitudes‖; infinite if a number is not finite
-  double bias = 0;   ///< the vectors' mean of Σ sign(ŷ)(y − ŷ) / Σ magnitudes
-  Range worst;       ///< the vector with that error
-
-  bool meets(Accuracy accuracy) const;
+/// The error is the largest ‖y − ŷ‖ / ‖magnitudes‖ of an output vector, and the bias the vectors'
+/// mean of Σ sign(ŷ)(y − ŷ) / Σ magnitudes.
+struct VectorDeviation : Deviation {
+  Range worst;
 };
 
 /// Compares a whole result on the host with the reference's vectors.
-Deviation measure_deviation(const Reference& reference, Precision precision, const void* result);
+VectorDeviation measure_deviation(const Reference& reference, Precision precision,
+                                  const void* result);
 
 }  // namespace cometune::kernels

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 namespace cometune::kernels {
@@ -12,6 +13,13 @@ struct Pattern {
   std::vector<std::int32_t> row_starts;  ///< rows + 1 positions in the two lists below
   std::vector<std::int32_t> column_indices;
   std::vector<double> weights;
+
+  static auto fields(auto& self) {
+    auto& [rows, columns, starts, indices, weights] = self;
+    return std::tie(rows, columns, starts, indices, weights);
+  }
+
+  bool operator==(const Pattern&) const = default;
 };
 
 /// output[to ...] += patterns[pattern] · input[from ...]
@@ -19,6 +27,8 @@ struct Transfer {
   std::int32_t pattern = 0;
   std::int64_t from = 0;
   std::int64_t to = 0;
+
+  bool operator==(const Transfer&) const = default;
 };
 
 /// A constant linear map between two long vectors: signs, turns, symmetry transforms. Many
@@ -31,6 +41,13 @@ struct SparseMap {
   std::int64_t output_size = 0;
   std::vector<Pattern> patterns;
   std::vector<Transfer> transfers;
+
+  static auto fields(auto& self) {
+    auto& [inputs, outputs, patterns, transfers] = self;
+    return std::tie(inputs, outputs, patterns, transfers);
+  }
+
+  bool operator==(const SparseMap&) const = default;
 };
 
 Pattern diagonal_pattern(const std::vector<double>& weights);

@@ -2,53 +2,58 @@
 
 #include <array>
 #include <mutex>
+#include <optional>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 
 namespace cometune::kernels {
+namespace {
 
-struct Request::State {
+struct GemvWork final : Work {
+  explicit GemvWork(Workload described) : workload(std::move(described)) {
+    validate(workload);
+    name = workload.name;
+    flops = count_flops(workload);
+    applications_per_update = workload.applications_per_update;
+  }
+
   Workload workload;
-  std::shared_ptr<Device> device;
-  Accuracy accuracy = Accuracy::fp64;
-  std::mutex mutex;
-  std::array<std::optional<Schedule>, 4> schedules;
+  mutable std::mutex mutex;
+  mutable std::array<std::optional<Schedule>, 4> schedules;
 };
 
+}  // namespace
+
 Request::Request(Workload workload, std::shared_ptr<Device> device, Accuracy accuracy)
-    : state_(std::make_shared<State>()) {
-  COMETUNE_ASSERT(device != nullptr);
-  validate(workload);
-  state_->workload = std::move(workload);
-  state_->device = std::move(device);
-  state_->accuracy = accuracy;
+    : Task(gemv_family(), std::make_shared<GemvWork>(std::move(workload)), std::move(device),
+           accuracy) {}
+
+Request::Request(const Task& task) : Task(task) {
+  COMETUNE_ASSERT(&family() == &gemv_family());
 }
 
 const Workload& Request::workload() const {
-  return state_->workload;
-}
-
-Device& Request::device() const {
-  return *state_->device;
-}
-
-Accuracy Request::accuracy() const {
-  return state_->accuracy;
+  return static_cast<const GemvWork&>(work()).workload;
 }
 
 const Schedule& Request::schedule(Direction direction, Fuse fuse) const {
+  const auto& state = static_cast<const GemvWork&>(work());
   const bool fuses = fuse == Fuse::maps && (workload().before || workload().after);
-  const std::lock_guard lock(state_->mutex);
-  auto& schedule = state_->schedules[(direction == Direction::forward ? 0 : 2) + (fuses ? 1 : 0)];
+  const std::lock_guard lock(state.mutex);
+  auto& schedule = state.schedules[(direction == Direction::forward ? 0 : 2) + (fuses ? 1 : 0)];
   if (!schedule) {
     schedule = make_schedule(workload(), direction, fuse);
   }
   return *schedule;
 }
 
-Memory memory_of(const Settings& settings) {
-  const auto knob = settings.find("memory");
-  return knob != settings.end() && knob->second == 1 ? Memory::unified : Memory::explicit_copies;
+const Variant* find_variant(std::string_view name) {
+  return dynamic_cast<const Variant*>(default_registry().find(gemv_family().name(), name));
+}
+
+std::unique_ptr<Plan> make_plan(const Request& request, const Candidate& candidate) {
+  require_runnable(request, candidate);
+  return dynamic_cast<const Variant&>(*candidate.variant).make_plan(request, candidate.settings);
 }
 
 }  // namespace cometune::kernels

@@ -1,87 +1,45 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
 #include <memory>
-#include <string>
-#include <vector>
+#include <string_view>
 
-#include "cometune/kernels/accuracy.hpp"
+#include "cometune/kernels/family/registry.hpp"
 #include "cometune/kernels/plan.hpp"
 #include "cometune/kernels/schedule.hpp"
 
 namespace cometune::kernels {
 
-/// A value for each of a variant's knobs, by the knob's name.
-using Settings = std::map<std::string, std::int64_t>;
+/// The family of batched matrix-vector products.
+const Family& gemv_family();
 
-struct Knob {
-  std::string name;
-  std::string meaning;
-  std::vector<std::int64_t> values;  ///< what a search tries; a user may pin others
-  std::vector<std::string> labels;   ///< for a choice, the names of the values 0, 1, ...
-};
-
-/// What is to be planned: a valid workload, a device and an accuracy class. Cheap to copy; a plan
+/// A task of that family: a valid workload, a device and an accuracy class. Cheap to copy; a plan
 /// keeps a copy, so the caller's workload need not outlive it.
-class Request {
+class Request : public Task {
  public:
   /// Throws InputError if the workload is not valid.
   Request(Workload workload, std::shared_ptr<Device> device, Accuracy accuracy);
+  explicit Request(const Task& task);
 
   const Workload& workload() const;
-  Device& device() const;
-  Accuracy accuracy() const;
-  Precision precision() const { return precision_of(accuracy()); }
 
   /// Made on first use, and shared by all copies of this request.
   const Schedule& schedule(Direction direction, Fuse fuse) const;
-
- private:
-  struct State;
-  std::shared_ptr<State> state_;
 };
 
-struct VariantInfo {
-  std::string name;
-  DeviceKind device = DeviceKind::cpu;
-  bool baseline = false;  ///< the thesis' or a vendor's way, not one of our own
-  int version = 1;        ///< raised when stored settings no longer mean what they did
-  std::string summary;    ///< one line
-};
+/// A kernel for batched products, with its knobs and their constraints.
+using Variant = VariantOf<Request, Plan>;
 
-/// A kernel with its knobs and their constraints.
-class Variant {
- public:
-  virtual ~Variant() = default;
+/// Declares and calls `const Variant* function()`, so that a list of variants needs no headers.
+#define COMETUNE_VARIANT(function)    \
+  [] {                                \
+    extern const Variant* function(); \
+    return function();                \
+  }()
 
-  virtual VariantInfo info() const = 0;
+/// Null if this build has no variant of that name.
+const Variant* find_variant(std::string_view name);
 
-  /// On a GPU these include `memory` (explicit, unified), of which a search tries only explicit.
-  virtual std::vector<Knob> knobs(const Request& request) const = 0;
-
-  /// The variant's best guess, with a value for every knob.
-  virtual Settings default_settings(const Request& request) const = 0;
-
-  /// Why these settings cannot serve the request; empty if they can. Takes any values for the
-  /// knobs, allocates nothing and runs nothing.
-  virtual std::string objection(const Request& request, const Settings& settings) const = 0;
-
-  /// The cost model: seconds for one application and its share of an update.
-  virtual double predicted_seconds(const Request& request, const Settings& settings) const = 0;
-
-  /// Needs settings that meet no objection.
-  virtual std::unique_ptr<Plan> make_plan(const Request& request,
-                                          const Settings& settings) const = 0;
-};
-
-/// A variant with its settings.
-struct Candidate {
-  const Variant* variant = nullptr;
-  Settings settings;
-};
-
-/// The `memory` knob's choice, which holds for the plan's buffers and the harness' matrices.
-Memory memory_of(const Settings& settings);
+/// Throws as `require_runnable` does.
+std::unique_ptr<Plan> make_plan(const Request& request, const Candidate& candidate);
 
 }  // namespace cometune::kernels

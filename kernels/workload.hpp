@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "cometune/kernels/sparse_map.hpp"
@@ -16,6 +17,8 @@ struct Matrix {
   std::int32_t columns = 0;
   std::int64_t leading_dimension = 0;
   std::int64_t offset = 0;
+
+  bool operator==(const Matrix&) const = default;
 };
 
 /// The most numbers in a buffer: small enough that sums of counts of bytes cannot overflow.
@@ -32,6 +35,8 @@ struct Product {
   std::int32_t matrix = 0;
   std::int64_t from = 0;
   std::int64_t to = 0;
+
+  bool operator==(const Product&) const = default;
 };
 
 /// The operator  y ← α · after(products(before(x))) + β · y,  without its numbers.
@@ -52,6 +57,13 @@ struct Workload {
   /// Lengths of the vectors that the products' offsets refer to.
   std::int64_t input_size() const { return before ? before->output_size : x_size; }
   std::int64_t output_size() const { return after ? after->input_size : y_size; }
+
+  static auto fields(auto& self) {
+    auto& [name, matrices, products, size, x_size, y_size, before, after, per_update] = self;
+    return std::tie(name, matrices, products, size, x_size, y_size, before, after, per_update);
+  }
+
+  bool operator==(const Workload&) const = default;
 };
 
 /// Throws InputError, naming the first matrix, product or transfer that is out of bounds.

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "cometune/kernels/json_field.hpp"
+#include "cometune/base/json_field.hpp"
 #include "cometune/kernels/ranges.hpp"
 #include "cometune/kernels/workload_file.hpp"
 

@@ -1,6 +1,6 @@
 #include <fmt/ranges.h>
 
-#include "cometune/kernels/json_text.hpp"
+#include "cometune/base/json_text.hpp"
 #include "cometune/kernels/workload_file.hpp"
 
 namespace cometune::kernels {

@@ -2,11 +2,10 @@
 
 namespace cometune::ranks {
 
-std::vector<int> sharing_device(Team& team, const kernels::DeviceInfo& device) {
-  const std::string own =
-      device.kind == kernels::DeviceKind::cpu ? "" : identity_of_gpu(device.index);
-  const std::vector<std::string> identities = team.gather(own);
-  std::vector<int> sharers = team.machine();
+std::vector<int> sharing_device(Communicator& comm, const DeviceInfo& device) {
+  const std::string own = device.kind == DeviceKind::cpu ? "" : identity_of_gpu(device.index);
+  const std::vector<std::string> identities = comm.gather(own);
+  std::vector<int> sharers = comm.machine();
   std::erase_if(sharers, [&](int rank) { return identities[rank] != own; });
   return sharers;
 }

@@ -9,14 +9,10 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/ranks/mpi/mpi_team.hpp"
+#include "cometune/base/error.hpp"
 
 namespace cometune::ranks {
 namespace {
-
-Team* joined = nullptr;
-bool own_cores = true;
 
 int number_in(const char* variable) {
   const char* text = std::getenv(variable);
@@ -54,25 +50,6 @@ Launch decide_launch() {
   return is_typed || number_in("COMETUNE_ALONE") != 0 ? Launch() : told;
 }
 
-/// Launchers often bind several ranks to one socket, and OpenMP would give all of it to each.
-void share_cores(Team& team) {
-  cpu_set_t mine;
-  sched_getaffinity(0, sizeof mine, &mine);
-  const std::vector<cpu_set_t> masks = team.each(mine);
-  const auto sharers = std::ranges::count_if(team.machine(), [&](int rank) {
-    cpu_set_t common;
-    CPU_AND(&common, &mine, &masks[rank]);
-    return CPU_COUNT(&common) > 0;
-  });
-  const int share = omp_get_num_procs() / static_cast<int>(sharers);
-  if (number_in("OMP_NUM_THREADS") == 0) {
-    omp_set_num_threads(std::max(share, 1));
-    // For the tuner's workers.
-    setenv("OMP_NUM_THREADS", std::to_string(omp_get_max_threads()).c_str(), 1);
-  }
-  own_cores = omp_get_max_threads() <= share;
-}
-
 }  // namespace
 
 const Launch& launch() {
@@ -80,33 +57,33 @@ const Launch& launch() {
   return found;
 }
 
-void join() {
-  if (joined != nullptr) {
-    return;
-  }
+Communicator& join() {
   if (launch().size != read_launch().size) {
     throw InputError(
         "MPI would wait for the launcher's other ranks, and this process works alone; start it "
         "with mpirun or srun and without COMETUNE_ALONE, or choose another exchange");
   }
-  Team& team = start_mpi();
-  if (team.size() != launch().size) {
-    team.leave();
+  Communicator& comm = start_mpi();
+  if (comm.size() != launch().size) {
+    comm.leave();
     throw InputError(fmt::format(
         "{} ranks were started, but MPI joins only {}; use the mpirun of the MPI that Cometune was "
         "built with, or srun --mpi=pmix",
-        launch().size, team.size()));
+        launch().size, comm.size()));
   }
-  joined = &team;
-  share_cores(team);
+  return comm;
 }
 
-Team& world() {
-  return joined != nullptr ? *joined : alone();
-}
-
-bool has_own_cores() {
-  return own_cores;
+int share_of_cores(Communicator& comm) {
+  cpu_set_t mine;
+  sched_getaffinity(0, sizeof mine, &mine);
+  const std::vector<cpu_set_t> masks = comm.each(mine);
+  const auto sharers = std::ranges::count_if(comm.machine(), [&](int rank) {
+    cpu_set_t common;
+    CPU_AND(&common, &mine, &masks[rank]);
+    return CPU_COUNT(&common) > 0;
+  });
+  return omp_get_num_procs() / static_cast<int>(sharers);
 }
 
 }  // namespace cometune::ranks

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cometune/ranks/team.hpp"
+#include "cometune/ranks/communicator.hpp"
 
 namespace cometune::ranks {
 
@@ -14,14 +14,15 @@ struct Launch {
 
 const Launch& launch();
 
-/// Starts MPI, if it has not been, and shares each machine's cores among its ranks. Throws
-/// InputError if they cannot work together. A process without a launcher becomes a team of one.
-void join();
+/// Starts MPI, once in a process. Throws InputError if the ranks cannot work together. A process
+/// without a launcher becomes a job of one.
+Communicator& join();
 
-/// All ranks once they have joined, and until then `alone()`.
-Team& world();
+/// This rank's share of the cores that it may run on; 0 if there are fewer of those than ranks.
+/// Launchers often bind several ranks to one socket. All ranks call this together.
+int share_of_cores(Communicator& comm);
 
-/// Whether this rank's threads have cores that no other rank needs.
-bool has_own_cores();
+/// The part of `join` that a build without MPI lacks.
+Communicator& start_mpi();
 
 }  // namespace cometune::ranks

@@ -34,21 +34,21 @@ std::span<Counter> map_counters(const std::string& name, int flags, int count) {
 
 }  // namespace
 
-SharedCounters::SharedCounters(Team& team) : team_(team) {
-  const int first = team.machine().front();
+SharedCounters::SharedCounters(Communicator& comm) : comm_(comm) {
+  const int first = comm.machine().front();
   std::string name;
-  if (team.rank() == first) {
+  if (comm.rank() == first) {
     std::random_device random;
     name = fmt::format("/cometune-{:08x}{:08x}", random(), random());
-    counters_ = map_counters(name, O_CREAT | O_EXCL, team.size());
+    counters_ = map_counters(name, O_CREAT | O_EXCL, comm.size());
   }
-  const std::string offered = team.gather(counters_.empty() ? "" : name)[first];
-  if (team.rank() != first && !offered.empty()) {
-    counters_ = map_counters(offered, 0, team.size());
+  const std::string offered = comm.gather(counters_.empty() ? "" : name)[first];
+  if (comm.rank() != first && !offered.empty()) {
+    counters_ = map_counters(offered, 0, comm.size());
   }
   // Without its name the memory ends with the job, however that ends.
-  team.meet();
-  if (team.rank() == first) {
+  comm.meet();
+  if (comm.rank() == first) {
     shm_unlink(name.c_str());
   }
 }
@@ -60,13 +60,13 @@ SharedCounters::~SharedCounters() {
 }
 
 std::span<Counter> SharedCounters::reset() {
-  team_.meet();
-  if (team_.rank() == team_.machine().front()) {
+  comm_.meet();
+  if (comm_.rank() == comm_.machine().front()) {
     for (Counter& counter : counters_) {
       counter = 0;
     }
   }
-  team_.meet();
+  comm_.meet();
   return counters_;
 }
 

@@ -4,18 +4,18 @@
 #include <cstdint>
 #include <span>
 
-#include "cometune/ranks/team.hpp"
+#include "cometune/ranks/communicator.hpp"
 
 namespace cometune::ranks {
 
-/// A counter for each rank of a team, in memory that the ranks of a machine share. All ranks make
+/// A counter for each rank of a job, in memory that the ranks of a machine share. All ranks make
 /// and reset them together. MPI's shared windows would not do: sites often switch them off, and one
 /// that fails on a single rank leaves the others waiting for ever.
 class SharedCounters {
  public:
   using Counter = std::atomic<std::int64_t>;
 
-  explicit SharedCounters(Team& team);
+  explicit SharedCounters(Communicator& comm);
   ~SharedCounters();
   SharedCounters(const SharedCounters&) = delete;
   SharedCounters& operator=(const SharedCounters&) = delete;
@@ -25,7 +25,7 @@ class SharedCounters {
   std::span<Counter> reset();
 
  private:
-  Team& team_;
+  Communicator& comm_;
   std::span<Counter> counters_;
 };
 

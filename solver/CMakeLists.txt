@@ -1,7 +1,29 @@
-add_subdirectory(storage)
-add_subdirectory(model)
-add_subdirectory(transport)
-add_subdirectory(response)
-add_subdirectory(core)
-add_subdirectory(reference)
-add_subdirectory(output)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
+find_package(yaml-cpp REQUIRED)
+
+cometune_add_part(storage FOLDERS storage USES cometune::base PRIVATE HDF5::HDF5)
+cometune_add_part(model FOLDERS model model/materials model/geometry model/reader
+                  USES cometune::storage PRIVATE yaml-cpp)
+cometune_add_part(results FOLDERS results USES cometune::model)
+cometune_add_part(linalg FOLDERS linalg USES cometune::family cometune::ranks
+                  PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
+cometune_add_part(transport FOLDERS transport USES cometune::model PRIVATE OpenMP::OpenMP_CXX)
+cometune_add_part(monte_carlo FOLDERS monte_carlo
+                  USES cometune::transport cometune::results cometune::ranks)
+
+cometune_add_part(response FOLDERS comet/basis comet/response
+                  USES cometune::transport cometune::kernels)
+cometune_add_part(decomposition FOLDERS comet/decomposition
+                  USES cometune::response cometune::linalg PRIVATE ${CMAKE_DL_LIBS})
+cometune_add_part(operators FOLDERS comet/operators comet/load_balance
+                  USES cometune::decomposition cometune::profiles cometune::results)
+cometune_add_part(eigen FOLDERS comet/eigen comet/uncertainty USES cometune::operators
+                  PRIVATE Eigen3::Eigen)
+cometune_add_part(comet FOLDERS comet USES cometune::eigen)
+
+# Nothing reads errno, and setting it would keep every square root a call.
+target_compile_options(cometune_transport PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>)
+set_property(SOURCE linalg/cpu_arithmetic.cpp comet/response/tally.cpp PROPERTY COMPILE_OPTIONS -O3)
+set_property(SOURCE results/summary.cpp results/unrecorded_results.cpp comet/solution_section.cpp
+             PROPERTY COMPILE_OPTIONS -O1)

@@ -2,11 +2,10 @@
 #include <bit>
 #include <cstring>
 
+#include "cometune/base/stopwatch.hpp"
 #include "cometune/harness/cpu/loops.hpp"
 #include "cometune/harness/instruments.hpp"
 #include "cometune/harness/statistics.hpp"
-#include "cometune/harness/stopwatch.hpp"
-#include "cometune/kernels/reference.hpp"
 
 namespace cometune::harness {
 namespace {
@@ -25,51 +24,7 @@ double time_yardstick() {
 
 class CpuInstruments final : public Instruments {
  public:
-  explicit CpuInstruments(kernels::Device& device)
-      : device_(device), threads_(device.info().units) {}
-
-  void generate(Precision precision, void* buffer, const std::vector<Patch>& patches,
-                Recipe recipe) override {
-#pragma omp parallel for schedule(guided) if (patches.size() > 256)
-    for (const Patch& patch : patches) {
-      cpu::generate(precision, buffer, patch, recipe);
-    }
-  }
-
-  void compute_reference(const kernels::Workload& workload, Precision precision,
-                         const void* matrices, const void* x,
-                         const std::vector<kernels::Range>& wanted, Exact* y) override {
-    const kernels::Reference reference = kernels::compute_reference(
-        workload, kernels::Direction::forward, {precision, matrices, x}, {}, wanted);
-    std::fill_n(y, workload.y_size, Exact{});
-    std::size_t place = 0;
-    for (const kernels::Range& vector : reference.vectors) {
-      for (std::int64_t index = 0; index < vector.size; ++index, ++place) {
-        y[vector.start + index] = {reference.values[place], reference.magnitudes[place]};
-      }
-    }
-  }
-
-  double affordable_flops() const override { return 3e8 * threads_; }
-
-  std::vector<Tally> compare(Precision precision, const void* y, double factor,
-                             const Exact* reference,
-                             const std::vector<kernels::Range>& vectors) override {
-    std::vector<Tally> tallies(vectors.size());
-#pragma omp parallel for if (vectors.size() > 256)
-    for (std::size_t vector = 0; vector < vectors.size(); ++vector) {
-      const auto [start, size] = vectors[vector];
-      Tally tally;
-      for (std::int64_t index = start; index < start + size; ++index) {
-        const double computed = precision == Precision::float64
-                                    ? static_cast<const double*>(y)[index]
-                                    : static_cast<const float*>(y)[index];
-        tally.add(factor * computed, reference[index]);
-      }
-      tallies[vector] = tally;
-    }
-    return tallies;
-  }
+  explicit CpuInstruments(Device& device) : device_(device), threads_(device.info().units) {}
 
   double time(const std::function<void()>& work) override {
     const Stopwatch stopwatch;
@@ -155,15 +110,15 @@ class CpuInstruments final : public Instruments {
     });
   }
 
-  kernels::Device& device_;
+  Device& device_;
   int threads_;
-  kernels::Buffer scratch_{nullptr, nullptr};
+  Buffer scratch_{nullptr, nullptr};
   std::size_t share_ = 0;  ///< words for each thread
 };
 
 }  // namespace
 
-std::unique_ptr<Instruments> make_cpu_instruments(kernels::Device& device) {
+std::unique_ptr<Instruments> make_cpu_instruments(Device& device) {
   return std::make_unique<CpuInstruments>(device);
 }
 

@@ -1,25 +1,9 @@
 #include "cometune/harness/cpu/loops.hpp"
 
-#ifdef __x86_64__
-#define FOR_EACH_INSTRUCTION_SET \
-  [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
-#else
-#define FOR_EACH_INSTRUCTION_SET
-#endif
+#include "cometune/base/instruction_sets.hpp"
 
 namespace cometune::harness::cpu {
 namespace {
-
-template <class Number>
-[[gnu::always_inline]] inline void generate_as(Number* buffer, Patch patch, Recipe recipe) {
-  const auto scale = static_cast<Number>(patch.scale);
-  for (std::int64_t column = 0; column < patch.columns; ++column) {
-    const std::int64_t top = patch.offset + column * patch.leading_dimension;
-    for (std::int32_t row = 0; row < patch.rows; ++row) {
-      buffer[top + row] = scale * draw<Number>(recipe, top + row);
-    }
-  }
-}
 
 /// Twelve independent chains hide the latency of two multiply-add units, and fit in 16 registers.
 template <class Number, int bytes>
@@ -60,16 +44,7 @@ template <class Number, int bytes>
 
 }  // namespace
 
-FOR_EACH_INSTRUCTION_SET
-void generate(kernels::Precision precision, void* buffer, const Patch& patch, Recipe recipe) {
-  if (precision == kernels::Precision::float64) {
-    generate_as(static_cast<double*>(buffer), patch, recipe);
-  } else {
-    generate_as(static_cast<float*>(buffer), patch, recipe);
-  }
-}
-
-FOR_EACH_INSTRUCTION_SET
+COMETUNE_FOR_EACH_INSTRUCTION_SET
 std::uint64_t read_memory(const std::uint64_t* words, std::size_t count) {
   // Several streams at once keep more of the processor's prefetchers at work.
   const std::size_t quarter = count / 4;

@@ -3,13 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "cometune/harness/random_data.hpp"
-#include "cometune/kernels/accuracy.hpp"
+#include "cometune/kernels/family/accuracy.hpp"
 
 /// One thread's inner loops, each compiled for the widest vectors that the processor has.
 namespace cometune::harness::cpu {
-
-void generate(kernels::Precision precision, void* buffer, const Patch& patch, Recipe recipe);
 
 /// Reads a multiple of 256 words, and returns a digest of them so that the reads are not dropped.
 std::uint64_t read_memory(const std::uint64_t* words, std::size_t count);

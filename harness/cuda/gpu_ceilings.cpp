@@ -6,8 +6,8 @@
 #include <bit>
 #include <string>
 
+#include "cometune/base/error.hpp"
 #include "cometune/harness/cuda/launches.hpp"
-#include "cometune/kernels/error.hpp"
 
 namespace cometune::harness::cuda {
 namespace {
@@ -36,9 +36,9 @@ double multiply(cublasHandle_t handle, int order, cudaDataType type, std::size_t
 
 }  // namespace
 
-Ceilings measure_gpu_ceilings(kernels::Device& device, Instruments& instruments) {
+Ceilings measure_gpu_ceilings(Device& device, Instruments& instruments) {
   const std::size_t bytes = std::min(std::size_t{4} << 30, std::bit_floor(device.free_bytes() / 2));
-  const kernels::Buffer buffer = device.allocate(bytes);
+  const Buffer buffer = device.allocate(bytes);
   char* scratch = static_cast<char*>(buffer.get());
   // These bytes are an ordinary number in every precision. Constant operands draw less power than
   // random ones, so the ceilings err on the high side.

@@ -5,8 +5,8 @@
 
 #include <array>
 
-#include "cometune/harness/stopwatch.hpp"
-#include "cometune/kernels/cuda/check.hpp"
+#include "cometune/base/cuda/check.hpp"
+#include "cometune/base/stopwatch.hpp"
 
 namespace cometune::harness::cuda {
 namespace {
@@ -27,8 +27,7 @@ bool Nvml::call(const char* name, Arguments... arguments) const {
 Nvml::Nvml(int gpu) : library_(dlopen("libnvidia-ml.so.1", RTLD_LAZY)) {
   // CUDA and NVML number the GPUs differently, and agree on where they sit.
   std::array<char, 32> address{};
-  kernels::cuda::check(cudaDeviceGetPCIBusId(address.data(), address.size(), gpu),
-                       "locating the GPU");
+  check(cudaDeviceGetPCIBusId(address.data(), address.size(), gpu), "locating the GPU");
   if (!call("nvmlInit_v2") || !call("nvmlDeviceGetHandleByPciBusId_v2", address.data(), &device_)) {
     library_ = nullptr;
   }

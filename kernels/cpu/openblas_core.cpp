@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "cometune/kernels/cpu/cpu_device.hpp"
+#include "cometune/base/cpu_device.hpp"
 
 namespace cometune::kernels::cpu {
 namespace {

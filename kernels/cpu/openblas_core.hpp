@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cometune/kernels/device.hpp"
+#include "cometune/base/device.hpp"
 
 /// OpenBLAS picks a "core", which is a set of kernels, by the processor's model number. For a model
 /// that it does not know it falls back to an old core, and runs up to several times slower.

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "cometune/kernels/cpu/cpu_device.hpp"
+#include "cometune/base/cpu_device.hpp"
 #include "cometune/kernels/cpu/group_view.hpp"
 #include "cometune/kernels/cpu/map_pass.hpp"
 #include "cometune/kernels/cpu/openblas.hpp"
@@ -25,7 +25,7 @@ class GemmStage final : public ProductStage {
     for (const Round& round : schedule_.rounds) {
       add_round(round, settings.at("vectors"), settings.at("merge") == 1);
     }
-    memory_ = allocate(bytes());
+    memory_ = allocate_on_host(bytes());
   }
 
   void update_matrices(const void* matrices) override {

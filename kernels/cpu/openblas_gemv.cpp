@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-#include "cometune/kernels/cpu/cpu_device.hpp"
+#include "cometune/base/cpu_device.hpp"
 #include "cometune/kernels/cpu/map_pass.hpp"
 #include "cometune/kernels/cpu/openblas.hpp"
 #include "cometune/kernels/cpu/staged_plan.hpp"
@@ -24,7 +24,7 @@ class GemvStage final : public ProductStage {
         products_(workload_.products),
         sum_(assign_intermediates()),
         sum_pass_(sum_, threads_),
-        intermediates_(allocate(bytes())) {}
+        intermediates_(allocate_on_host(bytes())) {}
 
   void update_matrices(const void* matrices) override {
     matrices_ = static_cast<const Number*>(matrices);

@@ -16,7 +16,7 @@
 #include <array>
 #include <type_traits>
 
-#include "cometune/kernels/cpu/cpu_device.hpp"
+#include "cometune/base/cpu_device.hpp"
 #include "cometune/kernels/cpu/map_pass.hpp"
 #include "cometune/kernels/cpu/packed_layout.hpp"
 #include "cometune/kernels/cpu/staged_plan.hpp"
@@ -32,7 +32,7 @@ class PackedStage final : public ProductStage {
         scales_(schedule_.scales.begin(), schedule_.scales.end()),
         tiles_(tiles_for(settings)),
         layout_(request, direction, settings, tiles_.panel_rows, tiles_.tile_vectors),
-        memory_(allocate(bytes())) {}
+        memory_(allocate_on_host(bytes())) {}
 
   void update_matrices(const void* matrices) override {
     matrices_ = static_cast<const Number*>(matrices);

@@ -3,9 +3,9 @@
 #include <array>
 #include <optional>
 
-#include "cometune/kernels/cpu/cpu_device.hpp"
+#include "cometune/base/cpu_device.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/kernels/cpu/map_pass.hpp"
-#include "cometune/kernels/error.hpp"
 
 namespace cometune::kernels::cpu {
 namespace {
@@ -58,7 +58,7 @@ class StagedPlan final : public Plan {
   void* vector_on_side(int side, std::int64_t size) {
     if (!vectors_[side]) {
       const std::size_t bytes = size * bytes_per_number(request_.precision());
-      vectors_[side] = allocate(bytes);
+      vectors_[side] = allocate_on_host(bytes);
       buffer_bytes_ += bytes;
     }
     return vectors_[side]->get();

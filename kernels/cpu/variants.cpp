@@ -8,9 +8,9 @@ namespace cometune::kernels::cpu {
 
 std::vector<const Variant*> variants() {
   return {
-      packed(),
-      openblas_gemv(),
-      openblas_gemm(),
+      COMETUNE_VARIANT(packed),
+      COMETUNE_VARIANT(openblas_gemv),
+      COMETUNE_VARIANT(openblas_gemm),
   };
 }
 

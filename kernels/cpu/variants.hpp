@@ -7,10 +7,6 @@
 
 namespace cometune::kernels::cpu {
 
-const Variant* packed();
-const Variant* openblas_gemv();
-const Variant* openblas_gemm();
-
 /// The CPU's part of the registry.
 std::vector<const Variant*> variants();
 

@@ -1,8 +1,8 @@
 // Cuts a sparse map into the tasks of the bundled kernel.
+#include "cometune/kernels/cuda/bundled_map.hpp"
+
 #include <algorithm>
 #include <map>
-
-#include "cometune/kernels/cuda/bundled_map.hpp"
 
 namespace cometune::kernels::cuda {
 namespace {

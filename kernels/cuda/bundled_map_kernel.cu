@@ -5,9 +5,8 @@
 //                range 0   range 1   …   range 7
 //   thread 0   │  row r  │  row r  │   │  row r  │
 //   thread 1   │  r + 1  │  r + 1  │   │  r + 1  │
+#include "cometune/base/cuda/check.hpp"
 #include "cometune/kernels/cuda/bundled_map.hpp"
-
-#include "cometune/kernels/cuda/check.hpp"
 
 namespace cometune::kernels::cuda {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "cometune/base/host_device.hpp"
 #include "cometune/kernels/cuda/group_kernel.hpp"
-#include "cometune/kernels/host_device.hpp"
 
 /// What the GPU variants' cost models share.
 namespace cometune::kernels::cuda {

@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "cometune/kernels/cuda/check.hpp"
+#include "cometune/base/cuda/check.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/kernels/cuda/map_kernel.hpp"
 #include "cometune/kernels/cuda/side_streams.hpp"
-#include "cometune/kernels/error.hpp"
 
 namespace cometune::kernels::cuda {
 namespace {

@@ -1,6 +1,6 @@
 #include "cometune/kernels/cuda/side_streams.hpp"
 
-#include "cometune/kernels/cuda/check.hpp"
+#include "cometune/base/cuda/check.hpp"
 
 namespace cometune::kernels::cuda {
 

@@ -6,7 +6,7 @@
 //                                         └─   …    ─▶ the range's other transfers
 #include <cuda_pipeline.h>
 
-#include "cometune/kernels/cuda/check.hpp"
+#include "cometune/base/cuda/check.hpp"
 #include "cometune/kernels/cuda/staged_map.hpp"
 
 namespace cometune::kernels::cuda {

@@ -6,8 +6,6 @@
 
 namespace cometune::kernels::cuda {
 
-const Variant& streaming_variant();
-
 /// The streaming kernel at its default settings, for the groups that another variant passes on.
 std::unique_ptr<GroupKernel> make_streaming_kernel(const Assignment& assignment);
 

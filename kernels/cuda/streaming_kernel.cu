@@ -11,10 +11,9 @@
 //     …      └───┴───┴───┴───┴───┴───┴───┴───┴──
 //
 // Transposed, rows are contiguous: a warp runs along four of them and adds its lanes by shuffles.
-#include "cometune/kernels/cuda/streaming_kernel.hpp"
-
-#include "cometune/kernels/cuda/check.hpp"
+#include "cometune/base/cuda/check.hpp"
 #include "cometune/kernels/cuda/pack.cuh"
+#include "cometune/kernels/cuda/streaming_kernel.hpp"
 
 namespace cometune::kernels::cuda {
 namespace {

@@ -166,9 +166,9 @@ class Tiled final : public GpuVariant {
 
 }  // namespace
 
-const Variant& tiled_variant() {
+const Variant* tiled_variant() {
   static const Tiled variant;
-  return variant;
+  return &variant;
 }
 
 std::unique_ptr<GroupKernel> make_tiled_kernel(const Assignment& assignment) {

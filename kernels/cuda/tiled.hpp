@@ -6,8 +6,6 @@
 
 namespace cometune::kernels::cuda {
 
-const Variant& tiled_variant();
-
 /// The tiled kernel with its best tile, for the groups that another variant passes on.
 std::unique_ptr<GroupKernel> make_tiled_kernel(const Assignment& assignment);
 

@@ -11,11 +11,10 @@
 //          │        │      │ warp 2 │     neighbours', so reads of shared memory are free of
 //          │        │      │ warp 3 │     bank conflicts.
 //          └────────┘      └────────┘
-#include "cometune/kernels/cuda/tiled_kernel.hpp"
-
 #include <utility>
 
-#include "cometune/kernels/cuda/check.hpp"
+#include "cometune/base/cuda/check.hpp"
+#include "cometune/kernels/cuda/tiled_kernel.hpp"
 #include "cometune/kernels/cuda/tiled_loader.cuh"
 
 namespace cometune::kernels::cuda {

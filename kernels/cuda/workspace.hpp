@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "cometune/kernels/accuracy.hpp"
-#include "cometune/kernels/device.hpp"
+#include "cometune/base/device.hpp"
+#include "cometune/kernels/family/accuracy.hpp"
 
 namespace cometune::kernels::cuda {
 

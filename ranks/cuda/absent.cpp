@@ -1,4 +1,4 @@
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/ranks/devices.hpp"
 
 namespace cometune::ranks {

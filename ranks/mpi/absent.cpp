@@ -1,12 +1,12 @@
-#include "cometune/kernels/error.hpp"
-#include "cometune/ranks/mpi/mpi_team.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/ranks/launch.hpp"
 
 namespace cometune::ranks {
 
-Team& start_mpi() {
+Communicator& start_mpi() {
   throw InputError(
-      "this build has no MPI, so it runs on one rank. Start it without mpirun, srun or --exchange "
-      "mpi, or install MPI (libopenmpi-dev) and build it again");
+      "this build has no MPI, so it runs on one rank. Start it without mpirun, srun or the mpi "
+      "exchange, or install MPI (libopenmpi-dev) and build it again");
 }
 
 }  // namespace cometune::ranks

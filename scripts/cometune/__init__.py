@@ -1,4 +1,4 @@
-"""Read, run and draw Cometune's work from Python. docs/python.md is the manual."""
+"""Read, run and draw Cometune's work from Python. docs/api/python.md is the manual."""
 
 from cometune.comparison import Comparison, Errors, compare
 from cometune.errors import CometuneError, InputError, NotConvergedError

@@ -1,4 +1,4 @@
-"""Stored responses, as numpy arrays. docs/library-format.md defines each of them."""
+"""Stored responses, as numpy arrays. docs/formats/responses.md defines each of them."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""Builds a problem file. The fields are the keys of docs/problem-format.md.
+"""Builds a problem file. The fields are the keys of docs/formats/problem.md.
 
 Nothing is checked here: the program does that, in one place.
 """

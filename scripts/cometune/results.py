@@ -1,4 +1,4 @@
-"""The results of a solve, as numpy arrays. docs/results-format.md defines each of them."""
+"""The results of a solve, as numpy arrays. docs/formats/results.md defines each of them."""
 
 import json
 from dataclasses import dataclass, field, fields

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/solver/model/limits.hpp"
 
 namespace cometune::model {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cometune/kernels/host_device.hpp"
+#include "cometune/base/host_device.hpp"
 #include "cometune/solver/model/mesh_shape.hpp"
 
 // The contents of one mesh, laid out for point location on the host and the GPU.

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/solver/model/spelling.hpp"
 
 namespace cometune::model {

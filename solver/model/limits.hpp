@@ -5,7 +5,7 @@
 
 #include "cometune/solver/model/problem.hpp"
 
-/// What a problem may ask for. docs/problem-format.md lists the same figures.
+/// What a problem may ask for. docs/formats/problem.md lists the same figures.
 namespace cometune::model::limits {
 
 constexpr int file_bytes = 16 << 20;

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "cometune/kernels/host_device.hpp"
+#include "cometune/base/host_device.hpp"
 
 namespace cometune::model {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 
 namespace cometune::model {
 

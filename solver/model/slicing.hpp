@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cometune/kernels/host_device.hpp"
+#include "cometune/base/host_device.hpp"
 
 namespace cometune::model {
 

@@ -9,7 +9,7 @@
 #include <fstream>
 #include <optional>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/solver/model/limits.hpp"
 
 namespace cometune::model {

@@ -7,9 +7,33 @@
 #include <type_traits>
 #include <utility>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 
 namespace cometune::storage {
+
+/// HDF5 prints its errors, and ours become exceptions. Its handler is off only on this thread, and
+/// only while one of these lives.
+class Silence {
+ public:
+  Silence() {
+    if (depth++ == 0) {
+      H5Eget_auto2(H5E_DEFAULT, &handler, &handler_data);
+      H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+    }
+  }
+  Silence(const Silence&) = delete;
+  Silence& operator=(const Silence&) = delete;
+  ~Silence() {
+    if (--depth == 0) {
+      H5Eset_auto2(H5E_DEFAULT, handler, handler_data);
+    }
+  }
+
+ private:
+  static inline thread_local int depth = 0;
+  static inline thread_local H5E_auto2_t handler = nullptr;
+  static inline thread_local void* handler_data = nullptr;
+};
 
 /// Owns any HDF5 identifier.
 class Hdf5Group::Handle {
@@ -23,6 +47,7 @@ class Hdf5Group::Handle {
 
  private:
   hid_t id_;
+  Silence silence_;
 };
 
 namespace {
@@ -45,12 +70,6 @@ hid_t text_type(std::size_t size) {
   H5Tset_size(type, size);
   H5Tset_cset(type, H5T_CSET_UTF8);
   return type;
-}
-
-/// Errors become exceptions, and a file that failed to close must not crash the exit.
-void take_over_errors() {
-  H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 }
 
 /// Files are renamed into place when whole, so they need none of HDF5's locks, which fail on some
@@ -93,6 +112,10 @@ std::vector<hsize_t> chunk_extents(std::vector<hsize_t> extents) {
 
 }  // namespace
 
+void skip_cleanup_at_exit() {
+  H5dont_atexit();
+}
+
 Hdf5Group::Hdf5Group(std::shared_ptr<const Handle> handle, std::string file)
     : handle_(std::move(handle)), file_(std::move(file)) {}
 
@@ -104,7 +127,6 @@ std::int64_t Hdf5Group::checked(std::int64_t result, std::string_view name) cons
 }
 
 Hdf5Group Hdf5Group::create_file(const std::filesystem::path& path) {
-  take_over_errors();
   const Handle access(access_without_locks());
   // The 1.10 layout has checksums on all of its own structures.
   H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
@@ -116,7 +138,6 @@ Hdf5Group Hdf5Group::create_file(const std::filesystem::path& path) {
 }
 
 Hdf5Group Hdf5Group::open_file(const std::filesystem::path& path) {
-  take_over_errors();
   const Handle access(access_without_locks());
   const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
   if (file < 0) {

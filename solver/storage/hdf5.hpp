@@ -66,4 +66,8 @@ class Hdf5Group {
   std::string file_;
 };
 
+/// For a program's `main`, before any use of HDF5: a file that failed to close would otherwise
+/// crash the exit.
+void skip_cleanup_at_exit();
+
 }  // namespace cometune::storage

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "cometune/solver/model/legendre.hpp"
+#include "cometune/solver/model/materials/legendre.hpp"
 #include "cometune/solver/transport/neutron.hpp"
 #include "cometune/solver/transport/physics.hpp"
 

@@ -3,8 +3,8 @@
 #include <mutex>
 #include <vector>
 
+#include "cometune/base/threads.hpp"
 #include "cometune/solver/transport/core_walk.hpp"
-#include "cometune/solver/transport/parallel_for.hpp"
 
 namespace cometune::transport {
 namespace {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <span>
 
-#include "cometune/solver/model/discrete_angles.hpp"
+#include "cometune/solver/model/materials/discrete_angles.hpp"
 
 namespace cometune::transport {
 namespace {

@@ -42,7 +42,7 @@ PilotResult iterate(std::vector<model::MeshType> types, std::span<const model::M
     std::ranges::for_each(type.materials, bend_negative_scattering);
   }
   const CoreTables core(types, meshes);
-  const auto cpu = kernels::open_device("cpu");
+  const auto cpu = open_device("cpu");
   PowerIteration iteration(core, *cpu, cpu_stages(), 1, 0);
 
   PilotResult result;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/solver/transport/parallel_for.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/base/threads.hpp"
 #include "cometune/solver/transport/sites.hpp"
 #include "cometune/solver/transport/stray_neutron.hpp"
 
@@ -34,7 +34,7 @@ void report_if_astray(const WalkReport& report, const std::string& mesh) {
 }  // namespace
 
 template <class Item>
-Item* PowerIteration::allocate(std::size_t count, kernels::Buffer& buffer) {
+Item* PowerIteration::allocate(std::size_t count, Buffer& buffer) {
   buffer.reset();
   buffer = device_.allocate(count * sizeof(Item));
   return static_cast<Item*>(buffer.get());
@@ -52,7 +52,7 @@ std::vector<Item> PowerIteration::download(const Item* items, std::size_t count)
   return copy;
 }
 
-PowerIteration::PowerIteration(const CoreTables& core, kernels::Device& device, Stages stages,
+PowerIteration::PowerIteration(const CoreTables& core, Device& device, Stages stages,
                                int populations, std::uint64_t seed, int first_population)
     : core_(core),
       device_(device),

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "cometune/kernels/device.hpp"
+#include "cometune/base/device.hpp"
 #include "cometune/solver/transport/generation.hpp"
 
 namespace cometune::transport {
@@ -18,7 +18,7 @@ class PowerIteration {
 
   /// Starts each population from a flat source. `stages` must be those for `device`. A run can
   /// be divided: these are then its populations from `first_population` on.
-  PowerIteration(const CoreTables& core, kernels::Device& device, Stages stages, int populations,
+  PowerIteration(const CoreTables& core, Device& device, Stages stages, int populations,
                  std::uint64_t seed, int first_population = 0);
 
   /// True once a population has no sites left, after which it cannot advance.
@@ -38,7 +38,7 @@ class PowerIteration {
 
  private:
   template <class Item>
-  Item* allocate(std::size_t count, kernels::Buffer& buffer);
+  Item* allocate(std::size_t count, Buffer& buffer);
   template <class Item>
   Item* allocate(std::size_t count);
   template <class Item>
@@ -52,7 +52,7 @@ class PowerIteration {
   std::size_t histories() const;
 
   const CoreTables& core_;
-  kernels::Device& device_;
+  Device& device_;
   Stages stages_;
   std::uint64_t seed_;
   int first_population_;
@@ -62,10 +62,10 @@ class PowerIteration {
   std::vector<std::int64_t> total_weights_;
 
   std::size_t room_ = 0;  ///< histories that these three can hold
-  kernels::Buffer births_{nullptr, nullptr};
-  kernels::Buffer sites_{nullptr, nullptr};
-  kernels::Buffer running_weights_{nullptr, nullptr};
-  std::vector<kernels::Buffer> buffers_;
+  Buffer births_{nullptr, nullptr};
+  Buffer sites_{nullptr, nullptr};
+  Buffer running_weights_{nullptr, nullptr};
+  std::vector<Buffer> buffers_;
 };
 
 /// Throws the InputError for a core in which a population died out.

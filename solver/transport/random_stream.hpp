@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "cometune/kernels/host_device.hpp"
+#include "cometune/base/host_device.hpp"
 
 namespace cometune::transport {
 

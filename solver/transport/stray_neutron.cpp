@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 
 namespace cometune::transport {
 

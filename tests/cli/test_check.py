@@ -59,7 +59,7 @@ def test_huge_input_is_refused_in_little_memory(cometune, piece):
 
 
 def test_the_manual_s_examples_are_valid(cometune, datasets):
-    manual = (datasets.parent / "docs/problem-format.md").read_text()
+    manual = (datasets.parent / "docs/formats/problem.md").read_text()
     problem, _, pin, lattice, csg, layers = map(
         yaml.safe_load, re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
     )

@@ -7,11 +7,11 @@
 #include <map>
 #include <string>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/kernels/workload_file.hpp"
-#include "cometune/solver/model/read_problem.hpp"
+#include "cometune/solver/model/reader/read_problem.hpp"
 #include "cometune/tuning/profiles/profile.hpp"
-#include "cometune/tuning/t4.hpp"
+#include "cometune/tuning/search/t4.hpp"
 #include "scratch_folder.hpp"
 
 namespace cometune::testing {

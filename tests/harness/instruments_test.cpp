@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cometune/harness/layout.hpp"
-#include "cometune/harness/trial_data.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
+#include "cometune/kernels/gemv/patches.hpp"
+#include "cometune/kernels/gemv/trial_data.hpp"
+#include "cometune/kernels/reference.hpp"
 #include "kernels/random_workloads.hpp"
 #include "on_each_device.hpp"
 
@@ -13,10 +14,11 @@ namespace cometune::harness {
 namespace {
 
 using kernels::Accuracy;
-using kernels::Memory;
+using kernels::DataKind;
+using kernels::TrialData;
 
 template <class Item>
-std::vector<Item> download(kernels::Device& device, const void* data, std::int64_t count) {
+std::vector<Item> download(Device& device, const void* data, std::int64_t count) {
   std::vector<Item> items(count);
   device.download(items.data(), data, sizeof(Item) * count);
   return items;
@@ -27,10 +29,9 @@ class InstrumentsTest : public testing::OnEachDevice {
   /// Holds the device's reference and comparison against the library's plain ones.
   template <class Number>
   void check_against_the_host(const kernels::Workload& workload, Accuracy accuracy) {
-    const kernels::Request request(workload, kernels::open_device(GetParam()), accuracy);
-    kernels::Device& device = request.device();
-    const auto instruments = make_instruments(device);
-    TrialData data(request, *instruments, 7);
+    const kernels::Request request(workload, open_device(GetParam()), accuracy);
+    Device& device = request.device();
+    TrialData data(request, 7);
     data.load(DataKind::scaled, Memory::explicit_copies);
     const auto matrices = download<Number>(device, data.matrices(), workload.matrices_size);
     const auto x = download<Number>(device, data.x(), workload.x_size);
@@ -68,9 +69,8 @@ TEST_P(InstrumentsTest, AgreeWithThePlainReference) {
 TEST_P(InstrumentsTest, MakeTheThreeKindsOfData) {
   constexpr int moments = 200;
   const kernels::Request request(kernels::core_workload("", {2, moments, {100}}),
-                                 kernels::open_device(GetParam()), Accuracy::fp32);
-  const auto instruments = make_instruments(request.device());
-  TrialData data(request, *instruments, 1);
+                                 open_device(GetParam()), Accuracy::fp32);
+  TrialData data(request, 1);
   const auto load = [&](DataKind kind) {
     data.load(kind, Memory::explicit_copies);
     return download<float>(request.device(), data.x(), request.workload().x_size);
@@ -95,7 +95,7 @@ TEST_P(InstrumentsTest, MakeTheThreeKindsOfData) {
 }
 
 TEST_P(InstrumentsTest, MeasureCeilingsThatTheHardwareCouldHave) {
-  const auto device = kernels::open_device(GetParam());
+  const auto device = open_device(GetParam());
   const Ceilings ceilings = make_instruments(*device)->measure_ceilings();
   const double peak = device->info().peak_bytes_per_second;
   for (const double rate : {ceilings.copy_bytes_per_second, ceilings.read_bytes_per_second}) {
@@ -113,8 +113,8 @@ COMETUNE_ON_EACH_DEVICE(InstrumentsTest);
 
 TEST(Layout, GivesOneScaleToMatricesThatShareNumbersAndOnlyToThem) {
   const auto scales_differ = [](std::int64_t second_offset) {
-    const std::vector<Patch> patches =
-        matrix_patches({.matrices = {{4, 3, 8, 0}, {4, 3, 8, second_offset}}}, 1);
+    const std::vector<kernels::Patch> patches =
+        kernels::matrix_patches({.matrices = {{4, 3, 8, 0}, {4, 3, 8, second_offset}}}, 1);
     return patches.at(0).scale != patches.at(1).scale;
   };
   EXPECT_TRUE(scales_differ(4));

@@ -6,6 +6,7 @@
 
 #include "cometune/harness/roofline.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
+#include "cometune/kernels/gemv/shape.hpp"
 
 namespace cometune::harness {
 namespace {
@@ -35,7 +36,8 @@ TEST(StoppingRule, StopsWhenTightOrLateButNeverTooSoon) {
 
 TEST(Roofline, CountsBytesAsTheThesisDoesAndAsTheHardwareMust) {
   // 9 meshes of 3 types, with 4 faces of 140 moments.
-  const Demand demand = demand_of(kernels::builtin_workload("tiny"), kernels::Precision::float32);
+  const kernels::Demand demand =
+      demand_of(kernels::builtin_workload("tiny"), kernels::Precision::float32);
   EXPECT_EQ(demand.effective_bytes, 9 * 16 * (140 * 140 + 2 * 140) * 4);
   EXPECT_EQ(demand.least_bytes, (3 * 16 * 140 * 140 + 2 * 9 * 4 * 140) * 4);
 

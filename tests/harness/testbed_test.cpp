@@ -77,7 +77,7 @@ TEST_P(TestbedTest, DropsALoserEarly) {
 }
 
 TEST_P(TestbedTest, FindsAnUnwrittenOutputOfAWorkloadTooLargeToCheckInFull) {
-  request_.emplace(kernels::core_workload("", {2, 400, {1500}}), kernels::open_device(GetParam()),
+  request_.emplace(kernels::core_workload("", {2, 400, {1500}}), open_device(GetParam()),
                    kernels::Accuracy::fp32);
   EXPECT_EQ(evaluate("unwritten").outcome, Outcome::inaccurate);
   EXPECT_EQ(evaluate("none", {.verification = Verification::complete}).outcome, Outcome::measured);

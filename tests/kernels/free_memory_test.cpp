@@ -1,4 +1,4 @@
-#include "cometune/kernels/cpu/free_memory.hpp"
+#include "cometune/base/free_memory.hpp"
 
 #include <gtest/gtest.h>
 
@@ -17,7 +17,7 @@ class FreeMemory : public ::testing::Test {
     root_.write(name, text);
   }
 
-  std::size_t free_bytes() const { return kernels::cpu::free_memory(root_.path()); }
+  std::size_t free_bytes() const { return free_memory(root_.path()); }
 
  private:
   ScratchFolder root_;

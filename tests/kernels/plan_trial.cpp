@@ -7,10 +7,10 @@
 #include <cmath>
 #include <cstring>
 
-#include "cometune/kernels/cpu/cpu_device.hpp"
+#include "cometune/base/cpu_device.hpp"
 #include "cometune/kernels/ranges.hpp"
 #include "cometune/kernels/reference.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/kernels/variant.hpp"
 
 namespace cometune::testing {
 namespace {
@@ -67,7 +67,7 @@ GuardedArray::GuardedArray(const kernels::Request& request, std::int64_t size,
       number_bytes_(static_cast<std::int64_t>(bytes_per_number(request.precision()))),
       size_(size),
       origin_(guard + shift),
-      host_(kernels::cpu::allocate((origin_ + size + guard) * number_bytes_)),
+      host_(allocate_on_host((origin_ + size + guard) * number_bytes_)),
       memory_(device_.allocate((origin_ + size + guard) * number_bytes_)) {
   touched_ = {{-guard, guard}, {size, guard}};
   for (const Range& range : size > huge ? used : std::vector<Range>{{0, size}}) {
@@ -77,7 +77,7 @@ GuardedArray::GuardedArray(const kernels::Request& request, std::int64_t size,
   poison();
 }
 
-char* GuardedArray::at(const kernels::Buffer& buffer, std::int64_t index) const {
+char* GuardedArray::at(const Buffer& buffer, std::int64_t index) const {
   return static_cast<char*>(buffer.get()) + (origin_ + index) * number_bytes_;
 }
 
@@ -209,7 +209,7 @@ std::string PlanTrial::apply(Direction direction, kernels::Scalars scalars) {
     return fmt::format("{}, alpha {}, beta {}, {} data: {}", forward ? "forward" : "transposed",
                        scalars.alpha, scalars.beta, kinds[static_cast<int>(data_)], what);
   };
-  const kernels::Deviation deviation =
+  const kernels::VectorDeviation deviation =
       measure_deviation(reference, request_.precision(), y.on_host());
   // A baseline promises no class, as its long sums may miss one, but it must not be wrong.
   if (baseline_ ? deviation.error > 10 * error_limit(request_.accuracy())

@@ -32,15 +32,15 @@ class GuardedArray {
   bool guards_hold() const;
 
  private:
-  char* at(const kernels::Buffer& buffer, std::int64_t index) const;
+  char* at(const Buffer& buffer, std::int64_t index) const;
 
-  kernels::Device& device_;
+  Device& device_;
   std::int64_t number_bytes_;
   std::int64_t size_;
   std::int64_t origin_;
   std::vector<kernels::Range> touched_;
-  kernels::Buffer host_;
-  kernels::Buffer memory_;
+  Buffer host_;
+  Buffer memory_;
 };
 
 /// Runs one plan against the reference.

@@ -57,7 +57,7 @@ TEST(Reference, MeasuresErrorAndBias) {
   EXPECT_FALSE(deviation({-11, NAN, 0, 22}).meets(Accuracy::fast));
   EXPECT_FALSE(deviation({-11, -7, 1e-30, 22}).meets(Accuracy::fast));
   const double shrink = 1 - 3e-6;
-  const Deviation biased = deviation({-11 * shrink, -7 * shrink, 0, 22 * shrink});
+  const VectorDeviation biased = deviation({-11 * shrink, -7 * shrink, 0, 22 * shrink});
   EXPECT_LT(biased.error, error_limit(Accuracy::fp32));
   EXPECT_FALSE(biased.meets(Accuracy::fp32));
 }

@@ -2,6 +2,8 @@
 // --gtest_filter='cuda/*/chunked_l1' picks one. COMETUNE_TEST_SEED draws other cases, and
 // COMETUNE_TEST_CASES sets how many random workloads each variant gets.
 
+#include "cometune/kernels/cpu/variants.hpp"
+
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -9,9 +11,10 @@
 #include <array>
 #include <cstdlib>
 
+#include "cometune/base/error.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
-#include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/kernels/cuda/variants.hpp"
+#include "cometune/kernels/variant.hpp"
 #include "plan_trial.hpp"
 
 namespace cometune::testing {
@@ -258,7 +261,7 @@ TEST_P(Variants, ObjectToAbsurdSettingsWithoutCrashing) {
 
 std::vector<std::string> names_for(DeviceKind kind) {
   std::vector<std::string> names;
-  for (const Variant* variant : variants_for(kind)) {
+  for (const Variant* variant : kind == DeviceKind::cpu ? cpu::variants() : cuda::variants()) {
     names.push_back(variant->info().name);
   }
   return names;

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "random_workloads.hpp"
 #include "scratch_folder.hpp"
 

@@ -142,7 +142,7 @@ def test_the_rod_worth_example(tmp_path, capsys):
 def test_the_manual_s_examples_run(tmp_path, monkeypatch, capsys):
     (tmp_path / "datasets").symlink_to(ROOT / "datasets")
     monkeypatch.chdir(tmp_path)
-    manual = (ROOT / "docs/python.md").read_text()
+    manual = (ROOT / "docs/api/python.md").read_text()
     exec("".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
     assert float(capsys.readouterr().out.split()[0]) == pytest.approx(1.18655, abs=0.02)
     assert (tmp_path / "errors.html").is_file()

@@ -1,13 +1,16 @@
-#include "cometune/tuning/profiles/shape.hpp"
+#include "cometune/kernels/gemv/shape.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
 #include "cometune/kernels/builtin_workloads.hpp"
+#include "cometune/tuning/profiles/profile.hpp"
 
 namespace cometune::profiles {
 namespace {
+
+using kernels::Shape;
 
 Shape shape_of_core(std::int32_t moments, std::vector<std::int32_t> meshes) {
   return shape_of(kernels::core_workload("", {4, moments, std::move(meshes)}));

@@ -1,8 +1,8 @@
-#include "cometune/tuning/tune.hpp"
+#include "cometune/tuning/search/tune.hpp"
 
 #include <gmock/gmock.h>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/tuning/bench/standings.hpp"
 #include "cometune/tuning/profiles/store.hpp"
 #include "faulty_variant.hpp"
@@ -22,8 +22,9 @@ class TuneTest : public testing::OnEachDevice {
     const kernels::Request request = testing::small_request(GetParam());
     const auto programs = std::filesystem::canonical("/proc/self/exe").parent_path();
     Worker worker({.command = {programs / "faulty_worker", GetParam()}, .timeout_seconds = 2});
-    SessionOptions options{.cache = cache_.path()};
-    options.listener.warning = [&](const std::string& text) { warnings_.push_back(text); };
+    const kernels::Registry registry = testing::registry_with_faulty(request.device().info().kind);
+    SessionOptions options{.context = {.cache = cache_.path()}, .registry = &registry};
+    options.context.reporter.warn = [&](const std::string& text) { warnings_.push_back(text); };
     Session session(request, worker, options);
     return tune(session, {{&testing::faulty_variant(request.device().info().kind)}, pins},
                 {strategy, 600});
@@ -88,8 +89,7 @@ COMETUNE_ON_EACH_DEVICE(TuneTest);
 TEST(Space, LeavesOutWhatMeetsAnObjectionAndRefusesWrongPins) {
   const kernels::Request request = testing::small_request("cpu");
   const auto space_of = [&](const std::string& pin) {
-    return require_space(request,
-                         {{&testing::faulty_variant(kernels::DeviceKind::cpu)}, read_pins({pin})});
+    return require_space(request, {{&testing::faulty_variant(DeviceKind::cpu)}, read_pins({pin})});
   };
   EXPECT_EQ(space_of("delay=-1,5,7,5").size(), 2);
   for (const char* pin :

@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <random>
 
-#include "cometune/harness/stopwatch.hpp"
-#include "cometune/kernels/cpu/openblas_core.hpp"
-#include "cometune/tuning/profiles/choice.hpp"
-#include "cometune/tuning/tune.hpp"
+#include "cometune/base/stopwatch.hpp"
+#include "cometune/tuning/search/tune.hpp"
 
 namespace cometune::tuning {
 namespace {
@@ -34,15 +32,15 @@ const Point& shown_point(const std::vector<Evaluation>& ranking, const Space& sp
 }  // namespace
 
 void Bench::add_tuned(Session& session, WorkloadResults& results) const {
-  const kernels::Request& request = session.request();
-  profiles::Choice choice = profiles::choose_kernel(request, session.options().cache);
+  const kernels::Task& task = session.task();
+  profiles::Choice choice = session.present_choice();
   for (const std::string& warning : choice.warnings) {
-    session.options().listener.warning(warning);
+    session.options().context.reporter.warn(warning);
   }
-  Row row{"tuned", results.name + "/tuned", point_of(request, choice.candidate)};
+  Row row{"tuned", results.name + "/tuned", point_of(task, choice.candidate)};
   if (choice.match != profiles::Match::exact && options_.tune_seconds > 0) {
-    const TuneResult tuned = tune(session, {select_variants(request.device().info().kind, {})},
-                                  {.budget_seconds = options_.tune_seconds});
+    const TuneResult tuned =
+        tune(session, {session.variants()}, {.budget_seconds = options_.tune_seconds});
     row.point = tuned.winner.point;
     row.settings_tried = tuned.evaluations;
     choice.match = profiles::Match::exact;
@@ -73,9 +71,9 @@ std::vector<Evaluation> Bench::best_of(Session& session, const Space& space, boo
 }
 
 void Bench::add_our_best(Session& session, WorkloadResults& results) {
-  Scope scope{select_variants(session.request().device().info().kind, {})};
+  Scope scope{session.variants()};
   std::erase_if(scope.variants, [](const auto* variant) { return variant->info().baseline; });
-  const Space space = make_space(session.request(), scope);
+  const Space space = make_space(session.task(), scope);
   if (space.empty()) {
     results.not_run.push_back({"our own kernels", "none serves this workload in this class"});
     return;
@@ -85,16 +83,16 @@ void Bench::add_our_best(Session& session, WorkloadResults& results) {
                           count_tried(session, space)});
 }
 
-void Bench::add_baseline(Session& session, const kernels::Variant& variant,
+void Bench::add_baseline(Session& session, const kernels::Kernel& variant,
                          WorkloadResults& results) {
   if (!results.baseline_handicap.empty()) {
     results.not_run.push_back({variant.info().name, results.baseline_handicap});
     return;
   }
-  session.worker().load(session.request());
+  session.worker().load(session.task());
   std::vector<Omission> omissions;
   std::map<std::string, Space> routes;
-  for (Point& point : make_space(session.request(), {{&variant}}, &omissions)) {
+  for (Point& point : make_space(session.task(), {{&variant}}, &omissions)) {
     routes[route_of(point.configuration)].push_back(std::move(point));
   }
   if (routes.empty()) {
@@ -123,7 +121,7 @@ void Bench::time_candidates(Session& session, Space space, WorkloadResults& resu
   // If time runs out, what was run is a fair sample that holds the defaults.
   std::ranges::shuffle(space, std::mt19937_64(session.worker().options().seed));
   std::ranges::stable_partition(space, &Point::is_default);
-  const harness::Stopwatch stopwatch;
+  const Stopwatch stopwatch;
   std::vector<Row> rows;
   while (rows.size() < space.size() &&
          (rows.empty() || stopwatch.seconds() < options_.candidates_seconds)) {
@@ -148,17 +146,18 @@ void Bench::time_candidates(Session& session, Space space, WorkloadResults& resu
 }
 
 WorkloadResults Bench::run(Session& session) {
-  const harness::Stopwatch stopwatch;
-  const kernels::Request& request = session.request();
-  const kernels::Workload& workload = request.workload();
+  const Stopwatch stopwatch;
+  const kernels::Task& task = session.task();
+  const kernels::Work& workload = task.work();
   WorkloadResults results{
+      .family = task.family().name(),
       .workload = workload.name,
-      .name = fmt::format("{}/{}{}", workload.name, name_of(request.accuracy()),
+      .name = fmt::format("{}/{}{}", workload.name, name_of(task.accuracy()),
                           session.options().cold ? "/cold" : ""),
-      .accuracy = request.accuracy(),
+      .accuracy = task.accuracy(),
       .applications_per_update = workload.applications_per_update,
-      .demand = harness::demand_of(workload, request.precision()),
-      .baseline_handicap = kernels::cpu::blas_handicap(request.device().info())};
+      .demand = task.family().demand(task),
+      .baseline_handicap = task.family().baseline_handicap(task.device().info())};
   if (const int count = ++names_[results.name]; count > 1) {
     results.name += fmt::format("#{}", count);
   }
@@ -166,16 +165,16 @@ WorkloadResults Bench::run(Session& session) {
   // A mistyped knob should stop the run before it has cost anything.
   Space candidates;
   if (options_.candidates) {
-    candidates = require_space(request, *options_.candidates, &results.not_run);
+    candidates = require_space(task, *options_.candidates, &results.not_run);
   }
   if (options_.standings) {
-    session.worker().load(request);
+    session.worker().load(task);
     add_tuned(session, results);
     if (results.rows.front().point.baseline) {
       add_our_best(session, results);
     }
   }
-  for (const kernels::Variant* variant : options_.baselines) {
+  for (const kernels::Kernel* variant : options_.baselines) {
     add_baseline(session, *variant, results);
   }
   if (!results.rows.empty()) {

@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "cometune/base/error.hpp"
 #include "cometune/harness/statistics.hpp"
-#include "cometune/kernels/error.hpp"
 #include "cometune/tuning/bench/standings.hpp"
+#include "cometune/tuning/profiles/configuration_json.hpp"
 
 namespace cometune::tuning {
 namespace {
-
-using profiles::Json;
 
 constexpr std::string_view bench_format = "cometune-bench";
 constexpr int bench_version = 1;
@@ -37,7 +36,7 @@ Json identify(const WorkloadResults& workload, const Row& row) {
 Json describe_row(const WorkloadResults& workload, const Row& row,
                   const harness::Ceilings& ceilings) {
   const harness::Measurement& measurement = row.measurement;
-  const harness::Demand& demand = workload.demand;
+  const kernels::Demand& demand = workload.demand;
   const double seconds = median_seconds(row);
   const harness::Interval interval = harness::median_interval(measurement.samples);
   const double bytes_per_second = demand.least_bytes / seconds;
@@ -101,8 +100,9 @@ Json describe_workload(const WorkloadResults& workload, const harness::Ceilings&
   for (const Omission& omission : workload.not_run) {
     not_run.push_back({{"kernel", omission.kernel}, {"reason", omission.reason}});
   }
-  const harness::Demand& demand = workload.demand;
+  const kernels::Demand& demand = workload.demand;
   return {{"name", workload.name},
+          {"family", workload.family},
           {"workload", workload.workload},
           {"accuracy", name_of(workload.accuracy)},
           {"applications_per_update", workload.applications_per_update},
@@ -188,19 +188,19 @@ std::string to_json_text(const BenchResults& results) {
       }
     }
   }
-  Json document = profiles::start_document(bench_format, bench_version);
+  Json document = start_document(bench_format, bench_version);
   document.update({{"provenance", results.provenance},
                    {"cache_state", results.cold ? "cold" : "warm"},
                    {"ceilings", describe_ceilings(ceilings)},
                    {"results", rows},
                    {"failures", failures},
                    {"workloads", workloads}});
-  return profiles::to_text(document, 1);
+  return dump_json(document, 1);
 }
 
 StoredRun read_run(const std::filesystem::path& path) {
   try {
-    const Json document = profiles::read_document(path, bench_format, bench_version);
+    const Json document = read_document(path, bench_format, bench_version);
     const Json& provenance = document.at("provenance");
     StoredRun run{.device =
                       fmt::format("{} ({}, {} units)", provenance.at("device").get<std::string>(),

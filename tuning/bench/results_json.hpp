@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "cometune/base/stored_json.hpp"
 #include "cometune/tuning/bench/bench.hpp"
 #include "cometune/tuning/bench/gate.hpp"
-#include "cometune/tuning/profiles/stored_json.hpp"
 
 namespace cometune::tuning {
 
@@ -19,7 +19,7 @@ struct BenchResults {
 };
 
 /// In GB/s and GFLOP/s.
-profiles::Json describe_ceilings(const harness::Ceilings& ceilings);
+Json describe_ceilings(const harness::Ceilings& ceilings);
 
 std::string to_json_text(const BenchResults& results);
 

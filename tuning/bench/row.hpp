@@ -26,7 +26,7 @@ struct Row {
   }
 };
 
-/// Whether a cuBLAS route does the request's work in a wider precision.
+/// Whether a cuBLAS route does the task's work in a wider precision.
 inline bool is_widened(const profiles::Configuration& configuration) {
   const auto arithmetic = configuration.settings.find("arithmetic");
   return arithmetic != configuration.settings.end() &&

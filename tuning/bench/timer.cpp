@@ -4,8 +4,8 @@
 #include <cmath>
 #include <random>
 
+#include "cometune/base/stopwatch.hpp"
 #include "cometune/harness/best_time.hpp"
-#include "cometune/harness/stopwatch.hpp"
 
 namespace cometune::tuning {
 namespace {
@@ -24,7 +24,7 @@ struct RowInPlay {
 };
 
 void verify_row(Session& session, Row& row, bool energy) {
-  row.measurement = session.worker().evaluate(session.request(), row.point.configuration,
+  row.measurement = session.worker().evaluate(session.task(), row.point.configuration,
                                               {.stopping = {.seconds = 0, .least_samples = 1},
                                                .cold = session.options().cold,
                                                .energy = energy,
@@ -36,7 +36,7 @@ void verify_row(Session& session, Row& row, bool energy) {
 void time_round(Session& session, RowInPlay& entry, double seconds) {
   Row& row = *entry.row;
   const harness::Measurement round = session.worker().evaluate(
-      session.request(), row.point.configuration,
+      session.task(), row.point.configuration,
       {.verification = harness::Verification::done,
        .stopping = {.tolerance = 0.005, .seconds = seconds, .least_samples = 1, .most_samples = 30},
        .cold = session.options().cold,
@@ -54,7 +54,7 @@ void time_round(Session& session, RowInPlay& entry, double seconds) {
   all.readings = {std::fmin(all.readings.core_hertz, round.readings.core_hertz),
                   std::fmin(all.readings.memory_hertz, round.readings.memory_hertz),
                   all.readings.throttling | round.readings.throttling};
-  row.rounds.add(round, session.request().workload().applications_per_update);
+  row.rounds.add(round, session.task().work().applications_per_update);
   if (std::isfinite(round.readings.quickest_yardstick_seconds)) {
     entry.quickest_yardsticks.push_back(round.readings.quickest_yardstick_seconds);
   }
@@ -66,16 +66,18 @@ void time_round(Session& session, RowInPlay& entry, double seconds) {
 }  // namespace
 
 void time_rows(Session& session, std::span<Row> rows, const TimerOptions& options) {
-  const kernels::Workload& workload = session.request().workload();
-  const auto& show_progress = session.options().listener.progress;
+  const kernels::Work& work = session.task().work();
+  const Reporter& reporter = session.options().context.reporter;
+  Progress progress = reporter.start("verifying " + work.name);
   std::vector<RowInPlay> in_play;
   for (Row& row : rows) {
-    show_progress("verifying " + workload.name, 1.0 * in_play.size() / rows.size());
+    progress(1.0 * in_play.size() / rows.size());
     verify_row(session, row, options.energy);
     in_play.push_back({&row});
   }
 
-  const harness::Stopwatch stopwatch;
+  progress = reporter.start("timing " + work.name);
+  const Stopwatch stopwatch;
   const auto is_done = [&](const RowInPlay& entry) {
     const harness::Rounds& rounds = entry.row->rounds;
     if (entry.row->measurement.samples.empty()) {
@@ -87,9 +89,9 @@ void time_rows(Session& session, std::span<Row> rows, const TimerOptions& option
     if (entry.seconds_spent >= options.seconds) {
       return true;
     }
-    const auto best = harness::estimate_best_time(rounds, workload.applications_per_update);
+    const auto best = harness::estimate_best_time(rounds, work.applications_per_update);
     const bool had_free_cores =
-        !std::isgreater(best.yardstick, harness::yardstick_limit(entry.quickest_yardsticks));
+        !std::isgreater(best.yardstick.high, harness::yardstick_limit(entry.quickest_yardsticks));
     // More rounds are of no use while other processes take the cores in every one.
     return stopwatch.seconds() >= shortest_span_seconds &&
            (rounds.count_undisturbed() == 0 || (best.is_settled() && had_free_cores));
@@ -101,13 +103,12 @@ void time_rows(Session& session, std::span<Row> rows, const TimerOptions& option
   while (!in_play.empty()) {
     std::ranges::shuffle(in_play, random);
     for (RowInPlay& entry : in_play) {
-      const harness::Stopwatch turn;
+      const Stopwatch turn;
       time_round(session, entry, round_seconds);
       entry.seconds_spent += turn.seconds();
     }
     std::erase_if(in_play, is_done);
-    show_progress("timing " + workload.name,
-                  std::min(1.0, stopwatch.seconds() / (options.seconds * rows.size())));
+    progress(std::min(1.0, stopwatch.seconds() / (options.seconds * rows.size())));
   }
   session.worker().drop_plans();
 }

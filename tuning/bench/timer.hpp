@@ -3,7 +3,7 @@
 #include <span>
 
 #include "cometune/tuning/bench/row.hpp"
-#include "cometune/tuning/session.hpp"
+#include "cometune/tuning/search/session.hpp"
 
 namespace cometune::tuning {
 

@@ -1,6 +1,4 @@
-cometune_add_part(profiles)
-target_link_libraries(cometune_profiles
-  PUBLIC cometune::kernels
-  PRIVATE nlohmann_json::nlohmann_json)
-# Reading a few small files needs little optimising, and JSON is slow to compile.
-set_property(SOURCE output_record.cpp profile.cpp stored_json.cpp PROPERTY COMPILE_OPTIONS -O1)
+# It sees no family's headers, and links the kernels only for the default registry.
+cometune_add_part(profiles USES cometune::family)
+target_link_libraries(cometune_profiles INTERFACE $<LINK_ONLY:cometune::kernels>)
+set_property(SOURCE configuration_json.cpp profile.cpp PROPERTY COMPILE_OPTIONS -O1)

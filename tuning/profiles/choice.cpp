@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <limits>
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/kernels/family/registry.hpp"
 #include "cometune/tuning/profiles/store.hpp"
 
 namespace cometune::profiles {
@@ -23,7 +23,7 @@ constexpr double other_device_distance = 0.5;
 /// A neighbour's winner is not trusted where the cost model expects it to be this much slower.
 constexpr double most_predicted_loss = 2;
 
-/// How well one stored profile serves a request.
+/// How well one stored profile serves a task.
 struct Fit {
   std::string verdict;
   bool deserves_warning = false;
@@ -31,12 +31,12 @@ struct Fit {
   double remoteness = exact;
 };
 
-double predicted_seconds(const kernels::Request& request, const kernels::Candidate& candidate) {
-  return candidate.variant->predicted_seconds(request, candidate.settings);
+double predicted_seconds(const kernels::Task& task, const kernels::Candidate& candidate) {
+  return candidate.variant->predicted_seconds(task, candidate.settings);
 }
 
-Fit fit_of(const StoredProfile& stored, const kernels::Request& request, const Key& key,
-           double default_seconds) {
+Fit fit_of(const StoredProfile& stored, const kernels::Task& task, const Key& key,
+           const kernels::Registry& registry, double default_seconds) {
   if (!stored.profile) {
     return {stored.problem, true};
   }
@@ -46,6 +46,9 @@ Fit fit_of(const StoredProfile& stored, const kernels::Request& request, const K
     return {fmt::format("it was made for {} on {}, not for what its name says", profile.workload,
                         profile.key.device),
             true};
+  }
+  if (profile.key.family != key.family) {
+    return {fmt::format("it is for the family {}", profile.key.family)};
   }
   if (profile.key.instruction_set != key.instruction_set) {
     return {fmt::format("it is for another kind of device, {}", profile.key.device)};
@@ -63,8 +66,7 @@ Fit fit_of(const StoredProfile& stored, const kernels::Request& request, const K
 
   kernels::Candidate candidate;
   try {
-    candidate = candidate_of(request, profile.configuration,
-                             kernels::variants_for(request.device().info().kind));
+    candidate = candidate_of(task, profile.configuration, registry.variants(task));
   } catch (const InputError& error) {
     return {error.what(), is_exact};
   }
@@ -74,10 +76,11 @@ Fit fit_of(const StoredProfile& stored, const kernels::Request& request, const K
             false, candidate};
   }
   // The user's OMP_NUM_THREADS says how many cores this job may take.
-  if (request.device().info().kind == kernels::DeviceKind::cpu && profile.key.units != key.units) {
+  if (task.device().info().kind == DeviceKind::cpu && profile.key.units != key.units &&
+      candidate.settings.contains("threads")) {
     candidate.settings["threads"] = key.units;
   }
-  if (kernels::memory_of(candidate.settings) == kernels::Memory::unified) {
+  if (kernels::memory_of(candidate.settings) == Memory::unified) {
     return {"it uses unified memory, which is never taken over from another workload"};
   }
   // A baseline's long FP32 sums may meet the class on one workload and miss it on the next.
@@ -85,7 +88,7 @@ Fit fit_of(const StoredProfile& stored, const kernels::Request& request, const K
     return {fmt::format("the baseline {} was found to meet fp32 only on {}",
                         profile.configuration.kernel, profile.workload)};
   }
-  if (predicted_seconds(request, candidate) > most_predicted_loss * default_seconds) {
+  if (predicted_seconds(task, candidate) > most_predicted_loss * default_seconds) {
     return {fmt::format("the cost model expects {} to be slow here", profile.configuration.kernel)};
   }
   return {fmt::format("a profile was tuned for the similar workload {} on {} (distance {:.2f})",
@@ -107,14 +110,19 @@ std::string_view name_of(Match match) {
   return "default";
 }
 
-Choice choose_kernel(const kernels::Request& request, const std::filesystem::path& cache) {
-  const Key key = key_of(request);
-  Choice choice{.candidate = kernels::default_candidate(request),
+Choice choose_kernel(const kernels::Task& task, const std::filesystem::path& cache) {
+  return choose_kernel(task, default_context(cache));
+}
+
+Choice choose_kernel(const kernels::Task& task, const Context& context,
+                     const kernels::Registry& registry) {
+  const Key key = key_of(task);
+  Choice choice{.candidate = kernels::default_candidate(task, registry),
                 .reason = "no profile fits this device and workload, so the cost model chose"};
-  const double default_seconds = predicted_seconds(request, choice.candidate);
+  const double default_seconds = predicted_seconds(task, choice.candidate);
   double best_remoteness = std::numeric_limits<double>::infinity();
-  for (const StoredProfile& stored : list_profiles(cache)) {
-    const Fit fit = fit_of(stored, request, key, default_seconds);
+  for (const StoredProfile& stored : list_profiles(context)) {
+    const Fit fit = fit_of(stored, task, key, registry, default_seconds);
     choice.considered.push_back(fmt::format("{}: {}", stored.path.string(), fit.verdict));
     if (fit.deserves_warning) {
       choice.warnings.push_back(
@@ -147,7 +155,7 @@ std::filesystem::path default_cache() {
     return variable("XDG_CACHE_HOME") / "cometune";
   }
   if (variable("HOME").empty()) {
-    throw InputError("there is no home folder for the cache; give --cache or set COMETUNE_CACHE");
+    throw InputError("there is no home folder for the cache; name another or set COMETUNE_CACHE");
   }
   return variable("HOME") / ".cache" / "cometune";
 }

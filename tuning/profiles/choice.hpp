@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "cometune/kernels/variant.hpp"
+#include "cometune/base/context.hpp"
+#include "cometune/kernels/family/registry.hpp"
 
 namespace cometune::profiles {
 
@@ -15,7 +16,7 @@ enum class Match { exact, nearest, cost_model };
 /// "exact", "nearest" or "default".
 std::string_view name_of(Match match);
 
-/// The kernel to run for a request, and why.
+/// The kernel to run for a task, and why.
 struct Choice {
   kernels::Candidate candidate;
   Match match = Match::cost_model;
@@ -29,7 +30,11 @@ struct Choice {
 
 /// The exact profile in the cache or among the shipped ones, else the nearest compatible one, else
 /// the cost model's default. A bad profile gives a warning, never an exception.
-Choice choose_kernel(const kernels::Request& request, const std::filesystem::path& cache);
+Choice choose_kernel(const kernels::Task& task, const Context& context,
+                     const kernels::Registry& registry = kernels::default_registry());
+
+/// The same in the default context.
+Choice choose_kernel(const kernels::Task& task, const std::filesystem::path& cache);
 
 /// $COMETUNE_CACHE, else the XDG cache folder's "cometune".
 std::filesystem::path default_cache();

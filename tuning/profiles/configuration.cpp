@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 
 namespace cometune::profiles {
 
@@ -43,17 +43,16 @@ Configuration configuration_of(const kernels::VariantInfo& variant,
   return configuration;
 }
 
-Configuration configuration_of(const kernels::Request& request,
-                               const kernels::Candidate& candidate) {
-  return configuration_of(candidate.variant->info(), candidate.variant->knobs(request),
+Configuration configuration_of(const kernels::Task& task, const kernels::Candidate& candidate) {
+  return configuration_of(candidate.variant->info(), candidate.variant->knobs(task),
                           candidate.settings);
 }
 
-kernels::Candidate candidate_of(const kernels::Request& request, const Configuration& configuration,
-                                const std::vector<const kernels::Variant*>& variants) {
+kernels::Candidate candidate_of(const kernels::Task& task, const Configuration& configuration,
+                                const std::vector<const kernels::Kernel*>& variants) {
   const std::string& name = configuration.kernel;
   const auto found = std::ranges::find_if(
-      variants, [&](const kernels::Variant* variant) { return variant->info().name == name; });
+      variants, [&](const kernels::Kernel* variant) { return variant->info().name == name; });
   if (found == variants.end()) {
     throw InputError(fmt::format("this build has no kernel '{}' for the device", name));
   }
@@ -62,7 +61,7 @@ kernels::Candidate candidate_of(const kernels::Request& request, const Configura
     throw InputError(fmt::format("it is for version {} of {}, and this build has version {}",
                                  configuration.version, name, version));
   }
-  for (const kernels::Knob& knob : candidate.variant->knobs(request)) {
+  for (const kernels::Knob& knob : candidate.variant->knobs(task)) {
     const auto value = configuration.settings.find(knob.name);
     if (value == configuration.settings.end()) {
       throw InputError(fmt::format("it has no value for the knob {} of {}", knob.name, name));
@@ -72,7 +71,7 @@ kernels::Candidate candidate_of(const kernels::Request& request, const Configura
   if (candidate.settings.size() != configuration.settings.size()) {
     throw InputError(fmt::format("it sets a knob that {} does not have", name));
   }
-  const std::string objection = candidate.variant->objection(request, candidate.settings);
+  const std::string objection = candidate.variant->objection(task, candidate.settings);
   if (!objection.empty()) {
     throw InputError(fmt::format("{} cannot run so: {}", name, objection));
   }

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "cometune/kernels/variant.hpp"
+#include "cometune/kernels/family/registry.hpp"
 
 namespace cometune::profiles {
 
@@ -30,12 +30,11 @@ std::int64_t read_setting(const kernels::Knob& knob, const std::string& text);
 Configuration configuration_of(const kernels::VariantInfo& variant,
                                const std::vector<kernels::Knob>& knobs,
                                const kernels::Settings& settings);
-Configuration configuration_of(const kernels::Request& request,
-                               const kernels::Candidate& candidate);
+Configuration configuration_of(const kernels::Task& task, const kernels::Candidate& candidate);
 
-/// Throws InputError, saying why, if none of `variants` can run the request this way.
-kernels::Candidate candidate_of(const kernels::Request& request, const Configuration& configuration,
-                                const std::vector<const kernels::Variant*>& variants);
+/// Throws InputError, saying why, if none of `variants` can run the task this way.
+kernels::Candidate candidate_of(const kernels::Task& task, const Configuration& configuration,
+                                const std::vector<const kernels::Kernel*>& variants);
 
 std::string to_text(const KnobValue& value);
 

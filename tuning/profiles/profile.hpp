@@ -4,10 +4,13 @@
 #include <map>
 #include <string>
 
+#include "cometune/kernels/family/family.hpp"
 #include "cometune/tuning/profiles/configuration.hpp"
-#include "cometune/tuning/profiles/shape.hpp"
 
 namespace cometune::profiles {
+
+/// Files and digests leave this family's name out, since the first release had no other.
+inline constexpr const char* first_family = "gemv";
 
 /// What a profile is for.
 struct Key {
@@ -15,13 +18,17 @@ struct Key {
   std::string instruction_set;
   int units = 0;
   kernels::Accuracy accuracy = kernels::Accuracy::fp32;
-  Shape shape;
+  kernels::Shape shape;
+  std::string family = first_family;
 
   /// Names the profile's file.
   std::string digest() const;
 };
 
-Key key_of(const kernels::Request& request);
+Key key_of(const kernels::Task& task);
+
+/// Roughly the number of doublings between two shapes; infinite if their features differ in kind.
+double distance(const kernels::Shape& first, const kernels::Shape& second);
 
 /// The verified winner of one tune.
 struct Profile {
@@ -35,7 +42,7 @@ struct Profile {
   std::map<std::string, std::string> provenance;
 
   /// An application and its share of an update.
-  double total_ms() const { return median_ms + update_ms * updates_per_application(key.shape); }
+  double total_ms() const;
 };
 
 /// Throws InputError, saying what is wrong with the file but not naming it.

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
-#include "cometune/tuning/profiles/installation.hpp"
-#include "cometune/tuning/profiles/staged_file.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/base/staged_file.hpp"
+#include "cometune/kernels/family/registry.hpp"
 
 namespace cometune::profiles {
 namespace {
@@ -53,10 +52,12 @@ std::filesystem::path save_profile(const Profile& profile, const std::filesystem
   return path;
 }
 
-bool holds_faster_profile(const std::filesystem::path& cache, const Profile& profile) {
+bool holds_faster_profile(const std::filesystem::path& cache, const Profile& profile,
+                          const kernels::Registry& registry) {
   try {
     const Profile present = read_profile(profile_path(profile.key, cache));
-    const kernels::Variant* variant = kernels::find_variant(present.configuration.kernel);
+    const kernels::Kernel* variant =
+        registry.find(present.key.family, present.configuration.kernel);
     const bool is_current =
         variant != nullptr && variant->info().version == present.configuration.version;
     return is_current && present.key.digest() == profile.key.digest() &&
@@ -66,16 +67,11 @@ bool holds_faster_profile(const std::filesystem::path& cache, const Profile& pro
   }
 }
 
-std::vector<StoredProfile> list_profiles(const std::filesystem::path& cache) {
+std::vector<StoredProfile> list_profiles(const Context& context) {
   std::vector<StoredProfile> stored;
-  list_folder(cache / "profiles", false, stored);
-  list_folder(shipped_folder(), true, stored);
+  list_folder(context.cache / "profiles", false, stored);
+  list_folder(context.shipped_profiles, true, stored);
   return stored;
-}
-
-std::filesystem::path shipped_folder() {
-  const char* folder = std::getenv("COMETUNE_SHIPPED_PROFILES");
-  return folder != nullptr ? folder : data_folder() / "profiles";
 }
 
 }  // namespace cometune::profiles

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "cometune/tuning/profiles/outputs.hpp"
+#include "cometune/base/context.hpp"
+#include "cometune/base/outputs.hpp"
 #include "cometune/tuning/profiles/profile.hpp"
 
 /// Each profile is a file of its own, named by its key, so jobs that share a cache need no lock.
@@ -33,12 +34,10 @@ std::filesystem::path save_profile(const Profile& profile, const std::filesystem
 
 /// Whether the cache has a profile with the same key and a shorter recorded time, for a kernel that
 /// this build still has.
-bool holds_faster_profile(const std::filesystem::path& cache, const Profile& profile);
+bool holds_faster_profile(const std::filesystem::path& cache, const Profile& profile,
+                          const kernels::Registry& registry);
 
 /// The cache's profiles and then the shipped ones, each in the order of their names.
-std::vector<StoredProfile> list_profiles(const std::filesystem::path& cache);
-
-/// $COMETUNE_SHIPPED_PROFILES, else share/cometune/profiles beside the program's `bin` folder.
-std::filesystem::path shipped_folder();
+std::vector<StoredProfile> list_profiles(const Context& context);
 
 }  // namespace cometune::profiles

@@ -35,7 +35,7 @@ class Guided final : public Strategy {
              space[last].configuration.kernel == space[first].configuration.kernel) {
         ++last;
       }
-      families_.push_back({first, last, Surrogate(std::span(space).subspan(first, last - first))});
+      sections_.push_back({first, last, Surrogate(std::span(space).subspan(first, last - first))});
     }
     // Cost models tie often; the seed settles which of such points goes first.
     std::mt19937_64 random(seed);
@@ -53,17 +53,18 @@ class Guided final : public Strategy {
     const double least_gain = std::isfinite(best_) ? least_worthwhile_gain : -1;
     double best_gain = -1;
     std::optional<std::size_t> choice;
-    for (const Family& family : families_) {
-      const std::optional<std::size_t> guess = untried_default(family);
-      for (std::size_t point = family.first; point < family.last; ++point) {
+    for (const Section& section : sections_) {
+      const std::optional<std::size_t> guess = untried_default(section);
+      for (std::size_t point = section.first; point < section.last; ++point) {
         if (taken_[point]) {
           continue;
         }
-        const double gain = tie_breakers_[point] *
-                            expected_improvement(target - expectation(family, point),
-                                                 family.surrogate.deviation(point - family.first));
+        const double gain =
+            tie_breakers_[point] *
+            expected_improvement(target - expectation(section, point),
+                                 section.surrogate.deviation(point - section.first));
         if (gain > best_gain &&
-            (gain > least_gain || expectation(family, point) < target + near_miss)) {
+            (gain > least_gain || expectation(section, point) < target + near_miss)) {
           best_gain = gain;
           choice = guess.value_or(point);
         }
@@ -77,35 +78,35 @@ class Guided final : public Strategy {
 
   void tell(std::size_t point, double score) override {
     taken_[point] = true;
-    Family& family = *std::ranges::find_if(
-        families_, [point](const Family& candidate) { return point < candidate.last; });
+    Section& section = *std::ranges::find_if(
+        sections_, [point](const Section& candidate) { return point < candidate.last; });
     double level = std::log(std::max(score, 1e-12));
     if (std::isfinite(level)) {
       shift_ = shift_.value_or(level - predictions_[point]);
       best_ = std::min(best_, level);
     } else {
-      level = expectation(family, point);
+      level = expectation(section, point);
       level = failure_penalty + (std::isfinite(best_) ? std::max(level, best_) : level);
     }
-    family.surrogate.observe(point - family.first,
-                             level - predictions_[point] - shift_.value_or(0));
+    section.surrogate.observe(point - section.first,
+                              level - predictions_[point] - shift_.value_or(0));
   }
 
  private:
   /// The points of one variant, which lie together in a space.
-  struct Family {
+  struct Section {
     std::size_t first;
     std::size_t last;
     Surrogate surrogate;
   };
 
-  double expectation(const Family& family, std::size_t point) const {
-    return predictions_[point] + shift_.value_or(0) + family.surrogate.mean(point - family.first);
+  double expectation(const Section& section, std::size_t point) const {
+    return predictions_[point] + shift_.value_or(0) + section.surrogate.mean(point - section.first);
   }
 
   /// A variant's author knows things that its cost model does not, so its default goes first.
-  std::optional<std::size_t> untried_default(const Family& family) const {
-    for (std::size_t point = family.first; point < family.last; ++point) {
+  std::optional<std::size_t> untried_default(const Section& section) const {
+    for (std::size_t point = section.first; point < section.last; ++point) {
       if (space_[point].is_default && !taken_[point]) {
         return point;
       }
@@ -115,7 +116,7 @@ class Guided final : public Strategy {
 
   const Space& space_;
   std::vector<bool> taken_;
-  std::vector<Family> families_;
+  std::vector<Section> sections_;
   std::vector<double> predictions_;
   std::vector<double> tie_breakers_;
   double best_ = std::numeric_limits<double>::infinity();

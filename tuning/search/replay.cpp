@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/kernels/family/registry.hpp"
 #include "cometune/tuning/search/strategy.hpp"
 
 namespace cometune::tuning {

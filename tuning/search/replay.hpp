@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "cometune/tuning/journal.hpp"
+#include "cometune/tuning/search/journal.hpp"
 
 namespace cometune::tuning {
 

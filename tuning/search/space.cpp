@@ -6,8 +6,8 @@
 #include <set>
 #include <sstream>
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/kernels/family/registry.hpp"
 
 namespace cometune::tuning {
 namespace {
@@ -58,9 +58,9 @@ std::vector<Settings> list_settings(const std::vector<Knob>& knobs, Settings gue
 
 }  // namespace
 
-Point point_of(const kernels::Request& request, const kernels::Candidate& candidate) {
-  return {.configuration = profiles::configuration_of(request, candidate),
-          .predicted_seconds = candidate.variant->predicted_seconds(request, candidate.settings),
+Point point_of(const kernels::Task& task, const kernels::Candidate& candidate) {
+  return {.configuration = profiles::configuration_of(task, candidate),
+          .predicted_seconds = candidate.variant->predicted_seconds(task, candidate.settings),
           .baseline = candidate.variant->info().baseline};
 }
 
@@ -80,47 +80,45 @@ Pins read_pins(const std::vector<std::string>& words) {
   return pins;
 }
 
-std::vector<const kernels::Variant*> select_variants(kernels::DeviceKind device,
-                                                     const std::vector<std::string>& names) {
-  std::vector<const kernels::Variant*> variants = kernels::variants_for(device);
+std::vector<const kernels::Kernel*> select_variants(std::vector<const kernels::Kernel*> variants,
+                                                    const std::vector<std::string>& names) {
   std::vector<std::string> known;
   known.reserve(variants.size());
-  for (const kernels::Variant* variant : variants) {
+  for (const kernels::Kernel* variant : variants) {
     known.push_back(variant->info().name);
   }
   for (const std::string& name : names) {
     if (std::ranges::count(known, name) == 0) {
-      throw InputError(fmt::format("there is no kernel '{}' for the {}; it has {}", name,
-                                   device == kernels::DeviceKind::cpu ? "CPU" : "GPU",
-                                   fmt::join(known, ", ")));
+      throw InputError(fmt::format(
+          "there is no kernel '{}' for the {}; it has {}", name,
+          variants.empty() || variants[0]->info().device == DeviceKind::cpu ? "CPU" : "GPU",
+          fmt::join(known, ", ")));
     }
   }
-  std::erase_if(variants, [&](const kernels::Variant* variant) {
+  std::erase_if(variants, [&](const kernels::Kernel* variant) {
     return !names.empty() && std::ranges::count(names, variant->info().name) == 0;
   });
   return variants;
 }
 
-Space make_space(const kernels::Request& request, const Scope& scope,
-                 std::vector<Omission>* omissions) {
+Space make_space(const kernels::Task& task, const Scope& scope, std::vector<Omission>* omissions) {
   Space space;
   std::set<std::string> knob_names;
-  for (const kernels::Variant* variant : scope.variants) {
+  for (const kernels::Kernel* variant : scope.variants) {
     const kernels::VariantInfo info = variant->info();
-    const std::vector<Knob> knobs = variant->knobs(request);
+    const std::vector<Knob> knobs = variant->knobs(task);
     for (const Knob& knob : knobs) {
       knob_names.insert(knob.name);
     }
-    const std::vector<Settings> grid =
-        list_settings(knobs, variant->default_settings(request), scope);
+    const std::vector<Settings> grid = list_settings(knobs, variant->default_settings(task), scope);
     std::vector<std::string> objections;
     for (const Settings& settings : grid) {
-      if (std::string objection = variant->objection(request, settings); !objection.empty()) {
+      if (std::string objection = variant->objection(task, settings); !objection.empty()) {
         objections.push_back(std::move(objection));
         continue;
       }
       space.push_back({profiles::configuration_of(info, knobs, settings),
-                       variant->predicted_seconds(request, settings), &settings == grid.data(),
+                       variant->predicted_seconds(task, settings), &settings == grid.data(),
                        info.baseline});
     }
     if (omissions != nullptr && !objections.empty()) {
@@ -141,17 +139,17 @@ Space make_space(const kernels::Request& request, const Scope& scope,
   return space;
 }
 
-Space require_space(const kernels::Request& request, const Scope& scope,
+Space require_space(const kernels::Task& task, const Scope& scope,
                     std::vector<Omission>* omissions) {
   std::vector<Omission> found;
-  Space space = make_space(request, scope, &found);
+  Space space = make_space(task, scope, &found);
   if (space.empty()) {
     std::string objections;
     for (const auto& [kernel, reason] : found) {
       objections += fmt::format("{}{}: {}", objections.empty() ? "" : "; ", kernel, reason);
     }
-    throw InputError(fmt::format("no chosen kernel can run {} in {} ({})", request.workload().name,
-                                 name_of(request.accuracy()), objections));
+    throw InputError(fmt::format("no chosen kernel can run {} in {} ({})", task.work().name,
+                                 name_of(task.accuracy()), objections));
   }
   if (omissions != nullptr) {
     *omissions = std::move(found);

@@ -22,7 +22,7 @@ using Space = std::vector<Point>;
 using Pins = std::map<std::string, std::vector<std::string>>;
 
 struct Scope {
-  std::vector<const kernels::Variant*> variants;
+  std::vector<const kernels::Kernel*> variants;
   Pins pins;  ///< each holds for the variants that have its knob
   /// Whether the other knobs take all their values, or only their defaults.
   bool walk_knobs = true;
@@ -34,23 +34,23 @@ struct Omission {
   std::string reason;
 };
 
-Point point_of(const kernels::Request& request, const kernels::Candidate& candidate);
+Point point_of(const kernels::Task& task, const kernels::Candidate& candidate);
 
 /// Reads words such as "threads=128,256". Throws InputError.
 Pins read_pins(const std::vector<std::string>& words);
 
-/// The named variants for this kind of device, or all of them. Throws InputError.
-std::vector<const kernels::Variant*> select_variants(kernels::DeviceKind device,
-                                                     const std::vector<std::string>& names);
+/// The named ones among these variants, or all of them. Throws InputError.
+std::vector<const kernels::Kernel*> select_variants(std::vector<const kernels::Kernel*> variants,
+                                                    const std::vector<std::string>& names);
 
 /// The points of the scope that meet no objection; perhaps none. Memory is explicit unless it is
 /// pinned. `omissions`, if given, gets one for each variant that objects to any. Throws InputError
 /// for a pin that no variant can take.
-Space make_space(const kernels::Request& request, const Scope& scope,
+Space make_space(const kernels::Task& task, const Scope& scope,
                  std::vector<Omission>* omissions = nullptr);
 
 /// The same, but no point at all is an InputError that gives the objections.
-Space require_space(const kernels::Request& request, const Scope& scope,
+Space require_space(const kernels::Task& task, const Scope& scope,
                     std::vector<Omission>* omissions = nullptr);
 
 }  // namespace cometune::tuning

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <random>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 
 namespace cometune::tuning {
 namespace {

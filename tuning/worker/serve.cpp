@@ -6,10 +6,11 @@
 #include <csignal>
 #include <fstream>
 
-#include "cometune/harness/stopwatch.hpp"
+#include "cometune/base/message.hpp"
+#include "cometune/base/stopwatch.hpp"
 #include "cometune/harness/testbed.hpp"
-#include "cometune/kernels/registry.hpp"
-#include "cometune/tuning/worker/wire.hpp"
+#include "cometune/kernels/family/registry.hpp"
+#include "cometune/tuning/profiles/configuration_json.hpp"
 #include "cometune/tuning/worker/worker.hpp"
 
 namespace cometune::tuning {
@@ -17,8 +18,8 @@ namespace {
 
 class Service {
  public:
-  Service(const Channel& channel, std::vector<const kernels::Variant*> extra_variants)
-      : channel_(channel), extra_variants_(std::move(extra_variants)) {}
+  Service(const Channel& channel, const kernels::Registry& registry)
+      : channel_(channel), registry_(registry) {}
 
   std::string answer(const Message& message) {
     switch (message.topic) {
@@ -32,9 +33,9 @@ class Service {
         return {};
       case Topic::measure_ceilings: {
         std::string device;
-        wire::unpack(message.body, device);
+        unpack(message.body, device);
         open(device);
-        return wire::pack(instruments_->measure_ceilings());
+        return pack(instruments_->measure_ceilings());
       }
       default:
         throw Failure("the worker got a message that it does not know");
@@ -44,10 +45,10 @@ class Service {
  private:
   void open(const std::string& device) {
     testbed_.reset();
-    request_.reset();
+    task_.reset();
     if (device != device_name_) {
       instruments_.reset();
-      device_ = kernels::open_device(device);
+      device_ = open_device(device);
       instruments_ = harness::make_instruments(*device_);
       device_name_ = device;
     }
@@ -57,22 +58,22 @@ class Service {
     std::string device;
     kernels::Accuracy accuracy{};
     std::uint64_t seed = 0;
-    kernels::Workload workload;
-    wire::unpack(body, device, accuracy, seed, workload);
+    std::string family;
+    std::string work;
+    unpack(body, device, accuracy, seed, family, work);
     open(device);
-    request_.emplace(std::move(workload), device_, accuracy);
-    testbed_.emplace(*request_, *instruments_, seed, [this](harness::Turn turn) { report(turn); });
+    task_ = registry_.family(family).decode(work, device_, accuracy);
+    testbed_.emplace(*task_, *instruments_, seed, [this](harness::Turn turn) { report(turn); });
   }
 
   std::string evaluate(const std::string& body) {
-    profiles::Configuration configuration;
+    std::string text;
     harness::Protocol protocol;
-    wire::unpack(body, configuration, protocol);
-    std::vector<const kernels::Variant*> variants = kernels::variants_for(device_->info().kind);
-    variants.insert(variants.end(), extra_variants_.begin(), extra_variants_.end());
+    unpack(body, text, protocol);
+    const profiles::Configuration configuration = profiles::decode_configuration(text);
     reported_turn_ = harness::Turn::harness;
-    return wire::pack(testbed_.value().evaluate(
-        profiles::candidate_of(*request_, configuration, variants), protocol));
+    return pack(testbed_.value().evaluate(
+        profiles::candidate_of(*task_, configuration, registry_.variants(*task_)), protocol));
   }
 
   /// Waking the tuner between all samples would disturb them.
@@ -85,19 +86,19 @@ class Service {
   }
 
   const Channel& channel_;
-  std::vector<const kernels::Variant*> extra_variants_;
+  const kernels::Registry& registry_;
   std::string device_name_;
-  std::shared_ptr<kernels::Device> device_;
+  std::shared_ptr<Device> device_;
   std::unique_ptr<harness::Instruments> instruments_;
-  std::optional<kernels::Request> request_;
+  std::optional<kernels::Task> task_;
   std::optional<harness::Testbed> testbed_;
   harness::Turn reported_turn_ = harness::Turn::harness;
-  harness::Stopwatch since_report_;
+  Stopwatch since_report_;
 };
 
 }  // namespace
 
-int serve(const std::vector<const kernels::Variant*>& extra_variants) {
+int serve(const kernels::Registry& registry) {
   struct stat status{};
   if (fstat(Channel::worker_descriptor, &status) != 0 || !S_ISSOCK(status.st_mode)) {
     throw InputError("a worker is started by tune and bench, not by hand");
@@ -111,7 +112,7 @@ int serve(const std::vector<const kernels::Variant*>& extra_variants) {
   std::signal(SIGTTOU, SIG_IGN);
 
   const Channel channel(Channel::worker_descriptor);
-  Service service(channel, extra_variants);
+  Service service(channel, registry);
   while (const std::optional<Message> message = channel.receive()) {
     try {
       channel.send({Topic::answer, service.answer(*message)});

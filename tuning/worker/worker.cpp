@@ -12,16 +12,17 @@
 #include <cstring>
 #include <utility>
 
+#include "cometune/base/message.hpp"
+#include "cometune/tuning/profiles/configuration_json.hpp"
 #include "cometune/tuning/worker/unbound_thread.hpp"
-#include "cometune/tuning/worker/wire.hpp"
 
 namespace cometune::tuning {
 namespace {
 
 using harness::Outcome;
 
-std::string device_name(const kernels::DeviceInfo& device) {
-  return device.kind == kernels::DeviceKind::cpu ? "cpu" : fmt::format("cuda:{}", device.index);
+std::string device_name(const DeviceInfo& device) {
+  return device.kind == DeviceKind::cpu ? "cpu" : fmt::format("cuda:{}", device.index);
 }
 
 /// An error beyond rounding may come from a stray write, which may also have hit the references.
@@ -75,13 +76,13 @@ int Worker::stop() {
   return status;
 }
 
-double Worker::patience_seconds() const {
+double Worker::timeout_seconds() const {
   if (options_.timeout_seconds > 0 || !loaded_) {
     return options_.timeout_seconds;
   }
   // Far below any working kernel's rate.
-  const bool on_gpu = loaded_->device().info().kind == kernels::DeviceKind::cuda;
-  return 10 + kernels::count_flops(loaded_->workload()) / (on_gpu ? 5e10 : 1e9);
+  const bool on_gpu = loaded_->device().info().kind == DeviceKind::cuda;
+  return 10 + loaded_->work().flops / (on_gpu ? 5e10 : 1e9);
 }
 
 Worker::Reply Worker::ask(const Message& message) {
@@ -89,9 +90,9 @@ Worker::Reply Worker::ask(const Message& message) {
     start();
   }
   channel_->send(message);
-  const double patience = patience_seconds();
+  const double timeout = timeout_seconds();
   // The worker reports its turn at most every tenth of a second.
-  for (bool watching = false; channel_->wait(watching ? patience + 0.1 : harness::unlimited);) {
+  for (bool watching = false; channel_->wait(watching ? timeout + 0.1 : harness::unlimited);) {
     std::optional<Message> reply = channel_->receive();
     if (!reply) {
       const int status = stop();
@@ -107,7 +108,7 @@ Worker::Reply Worker::ask(const Message& message) {
     watching = reply->topic == Topic::candidate_turn;
   }
   stop();
-  return {Outcome::hung, fmt::format("one step took more than {:.3g} s", patience)};
+  return {Outcome::hung, fmt::format("one step took more than {:.3g} s", timeout)};
 }
 
 std::string Worker::ask_or_throw(const Message& message) {
@@ -119,23 +120,24 @@ std::string Worker::ask_or_throw(const Message& message) {
   return std::move(reply.text);
 }
 
-void Worker::load(const kernels::Request& request) {
-  // Copies of a request share their workload.
-  if (!loaded_ || &loaded_->workload() != &request.workload()) {
-    ask_or_throw({Topic::load, wire::pack(device_name(request.device().info()), request.accuracy(),
-                                          options_.seed, request.workload())});
-    loaded_ = request;
+void Worker::load(const kernels::Task& task) {
+  // Copies of a task share their work.
+  if (!loaded_ || &loaded_->work() != &task.work()) {
+    ask_or_throw(
+        {Topic::load, pack(device_name(task.device().info()), task.accuracy(), options_.seed,
+                           task.family().name(), task.family().encode(task))});
+    loaded_ = task;
   }
 }
 
-harness::Measurement Worker::evaluate(const kernels::Request& request,
+harness::Measurement Worker::evaluate(const kernels::Task& task,
                                       const profiles::Configuration& configuration,
                                       const harness::Protocol& protocol) {
-  load(request);
-  const Reply reply = ask({Topic::evaluate, wire::pack(configuration, protocol)});
+  load(task);
+  const Reply reply = ask({Topic::evaluate, pack(profiles::encode(configuration), protocol)});
   harness::Measurement measurement;
   if (reply.outcome == Outcome::measured) {
-    wire::unpack(reply.text, measurement);
+    unpack(reply.text, measurement);
   } else {
     measurement = {.outcome = reply.outcome, .message = reply.text};
   }
@@ -151,10 +153,10 @@ void Worker::drop_plans() {
   }
 }
 
-harness::Ceilings Worker::measure_ceilings(const kernels::DeviceInfo& device) {
+harness::Ceilings Worker::measure_ceilings(const DeviceInfo& device) {
   loaded_.reset();
   harness::Ceilings ceilings;
-  wire::unpack(ask_or_throw({Topic::measure_ceilings, wire::pack(device_name(device))}), ceilings);
+  unpack(ask_or_throw({Topic::measure_ceilings, pack(device_name(device))}), ceilings);
   return ceilings;
 }
 

@@ -30,19 +30,19 @@ class Worker {
   Worker& operator=(const Worker&) = delete;
   ~Worker() { stop(); }
 
-  /// A candidate's crash or hang is an outcome. Throws Failure if the request's data do not fit.
-  harness::Measurement evaluate(const kernels::Request& request,
+  /// A candidate's crash or hang is an outcome. Throws Failure if the task's data do not fit.
+  harness::Measurement evaluate(const kernels::Task& task,
                                 const profiles::Configuration& configuration,
                                 const harness::Protocol& protocol);
 
-  /// Does ahead of time what the first evaluation of this request would have to do.
-  void load(const kernels::Request& request);
+  /// Does ahead of time what the first evaluation of this task would have to do.
+  void load(const kernels::Task& task);
 
   /// Frees the plans that were kept for timing again.
   void drop_plans();
 
   /// Frees all data first, to make room.
-  harness::Ceilings measure_ceilings(const kernels::DeviceInfo& device);
+  harness::Ceilings measure_ceilings(const DeviceInfo& device);
 
   const WorkerOptions& options() const { return options_; }
 
@@ -55,7 +55,7 @@ class Worker {
 
   Reply ask(const Message& message);
   std::string ask_or_throw(const Message& message);
-  double patience_seconds() const;
+  double timeout_seconds() const;
   void start();
   /// Returns the process' wait status.
   int stop();
@@ -63,11 +63,11 @@ class Worker {
   WorkerOptions options_;
   pid_t process_ = 0;
   std::optional<Channel> channel_;
-  std::optional<kernels::Request> loaded_;
+  std::optional<kernels::Task> loaded_;
 };
 
 /// The worker's side: answers until the tuner goes away, and returns an exit status.
-/// `extra_variants` are served beside those of the registry.
-int serve(const std::vector<const kernels::Variant*>& extra_variants = {});
+/// It is the whole life of its process, whose limits and signals it sets.
+int serve(const kernels::Registry& registry);
 
 }  // namespace cometune::tuning

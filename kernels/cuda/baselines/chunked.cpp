@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cometune/kernels/cuda/baselines/baselines.hpp"
 #include "cometune/kernels/cuda/baselines/chunked_kernel.hpp"
 #include "cometune/kernels/cuda/baselines/layout.hpp"
 #include "cometune/kernels/cuda/gpu_variant.hpp"
 #include "cometune/kernels/cuda/rates.hpp"
+#include "cometune/kernels/variant.hpp"
 
 namespace cometune::kernels::cuda {
 namespace {
@@ -195,14 +195,14 @@ class Chunked final : public GpuVariant {
 
 }  // namespace
 
-const Variant& chunked_l1_variant() {
+const Variant* chunked_l1_variant() {
   static const Chunked variant(false);
-  return variant;
+  return &variant;
 }
 
-const Variant& chunked_shared_variant() {
+const Variant* chunked_shared_variant() {
   static const Chunked variant(true);
-  return variant;
+  return &variant;
 }
 
 }  // namespace cometune::kernels::cuda

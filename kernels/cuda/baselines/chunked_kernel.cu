@@ -9,9 +9,8 @@
 //   thread 1    │    →    │         │          for each of the block's products:
 //      …        │    →    │         │            for each of the thread's rows:
 //   thread 0    │    →    │         │              stash += chunk[row] · x
+#include "cometune/base/cuda/check.hpp"
 #include "cometune/kernels/cuda/baselines/chunked_kernel.hpp"
-
-#include "cometune/kernels/cuda/check.hpp"
 
 namespace cometune::kernels::cuda {
 namespace {

@@ -5,10 +5,10 @@
 #include <map>
 #include <tuple>
 
-#include "cometune/kernels/cuda/baselines/baselines.hpp"
 #include "cometune/kernels/cuda/baselines/cublas_kernel.hpp"
 #include "cometune/kernels/cuda/gpu_variant.hpp"
 #include "cometune/kernels/cuda/rates.hpp"
+#include "cometune/kernels/variant.hpp"
 
 namespace cometune::kernels::cuda {
 namespace {
@@ -183,28 +183,28 @@ class Cublas final : public GpuVariant {
 
 }  // namespace
 
-const Variant& cublas_gemv_batched_variant() {
+const Variant* cublas_gemv_batched_variant() {
   static const Cublas variant(CublasRoute::gemv_batched, "cublas-gemv-batched",
                               "cuBLAS gemvBatched over all products of one shape");
-  return variant;
+  return &variant;
 }
 
-const Variant& cublas_gemm_batched_variant() {
+const Variant* cublas_gemm_batched_variant() {
   static const Cublas variant(CublasRoute::gemm_batched, "cublas-gemm-batched",
                               "cuBLAS gemmBatched with one column for each product");
-  return variant;
+  return &variant;
 }
 
-const Variant& cublas_gemm_variant() {
+const Variant* cublas_gemm_variant() {
   static const Cublas variant(CublasRoute::gemm, "cublas-gemm",
                               "one cuBLAS GEMM for each group of products that share matrices");
-  return variant;
+  return &variant;
 }
 
-const Variant& cublas_gemm_grouped_variant() {
+const Variant* cublas_gemm_grouped_variant() {
   static const Cublas variant(CublasRoute::gemm_grouped, "cublas-gemm-grouped",
                               "one cuBLAS gemmGroupedBatched call for all groups");
-  return variant;
+  return &variant;
 }
 
 }  // namespace cometune::kernels::cuda

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "cometune/kernels/cuda/check.hpp"
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/cuda/check.hpp"
+#include "cometune/base/error.hpp"
 
 namespace cometune::kernels::cuda {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <tuple>
 
+#include "cometune/base/cuda/check.hpp"
 #include "cometune/kernels/cuda/baselines/cublas_calls.hpp"
 #include "cometune/kernels/cuda/baselines/layout.hpp"
-#include "cometune/kernels/cuda/check.hpp"
 
 #define COMETUNE_GROUPED_GEMM (CUBLAS_VERSION >= 120400)
 

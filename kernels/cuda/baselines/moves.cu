@@ -1,9 +1,8 @@
 // A warp moves one piece of a vector, or one column of a block, with coalesced accesses.
-#include "cometune/kernels/cuda/baselines/moves.hpp"
-
 #include <algorithm>
 
-#include "cometune/kernels/cuda/check.hpp"
+#include "cometune/base/cuda/check.hpp"
+#include "cometune/kernels/cuda/baselines/moves.hpp"
 #include "cometune/kernels/cuda/rates.hpp"
 
 namespace cometune::kernels::cuda {

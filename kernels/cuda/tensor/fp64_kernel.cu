@@ -16,7 +16,7 @@
 
 #include <iterator>
 
-#include "cometune/kernels/cuda/check.hpp"
+#include "cometune/base/cuda/check.hpp"
 #include "cometune/kernels/cuda/tensor/barrier_ring.cuh"
 #include "cometune/kernels/cuda/tensor/fp64_loader.cuh"
 #include "cometune/kernels/cuda/tensor/tile_output.cuh"

@@ -8,7 +8,7 @@
 #include "cometune/kernels/cuda/tensor/launches.hpp"
 #include "cometune/kernels/cuda/tensor/tiling.hpp"
 #include "cometune/kernels/cuda/tensor/timing.hpp"
-#include "cometune/kernels/cuda/tensor/variants.hpp"
+#include "cometune/kernels/variant.hpp"
 
 namespace cometune::kernels::cuda::tensor {
 namespace {
@@ -154,9 +154,13 @@ class Fp64Variant final : public GpuVariant {
 
 }  // namespace
 
-const Variant& fp64_variant() {
-  static const Fp64Variant variant;
-  return variant;
+}  // namespace cometune::kernels::cuda::tensor
+
+namespace cometune::kernels::cuda {
+
+const Variant* fp64_variant() {
+  static const tensor::Fp64Variant variant;
+  return &variant;
 }
 
-}  // namespace cometune::kernels::cuda::tensor
+}  // namespace cometune::kernels::cuda

@@ -9,7 +9,7 @@
 // A warp holds its rows of a chunk in registers. For each of its bands of 16 instances it has the
 // tensor cores sum low·high + high·low + high·high, and adds those sums to its totals.
 
-#include "cometune/kernels/cuda/check.hpp"
+#include "cometune/base/cuda/check.hpp"
 #include "cometune/kernels/cuda/tensor/async_copy.cuh"
 #include "cometune/kernels/cuda/tensor/launches.hpp"
 #include "cometune/kernels/cuda/tensor/split_sums.cuh"

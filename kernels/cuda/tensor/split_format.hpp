@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
+#include "cometune/base/host_device.hpp"
 #include "cometune/kernels/cuda/rates.hpp"
 #include "cometune/kernels/cuda/tensor/tile.hpp"
-#include "cometune/kernels/host_device.hpp"
 
 /// How FP32 operands are stored for the FP16 tensor cores. Matrices and vectors look alike: a
 /// *line* is a row of a group's matrix or one instance's input, and a *panel* is a tile's lines.

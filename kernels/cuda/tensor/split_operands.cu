@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-#include "cometune/kernels/cuda/check.hpp"
+#include "cometune/base/cuda/check.hpp"
 #include "cometune/kernels/cuda/tensor/group_view.cuh"
 #include "cometune/kernels/cuda/tensor/launches.hpp"
 

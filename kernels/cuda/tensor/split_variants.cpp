@@ -1,5 +1,5 @@
 #include "cometune/kernels/cuda/tensor/split_variant.hpp"
-#include "cometune/kernels/cuda/tensor/variants.hpp"
+#include "cometune/kernels/variant.hpp"
 
 namespace cometune::kernels::cuda::tensor {
 namespace {
@@ -75,14 +75,18 @@ class MmaVariant final : public SplitVariant {
 
 }  // namespace
 
-const Variant& wgmma_variant() {
-  static const WgmmaVariant variant;
-  return variant;
-}
-
-const Variant& mma_variant() {
-  static const MmaVariant variant;
-  return variant;
-}
-
 }  // namespace cometune::kernels::cuda::tensor
+
+namespace cometune::kernels::cuda {
+
+const Variant* wgmma_variant() {
+  static const tensor::WgmmaVariant variant;
+  return &variant;
+}
+
+const Variant* mma_variant() {
+  static const tensor::MmaVariant variant;
+  return &variant;
+}
+
+}  // namespace cometune::kernels::cuda

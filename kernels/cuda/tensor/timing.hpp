@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cometune/kernels/device.hpp"
+#include "cometune/base/device.hpp"
 
 /// What the tensor-core variants' cost models share.
 namespace cometune::kernels::cuda::tensor {

@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-#include "cometune/kernels/cuda/check.hpp"
+#include "cometune/base/cuda/check.hpp"
 #include "cometune/kernels/cuda/tensor/barrier_ring.cuh"
 #include "cometune/kernels/cuda/tensor/launches.hpp"
 #include "cometune/kernels/cuda/tensor/split_sums.cuh"

@@ -7,9 +7,9 @@
 #include <functional>
 #include <thread>
 
+#include "cometune/base/error.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
-#include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/kernels/family/registry.hpp"
 
 namespace cometune::testing {
 namespace {
@@ -34,7 +34,7 @@ class FaultyPlan final : public kernels::Plan {
     }
   }
 
-  void update_matrices(const void* matrices, kernels::Stream stream) override {
+  void update_matrices(const void* matrices, Stream stream) override {
     if (fault_ != "ignores-updates") {
       inner_->update_matrices(matrices, stream);
     } else if (!copy_) {
@@ -45,7 +45,7 @@ class FaultyPlan final : public kernels::Plan {
     }
   }
 
-  void apply(const void* x, void* y, kernels::Scalars scalars, kernels::Stream stream) override {
+  void apply(const void* x, void* y, kernels::Scalars scalars, Stream stream) override {
     const std::int64_t size = request_.workload().y_size;
     std::this_thread::sleep_for(fault_ == "hang" ? std::chrono::seconds(60) : delay_);
     if (fault_ == "crash") {
@@ -82,8 +82,7 @@ class FaultyPlan final : public kernels::Plan {
     }
   }
 
-  void apply_transposed(const void* y, void* x, kernels::Scalars scalars,
-                        kernels::Stream stream) override {
+  void apply_transposed(const void* y, void* x, kernels::Scalars scalars, Stream stream) override {
     inner_->apply_transposed(y, x, scalars, stream);
   }
 
@@ -107,13 +106,13 @@ class FaultyPlan final : public kernels::Plan {
   Request request_;
   std::string fault_;
   std::chrono::microseconds delay_;
-  kernels::Buffer copy_{nullptr, nullptr};
+  Buffer copy_{nullptr, nullptr};
   std::unique_ptr<kernels::Plan> inner_;
 };
 
 class FaultyVariant final : public kernels::Variant {
  public:
-  explicit FaultyVariant(kernels::DeviceKind device) : device_(device) {}
+  explicit FaultyVariant(DeviceKind device) : device_(device) {}
 
   kernels::VariantInfo info() const override { return {"faulty", device_}; }
 
@@ -140,15 +139,21 @@ class FaultyVariant final : public kernels::Variant {
   }
 
  private:
-  kernels::DeviceKind device_;
+  DeviceKind device_;
 };
 
 }  // namespace
 
-const kernels::Variant& faulty_variant(kernels::DeviceKind device) {
-  static const FaultyVariant on_cpu(kernels::DeviceKind::cpu);
-  static const FaultyVariant on_gpu(kernels::DeviceKind::cuda);
-  return device == kernels::DeviceKind::cpu ? on_cpu : on_gpu;
+const kernels::Variant& faulty_variant(DeviceKind device) {
+  static const FaultyVariant on_cpu(DeviceKind::cpu);
+  static const FaultyVariant on_gpu(DeviceKind::cuda);
+  return device == DeviceKind::cpu ? on_cpu : on_gpu;
+}
+
+kernels::Registry registry_with_faulty(DeviceKind device) {
+  kernels::Registry registry = kernels::default_registry();
+  registry.add(kernels::gemv_family(), faulty_variant(device));
+  return registry;
 }
 
 kernels::Candidate faulty_candidate(const Request& request, const std::string& fault, int delay) {
@@ -158,7 +163,7 @@ kernels::Candidate faulty_candidate(const Request& request, const std::string& f
 }
 
 Request small_request(const std::string& device) {
-  return {kernels::core_workload("small", {4, 20, {3, 9}}), kernels::open_device(device),
+  return {kernels::core_workload("small", {4, 20, {3, 9}}), open_device(device),
           kernels::Accuracy::fp32};
 }
 

@@ -8,7 +8,9 @@ namespace cometune::testing {
 
 /// A variant named "faulty" that wraps the device's default kernel, for the `fp32` class. Its knob
 /// `fault` says what goes wrong, and its knob `delay` adds microseconds to each application.
-const kernels::Variant& faulty_variant(kernels::DeviceKind device);
+const kernels::Variant& faulty_variant(DeviceKind device);
+
+kernels::Registry registry_with_faulty(DeviceKind device);
 
 kernels::Candidate faulty_candidate(const kernels::Request& request, const std::string& fault,
                                     int delay = 0);

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "cometune/kernels/device.hpp"
+#include "cometune/base/device.hpp"
 
 namespace cometune::testing {
 
@@ -12,8 +12,8 @@ namespace cometune::testing {
 class OnEachDevice : public ::testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    if (GetParam() == "cuda" && kernels::list_gpus().empty()) {
-      GTEST_SKIP() << "no GPU: " << kernels::why_no_gpu();
+    if (GetParam() == "cuda" && list_gpus().empty()) {
+      GTEST_SKIP() << "no GPU: " << why_no_gpu();
     }
   }
 };

@@ -1,12 +1,13 @@
 // What the property tests do not reach on a GPU: each compiled kernel, and the caller's streams.
 #include <gtest/gtest.h>
 
+#include "cometune/base/cuda/check.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
-#include "cometune/kernels/cuda/check.hpp"
 #include "cometune/kernels/cuda/side_streams.hpp"
 #include "cometune/kernels/cuda/staged_map.hpp"
-#include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/kernels/cuda/variants.hpp"
+#include "cometune/kernels/variant.hpp"
 #include "kernels/plan_trial.hpp"
 
 namespace cometune::testing {
@@ -120,7 +121,7 @@ TEST_F(GpuPlans, CopiesOfAnyLengthArriveWhole) {
     const Buffer buffer = device->allocate(bytes);
     device->upload(buffer.get(), sent.data(), bytes);
     std::vector<unsigned char> direct(bytes);
-    cuda::check(cudaMemcpy(direct.data(), buffer.get(), bytes, cudaMemcpyDefault), "copying");
+    check(cudaMemcpy(direct.data(), buffer.get(), bytes, cudaMemcpyDefault), "copying");
     EXPECT_TRUE(direct == sent) << bytes;
 
     std::vector<unsigned char> received(bytes + 1, 255);
@@ -150,7 +151,7 @@ TEST_F(GpuPlans, RunInsideTheCallersGraph) {
   const float* x = static_cast<const float*>(numbers.get()) + workload.matrices_size;
   const cuda::OwnedStream stream = cuda::make_stream();
 
-  for (const Variant* variant : variants_for(DeviceKind::cuda)) {
+  for (const Variant* variant : cuda::variants()) {
     SCOPED_TRACE(variant->info().name);
     Settings settings = variant->default_settings(request);
     if (settings.contains("stream_below")) {
@@ -165,11 +166,11 @@ TEST_F(GpuPlans, RunInsideTheCallersGraph) {
     plan->update_matrices(numbers.get(), stream.get());
     cudaGraph_t graph = nullptr;
     cudaGraphExec_t runnable = nullptr;
-    cuda::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal), "capturing");
+    check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal), "capturing");
     plan->apply(x, y.get(), {}, stream.get());
-    cuda::check(cudaStreamEndCapture(stream.get(), &graph), "capturing");
-    cuda::check(cudaGraphInstantiateWithFlags(&runnable, graph, 0), "building the graph");
-    cuda::check(cudaGraphLaunch(runnable, stream.get()), "launching the graph");
+    check(cudaStreamEndCapture(stream.get(), &graph), "capturing");
+    check(cudaGraphInstantiateWithFlags(&runnable, graph, 0), "building the graph");
+    check(cudaGraphLaunch(runnable, stream.get()), "launching the graph");
     device->synchronize();
     cudaGraphExecDestroy(runnable);
     cudaGraphDestroy(graph);

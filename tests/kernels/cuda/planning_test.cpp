@@ -4,10 +4,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cometune/base/error.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
 #include "cometune/kernels/cuda/map_kernel.hpp"
-#include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/kernels/cuda/variants.hpp"
+#include "cometune/kernels/variant.hpp"
 #include "cometune/kernels/workload_builder.hpp"
 
 namespace cometune::testing {
@@ -69,7 +70,7 @@ double default_seconds(const char* name, const Request& request) {
 
 TEST(CudaPlanning, NeitherDefaultsNorSearchesUseUnifiedMemory) {
   const Request request = request_for({3, 40});
-  for (const Variant* variant : variants_for(DeviceKind::cuda)) {
+  for (const Variant* variant : cuda::variants()) {
     SCOPED_TRACE(variant->info().name);
     EXPECT_THAT(values_of(*variant, request, "memory"), ElementsAre(0));
     EXPECT_EQ(memory_of(variant->default_settings(request)), Memory::explicit_copies);
@@ -79,7 +80,7 @@ TEST(CudaPlanning, NeitherDefaultsNorSearchesUseUnifiedMemory) {
 TEST(CudaPlanning, RefusesUnifiedMemoryThatTheCardCannotHold) {
   const Request request(builtin_workload("tiny"), std::make_shared<PaperCard>(1'000'000),
                         Accuracy::fp32);
-  for (const Variant* variant : variants_for(DeviceKind::cuda)) {
+  for (const Variant* variant : cuda::variants()) {
     Settings settings = variant->default_settings(request);
     settings["memory"] = 1;
     EXPECT_THAT(variant->objection(request, settings), HasSubstr("unified memory is refused"));
@@ -129,7 +130,7 @@ TEST(CudaPlanning, PredictsNothingFasterThanAConsumerCardsFp64) {
                         std::make_shared<PaperCard>(24'000'000'000, 89), Accuracy::fp64);
   // Two multiply-adds a clock in each multiprocessor.
   const double least_seconds = count_flops(request.workload()) / (2 * 2 * 132 * 1.98e9);
-  for (const Variant* variant : variants_for(DeviceKind::cuda)) {
+  for (const Variant* variant : cuda::variants()) {
     const Settings settings = variant->default_settings(request);
     if (variant->objection(request, settings).empty()) {
       EXPECT_GE(variant->predicted_seconds(request, settings), least_seconds)

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "cometune/kernels/builtin_workloads.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/kernels/variant.hpp"
 #include "kernels/plan_trial.hpp"
 
 namespace cometune::testing {

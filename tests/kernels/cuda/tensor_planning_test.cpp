@@ -7,7 +7,7 @@
 #include "cometune/kernels/cuda/gpu_variant.hpp"
 #include "cometune/kernels/cuda/tensor/split_layout.hpp"
 #include "cometune/kernels/cuda/tensor/tiling.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/kernels/variant.hpp"
 #include "cometune/kernels/workload_builder.hpp"
 
 namespace cometune::testing {

@@ -1,13 +1,14 @@
-#include "cometune/kernels/cuda/unified_memory.hpp"
+#include "cometune/base/cuda/unified_memory.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <cstdlib>
 
+#include "cometune/base/error.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
-#include "cometune/kernels/error.hpp"
-#include "cometune/kernels/registry.hpp"
+#include "cometune/kernels/cuda/variants.hpp"
+#include "cometune/kernels/variant.hpp"
 #include "kernels/plan_trial.hpp"
 
 namespace cometune::testing {
@@ -18,7 +19,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 /// Writes down the calls. Its one allocation is `was_freed`.
-struct FakeCalls : cuda::UnifiedCalls {
+struct FakeCalls : UnifiedCalls {
   std::size_t free_bytes() override { return available; }
   bool migrates_pages() override { return migrates; }
 
@@ -51,7 +52,7 @@ struct FakeCalls : cuda::UnifiedCalls {
 
 TEST(UnifiedMemory, IsAdvisedAndThenPrefetched) {
   FakeCalls calls;
-  const Buffer buffer = cuda::allocate_unified(calls, 1000);
+  const Buffer buffer = allocate_unified(calls, 1000);
   EXPECT_THAT(calls.log,
               ElementsAre("allocate 1000", "prefer 1000", "access 1000", "prefetch 1000"));
   EXPECT_FALSE(calls.was_freed);
@@ -59,7 +60,7 @@ TEST(UnifiedMemory, IsAdvisedAndThenPrefetched) {
 
 TEST(UnifiedMemory, IsRefusedBeforeAllocatingWhenItExceedsFreeMemory) {
   FakeCalls calls;
-  EXPECT_THAT([&] { cuda::allocate_unified(calls, 1001); },
+  EXPECT_THAT([&] { allocate_unified(calls, 1001); },
               ::testing::ThrowsMessage<OutOfMemory>(HasSubstr("unified memory is refused")));
   EXPECT_TRUE(calls.log.empty());
 }
@@ -67,14 +68,14 @@ TEST(UnifiedMemory, IsRefusedBeforeAllocatingWhenItExceedsFreeMemory) {
 TEST(UnifiedMemory, GetsNoAdviceWherePagesDoNotMigrate) {
   FakeCalls calls;
   calls.migrates = false;
-  cuda::allocate_unified(calls, 8);
+  allocate_unified(calls, 8);
   EXPECT_THAT(calls.log, ElementsAre("allocate 8"));
 }
 
 TEST(UnifiedMemory, IsFreedWhenALaterCallFails) {
   FakeCalls calls;
   calls.prefetch_fails = true;
-  EXPECT_THROW(cuda::allocate_unified(calls, 8), Failure);
+  EXPECT_THROW(allocate_unified(calls, 8), Failure);
   EXPECT_TRUE(calls.was_freed);
 }
 
@@ -89,7 +90,7 @@ TEST(UnifiedMemoryOnGpu, ServesEveryVariant) {
   }
   Random random(1);
   const Request request(builtin_workload("tiny"), open_device("cuda"), Accuracy::fp32);
-  for (const Variant* variant : variants_for(DeviceKind::cuda)) {
+  for (const Variant* variant : cuda::variants()) {
     Settings settings = variant->default_settings(request);
     if (variant->objection(request, settings).empty()) {
       settings["memory"] = 1;

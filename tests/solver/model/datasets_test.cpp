@@ -3,7 +3,7 @@
 #include <random>
 
 #include "cometune/solver/model/limits.hpp"
-#include "cometune/solver/model/read_problem.hpp"
+#include "cometune/solver/model/reader/read_problem.hpp"
 
 namespace cometune::model {
 namespace {

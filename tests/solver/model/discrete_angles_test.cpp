@@ -1,4 +1,4 @@
-#include "cometune/solver/model/discrete_angles.hpp"
+#include "cometune/solver/model/materials/discrete_angles.hpp"
 
 #include <gtest/gtest.h>
 

@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "cometune/kernels/error.hpp"
-#include "cometune/solver/model/read_problem.hpp"
+#include "cometune/base/error.hpp"
+#include "cometune/solver/model/reader/read_problem.hpp"
 #include "scratch_folder.hpp"
 
 namespace cometune::model {

@@ -1,10 +1,11 @@
 #include "cometune/solver/storage/hdf5.hpp"
 
 #include <gmock/gmock.h>
+#include <hdf5.h>
 
 #include <fstream>
 
-#include "cometune/kernels/error.hpp"
+#include "cometune/base/error.hpp"
 #include "scratch_folder.hpp"
 
 namespace cometune::storage {
@@ -25,6 +26,20 @@ TEST(Hdf5, GivesBackWhatWasWritten) {
   EXPECT_THAT(file.group("part").read<double>("table"), ::testing::ElementsAre(1, 2, 3, 4, 5, 6));
   EXPECT_TRUE(file.read<double>("nothing").empty());
   EXPECT_THROW(file.number("absent"), Failure);
+}
+
+TEST(Hdf5, LeavesTheProcessItsOwnHandlerOfErrors) {
+  H5E_auto2_t usual = nullptr;
+  void* usual_data = nullptr;
+  H5Eget_auto2(H5E_DEFAULT, &usual, &usual_data);
+  int calls = 0;
+  const auto count = [](hid_t /*stack*/, void* data) { return ++*static_cast<int*>(data); };
+  H5Eset_auto2(H5E_DEFAULT, count, &calls);
+  EXPECT_THROW(Hdf5Group::open_file("/nonexistent.h5"), Failure);
+  EXPECT_EQ(calls, 0);
+  EXPECT_LT(H5Fopen("/nonexistent.h5", H5F_ACC_RDONLY, H5P_DEFAULT), 0);
+  EXPECT_EQ(calls, 1);
+  H5Eset_auto2(H5E_DEFAULT, usual, usual_data);
 }
 
 TEST(Hdf5, FindsAFlippedBit) {

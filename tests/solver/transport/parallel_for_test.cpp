@@ -1,7 +1,7 @@
-#include "cometune/solver/transport/parallel_for.hpp"
-
 #include <gtest/gtest.h>
 #include <omp.h>
+
+#include "cometune/base/threads.hpp"
 
 namespace cometune::transport {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "cometune/solver/model/read_problem.hpp"
+#include "cometune/solver/model/reader/read_problem.hpp"
 
 namespace cometune::transport {
 namespace {

@@ -5,8 +5,7 @@
 #include "faulty_variant.hpp"
 
 int main(int argc, char** argv) {
-  using cometune::kernels::DeviceKind;
+  using namespace cometune;
   const bool on_gpu = argc > 1 && std::string_view(argv[1]) == "cuda";
-  return cometune::tuning::serve(
-      {&cometune::testing::faulty_variant(on_gpu ? DeviceKind::cuda : DeviceKind::cpu)});
+  return tuning::serve(testing::registry_with_faulty(on_gpu ? DeviceKind::cuda : DeviceKind::cpu));
 }

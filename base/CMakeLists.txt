@@ -1,0 +1,14 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cometune_openblas REQUIRED IMPORTED_TARGET GLOBAL openblas)
+
+# A device tells the version of its BLAS.
+cometune_add_part(base USES fmt::fmt nlohmann_json::nlohmann_json
+                  PRIVATE PkgConfig::cometune_openblas OpenMP::OpenMP_CXX)
+if(COMETUNE_HAS_CUDA)
+  # The runtime loads the driver on first use, so the program starts where there is none.
+  target_link_libraries(cometune_base PUBLIC CUDA::cudart PRIVATE CUDA::cublas)
+endif()
+
+# Reading a few small files needs little optimising, and JSON is slow to compile.
+set_property(SOURCE json_field.cpp json_text.cpp output_record.cpp stored_json.cpp
+             PROPERTY COMPILE_OPTIONS -O1)

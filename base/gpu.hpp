@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "cometune/base/device.hpp"
+
+namespace cometune {
+
+/// Makes that GPU the calling thread's current one. Throws InputError if it is not there.
+std::shared_ptr<Device> open_gpu(int index);
+
+}  // namespace cometune

@@ -1,0 +1,9 @@
+#pragma once
+
+/// Compiles a function once for each width of vectors. The loader picks the widest that runs.
+#ifdef __x86_64__
+#define COMETUNE_FOR_EACH_INSTRUCTION_SET \
+  [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
+#else
+#define COMETUNE_FOR_EACH_INSTRUCTION_SET
+#endif

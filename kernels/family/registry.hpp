@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cometune/kernels/family/family.hpp"
+
+namespace cometune::kernels {
+
+/// The families that a program knows, each with its variants. It owns none of them.
+class Registry {
+ public:
+  /// Throws InputError if the family has a variant of that name already.
+  void add(const Family& family, const Kernel& variant);
+
+  /// Throws InputError, naming those that there are.
+  const Family& family(const std::string& name) const;
+
+  /// In the order in which they were added.
+  std::vector<const Kernel*> variants(const Family& family, DeviceKind kind) const;
+  std::vector<const Kernel*> variants(const Task& task) const {
+    return variants(task.family(), task.device().info().kind);
+  }
+
+  /// Null if there is no such family or variant.
+  const Kernel* find(const std::string& family, std::string_view name) const;
+
+ private:
+  struct Entry {
+    const Family* family = nullptr;
+    std::vector<const Kernel*> variants;
+  };
+
+  std::map<std::string, Entry> entries_;
+};
+
+/// All that this build has. Copy it to add your own.
+const Registry& default_registry();
+
+/// A baseline's long FP32 sums can miss the `fp32` class, so there it runs only where it was
+/// checked.
+constexpr bool may_run_unverified(bool is_baseline, Accuracy accuracy) {
+  return !is_baseline || accuracy != Accuracy::fp32;
+}
+
+/// Of the variants that may run unverified, the one that the cost model expects to be fastest, at
+/// its default settings.
+Candidate default_candidate(const Task& task, const Registry& registry = default_registry());
+
+}  // namespace cometune::kernels

@@ -1,0 +1,10 @@
+#include "cometune/base/error.hpp"
+#include "cometune/kernels/gemv/checker.hpp"
+
+namespace cometune::kernels {
+
+std::unique_ptr<Checker> make_gpu_checker(Device& /*device*/) {
+  throw Failure("this build has no CUDA");
+}
+
+}  // namespace cometune::kernels

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "cometune/kernels/sparse_map.hpp"
+#include "cometune/solver/comet/basis/basis.hpp"
+
+namespace cometune::response {
+
+/// The planes through a mesh's centre that it is symmetric about; `x` stands for x → −x.
+struct Mirrors {
+  bool x = false;
+  bool y = false;
+  bool z = false;
+
+  auto operator<=>(const Mirrors&) const = default;
+};
+
+Mirrors mirrors_of(const model::MeshType& type);
+
+/// Coordinates in which the response of a mesh with n mirrors falls into 2ⁿ independent blocks:
+/// a current that is even or odd about a mirror gives only such a current back.
+///
+/// Block b is odd about the i-th of the mesh's mirrors if bit i of b is set. Inside a block the
+/// coordinates go by function, then group, then face, so the low-order ones come first.
+struct MirrorSplit {
+  MirrorSplit(const Basis& basis, Mirrors mirrors);
+
+  kernels::Pattern to_blocks;  ///< orthogonal; from a mesh's moments
+  std::vector<std::int32_t> block_sizes;
+
+  /// The numbers in all the square blocks together.
+  std::int64_t entries() const;
+};
+
+/// The blocks, one after the other and column-major, of a column-major response to plain moments
+/// whose columns are `leading_dimension` apart.
+void extract_blocks(const MirrorSplit& split, const double* response,
+                    std::int64_t leading_dimension, double* blocks);
+
+/// The reverse, into zeroed squares of `face_size`: [incoming face][outgoing face][column][row].
+void join_blocks(const MirrorSplit& split, const double* blocks, int face_size, double* squares);
+
+/// Copies each block's top left corner, which is the block of the low-order split.
+void extract_corners(const MirrorSplit& full, const MirrorSplit& low, const double* blocks,
+                     double* corners);
+
+}  // namespace cometune::response

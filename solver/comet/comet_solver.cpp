@@ -1,0 +1,172 @@
+#include "cometune/solver/comet/comet_solver.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "cometune/base/error.hpp"
+#include "cometune/base/stopwatch.hpp"
+#include "cometune/solver/comet/decomposition/shared_library.hpp"
+#include "cometune/solver/comet/eigen/strategy.hpp"
+#include "cometune/solver/comet/solution_section.hpp"
+#include "cometune/solver/comet/uncertainty/uncertainty.hpp"
+
+namespace cometune::comet {
+namespace {
+
+constexpr int most_libraries = 6;
+
+void resume(const model::Problem& problem, SolveSettings& settings) {
+  std::error_code unreadable;
+  if (!settings.checkpoints || !exists(settings.checkpoints->file, unreadable)) {
+    return;
+  }
+  const std::filesystem::path& file = settings.checkpoints->file;
+  try {
+    Restart kept = read_restart(file, problem);
+    if (kept.problem != digest_of(problem)) {
+      throw Failure(fmt::format("{} is from another problem", file.string()));
+    }
+    settings.start = std::make_shared<const Restart>(std::move(kept));
+    settings.context.reporter.say(fmt::format("Resuming from {}", file.string()));
+  } catch (const Failure& error) {
+    settings.context.reporter.warn(fmt::format("passing over the checkpoint: {}", error.what()));
+  }
+}
+
+/// A short expansion can turn the current negative where few neutrons arrive. What is too small to
+/// show in a printed k or power is let pass.
+bool has_negative_rates(const model::Problem& problem, const results::Rates& rates) {
+  constexpr double least_leakage = -1e-6;
+  constexpr double least_power = -1e-4;
+  std::vector<double> pins;
+  const double* slices = rates.fissions.data();
+  const double* end = slices + rates.fissions.size();
+  // Only the lead rank has the fissions of the whole core.
+  for (auto mesh = problem.meshes.begin(); slices < end; ++mesh) {
+    slices = problem.types[mesh->type].slicing().append_pin_sums(slices, pins);
+  }
+  const double mean = std::reduce(pins.begin(), pins.end()) / static_cast<double>(pins.size());
+  return rates.balance.leakage < least_leakage ||
+         std::ranges::any_of(pins, [&](double rate) { return rate < least_power * mean; });
+}
+
+}  // namespace
+
+std::string remedy_for_no_mode(const model::Problem& problem) {
+  // So few neutrons leave by the ends of such a mesh that noise can outweigh them.
+  constexpr double slender = 20;
+  const model::MeshType& tallest = *std::ranges::max_element(
+      problem.types, {}, [](const model::MeshType& type) { return type.shape.height; });
+  const double slenderness = tallest.shape.height / tallest.shape.pitch;
+  if (slenderness < slender) {
+    return "raise the histories or the orders";
+  }
+  return fmt::format(
+      "raise the histories or the orders. The mesh '{}' is {:.0f} times as tall as wide: unless it "
+      "is void, give its layer more `meshes`",
+      tallest.name, slenderness);
+}
+
+/// Solves, with new responses if k turns out to lie outside the span of the present ones.
+Solution CometSolver::solve_in_span(const Subdomain& domain, SharedLibrary& library,
+                                    SolveSettings settings, double k, double& seconds) {
+  for (int attempt = 0; attempt < most_libraries; ++attempt) {
+    Solution solution;
+    {
+      const ScopedTimer timer(seconds);
+      solution = solve_core(domain, library.responses(), settings, k, store_);
+    }
+    k = solution.k;
+    const auto serves = [&](const response::Response* response) {
+      return response->grid.covers(k);
+    };
+    const bool k_is_known = solution.converged() || solution.ending == Ending::out_of_limits;
+    if (!k_is_known || std::ranges::all_of(library.responses(), serves)) {
+      return solution;
+    }
+    settings.context.reporter.say(
+        fmt::format("k is near {:.3f}, outside the span of the responses", k));
+    // Generation needs the device's memory more than these do.
+    store_.tables.clear();
+    library.cover(k, 0);
+    settings.scheme = scheme_after(attempt + 1, settings.scheme, settings.context.reporter);
+  }
+  throw Failure(fmt::format("k did not settle in the span of any of {} libraries; {}",
+                            most_libraries, remedy_for_no_mode(domain.problem())));
+}
+
+Solution CometSolver::solve_to_target(const Subdomain& domain, SolveSettings settings) {
+  const model::Problem& problem = domain.problem();
+  SharedLibrary library(problem, domain.holders(), settings.context.cache, *settings.context.device,
+                        domain.comm(), settings.context.reporter);
+  const double k = library.prepare(std::exchange(responses_, {}), last_ ? last_->k : 0);
+  const int earlier_plans = store_.plans_made();
+  double seconds = 0;
+  Solution solution = solve_in_span(domain, library, settings, k, seconds);
+  while (settings.target_sigma && solution.converged() &&
+         solution.k_sigma > *settings.target_sigma) {
+    settings.context.reporter.say(fmt::format("k = {:.6f} ± {:.1f} pcm; adding histories",
+                                              solution.k, 1e5 * solution.k_sigma));
+    library.raise_histories(histories_for(*settings.target_sigma, solution.k, solution.k_variances,
+                                          library.responses()));
+    store_.tables.clear();
+    library.cover(solution.k, 0);
+    settings.start = std::make_shared<const Restart>(std::move(solution.restart));
+    solution = solve_in_span(domain, library, settings, solution.k, seconds);
+  }
+  if (solution.converged() && has_negative_rates(problem, solution.rates)) {
+    solution.ending = Ending::negative;
+  }
+  solution.solve_seconds = seconds;
+  solution.library = library.work();
+  for (std::size_t type = 0; type < problem.types.size(); ++type) {
+    const response::Response& response = *library.responses()[type];
+    solution.responses.push_back({library.files()[type].string(), response.histories,
+                                  response.grid.lowest, response.grid.highest});
+  }
+  solution.plans_made = store_.plans_made() - earlier_plans;
+  responses_ = library.release();
+  return solution;
+}
+
+std::optional<results::Results> CometSolver::solve(const model::Problem& problem) {
+  SolveSettings settings = settings_;
+  const Context& context = settings_.context;
+  const ThreadScope threads(context.threads);
+  if (settings.target_sigma || settings.power_sigma) {
+    model::require_geometry(problem, "finding a σ");
+  }
+  const Subdomain domain =
+      divide_core(problem, comm_, context, settings.scheme, settings.exchange, settings.overlap);
+  held_ = require_memory(domain, context, settings.scheme, held_);
+  if (settings.before_planning) {
+    std::vector<kernels::Task> tasks;
+    for (Job& job : jobs_of(domain, settings.scheme)) {
+      tasks.push_back(std::move(job).on(context.device));
+    }
+    settings.before_planning(tasks);
+  }
+
+  const response::Basis basis(problem);
+  const std::vector<std::int64_t> sizes{std::ssize(problem.meshes), basis.shape().faces(),
+                                        basis.groups(), basis.functions(),
+                                        basis.low_order().functions()};
+  if (last_) {
+    const bool serves = comm_.leads() && last_->converged() && sizes == last_sizes_;
+    settings.start = serves ? std::shared_ptr<const Restart>(last_, &last_->restart) : nullptr;
+  }
+  if (comm_.leads()) {
+    resume(problem, settings);
+  }
+  last_ = std::make_shared<Solution>(solve_to_target(domain, std::move(settings)));
+  last_sizes_ = sizes;
+  if (!comm_.leads()) {
+    return std::nullopt;
+  }
+  return results_of(problem, last_, context.device->info());
+}
+
+}  // namespace cometune::comet

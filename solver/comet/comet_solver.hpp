@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+
+#include "cometune/solver/comet/core_solver.hpp"
+#include "cometune/solver/comet/load_balance/memory.hpp"
+#include "cometune/solver/results/solver.hpp"
+
+namespace cometune::comet {
+
+class SharedLibrary;
+
+/// Solves M R(k) J = J by coarse mesh transport (Zhang and Rahnema, Ann. Nucl. Energy 41, 2012). R
+/// holds each mesh's response to the currents J that enter it, and M passes currents to the
+/// neighbours.
+///
+/// A solve finds k roughly, loads or generates the responses, and iterates. If k then lies outside
+/// the span of a response, that one is made anew. The responses, their copies on the device, the
+/// plans and the answer all stay, so the next problem costs only what it changes.
+class CometSolver final : public results::Solver {
+ public:
+  explicit CometSolver(SolveSettings settings, ranks::Communicator& comm = ranks::alone())
+      : settings_(std::move(settings)), comm_(comm) {}
+
+  /// Starts from a checkpoint of the same problem, else from the last answer if that has the same
+  /// sizes, else from the settings' start. Throws OutOfMemory before anything is allocated.
+  std::optional<results::Results> solve(const model::Problem& problem) override;
+
+  /// Of the last solve.
+  const Solution& solution() const { return *last_; }
+
+ private:
+  Solution solve_in_span(const Subdomain& domain, SharedLibrary& library, SolveSettings settings,
+                         double k, double& seconds);
+  Solution solve_to_target(const Subdomain& domain, SolveSettings settings);
+
+  SolveSettings settings_;
+  ranks::Communicator& comm_;
+  response::KeptResponses responses_;
+  OperatorStore store_;
+  MemoryNeed held_;
+  std::shared_ptr<const Solution> last_;
+  std::vector<std::int64_t> last_sizes_;
+};
+
+/// What to change in a problem whose fundamental mode was not found.
+std::string remedy_for_no_mode(const model::Problem& problem);
+
+}  // namespace cometune::comet

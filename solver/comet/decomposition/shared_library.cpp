@@ -1,0 +1,179 @@
+#include "cometune/solver/comet/decomposition/shared_library.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "cometune/base/error.hpp"
+#include "cometune/base/message.hpp"
+#include "cometune/base/stopwatch.hpp"
+#include "cometune/solver/transport/pilot.hpp"
+
+namespace cometune::comet {
+namespace {
+
+/// How far off a pilot run's k may be. Within it, a stored response is tried before a new one.
+constexpr double pilot_doubt = 0.02;
+
+/// Calls `carry` with all that a rank needs to know of a response that it does not hold.
+template <class Response, class Carry>
+void outline_of(Response& response, const Carry& carry) {
+  auto& [nodes, reference, lowest, highest, bare_k] = response.grid;
+  carry(nodes, reference, lowest, highest, bare_k, response.mirrors, response.histories);
+}
+
+template <class Response, class Carry>
+void for_each_array(Response& response, const Carry& carry) {
+  carry(response.currents);
+  carry(response.reactions);
+  carry(response.batch_deviations);
+  carry(response.batch_reactions);
+}
+
+/// A k in the middle of the span that all responses serve.
+double middle_of_span(const Responses& responses) {
+  response::KGrid shared;
+  for (const response::Response* response : responses) {
+    shared.lowest = std::max(shared.lowest, response->grid.lowest);
+    shared.highest = std::min(shared.highest, response->grid.highest);
+  }
+  if (shared.lowest >= shared.highest) {
+    throw InputError("the library's meshes have no span of k in common; tabulate them over one");
+  }
+  return std::sqrt(shared.lowest * shared.highest);
+}
+
+}  // namespace
+
+SharedLibrary::SharedLibrary(const model::Problem& problem, Holders holders,
+                             const std::filesystem::path& cache, Device& device,
+                             ranks::Communicator& comm, const Reporter& reporter)
+    : problem_(problem),
+      comm_(comm),
+      holders_(std::move(holders)),
+      kept_problem_(problem),
+      sampling_(problem, device, comm, reporter),
+      copies_(problem.types.size()),
+      responses_(responses_of(copies_)),
+      files_(problem.types.size()) {
+  kept_problem_.types.clear();
+  kept_problem_.meshes = std::vector<model::Mesh>();
+  std::vector<int> counts(comm.size());
+  for (int type = 0; type < holders_.size(); ++type) {
+    keepers_.push_back(
+        std::ranges::min(holders_[type], {}, [&](int rank) { return counts[rank]; }));
+    ++counts[keepers_.back()];
+    if (keepers_.back() == comm.rank()) {
+      kept_.push_back(type);
+      kept_problem_.types.push_back(problem.types[type]);
+    }
+  }
+
+  if (comm.size() == 1) {
+    cache_.emplace(kept_problem_, cache, device, reporter);
+  } else if (!kept_.empty()) {
+    cache_.emplace(kept_problem_, cache, device, sampling_.reporter());
+    cache_->sample_with([this](const auto& task) { return sampling_.make_sampler(task); });
+  }
+  for (std::size_t index = 0; index < kept_.size(); ++index) {
+    responses_[kept_[index]] = &cache_->library()[index];
+  }
+}
+
+double SharedLibrary::prepare(response::KeptResponses kept, double earlier_k) {
+  if (problem_.has_outside_responses()) {
+    if (cache_) {
+      cache_->load_outside();
+    }
+    share();
+    return middle_of_span(responses_);
+  }
+  const bool lacks_some = cache_ && !cache_->adopt(std::move(kept));
+  const double k = comm_.total(lacks_some ? 1 : 0) == 0
+                       ? earlier_k
+                       : comm_.total(comm_.leads() ? transport::pilot_core(problem_).k : 0);
+  cover(k, pilot_doubt);
+  return k;
+}
+
+void SharedLibrary::cover(double k, double doubt) {
+  if (cache_) {
+    cache_->cover(k, doubt);
+  }
+  sampling_.help_others();
+  share();
+}
+
+void SharedLibrary::raise_histories(const std::vector<std::int64_t>& histories) {
+  std::vector<std::int64_t> of_kept(kept_.size());
+  std::ranges::transform(kept_, of_kept.begin(), [&](int type) { return histories[type]; });
+  if (cache_) {
+    cache_->raise_histories(of_kept);
+  }
+}
+
+void SharedLibrary::insist_on_storing() {
+  if (cache_) {
+    cache_->insist_on_storing();
+  }
+}
+
+response::LibraryWork SharedLibrary::work() const {
+  const response::LibraryWork own = cache_ ? cache_->work() : response::LibraryWork();
+  response::LibraryWork all;
+  for (const std::string& message : comm_.gather(pack(own.generated, own.loaded, own.histories,
+                                                      own.generate_seconds, own.load_seconds))) {
+    response::LibraryWork one;
+    unpack(message, one.generated, one.loaded, one.histories, one.generate_seconds,
+           one.load_seconds);
+    all.generated.insert(all.generated.end(), one.generated.begin(), one.generated.end());
+    all.loaded += one.loaded;
+    all.histories += one.histories;
+    all.generate_seconds = std::max(all.generate_seconds, one.generate_seconds);
+    all.load_seconds = std::max(all.load_seconds, one.load_seconds + sharing_seconds_);
+  }
+  return all;
+}
+
+void SharedLibrary::share() {
+  const ScopedTimer timer(sharing_seconds_);
+  std::string own;
+  for (std::size_t index = 0; index < kept_.size(); ++index) {
+    outline_of(cache_->library()[index],
+               [&](const auto&... values) { (append(own, values), ...); });
+    append(own, cache_->files()[index].string());
+  }
+  const std::vector<std::string> messages = comm_.gather(own);
+  std::vector<std::string_view> unread(messages.begin(), messages.end());
+
+  for (int type = 0; type < keepers_.size(); ++type) {
+    std::string_view& message = unread[keepers_[type]];
+    response::Response& copy = copies_[type];
+    const auto before = std::pair(copy.histories, copy.grid.nodes);
+    outline_of(copy, [&](auto&... values) { (take(message, values), ...); });
+    std::string file;
+    take(message, file);
+    files_[type] = file;
+    if (!has_shared_ || before != std::pair(copy.histories, copy.grid.nodes)) {
+      pass_on(type);
+    }
+  }
+  has_shared_ = true;
+}
+
+void SharedLibrary::pass_on(int type) {
+  const int keeper = keepers_[type];
+  for (const int holder : holders_[type]) {
+    if (holder == keeper) {
+      continue;
+    }
+    if (comm_.rank() == keeper) {
+      for_each_array(*responses_[type], [&](const auto& array) { comm_.send(holder, array); });
+    } else if (comm_.rank() == holder) {
+      for_each_array(copies_[type], [&](auto& array) { comm_.receive(keeper, array); });
+      copies_[type].serial = response::next_serial();
+    }
+  }
+}
+
+}  // namespace cometune::comet

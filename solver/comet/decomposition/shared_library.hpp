@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cometune/solver/comet/decomposition/shared_sampling.hpp"
+#include "cometune/solver/comet/response/library_cache.hpp"
+#include "cometune/solver/comet/response/responses.hpp"
+
+namespace cometune::comet {
+
+/// A problem's responses, spread over a job. Each is kept by one of the ranks that hold it, which
+/// alone reads and writes its file, and sends it to the others. All ranks make the same calls.
+class SharedLibrary {
+ public:
+  /// By type, the ranks that need its response.
+  using Holders = std::vector<std::vector<int>>;
+
+  SharedLibrary(const model::Problem& problem, Holders holders, const std::filesystem::path& cache,
+                Device& device, ranks::Communicator& comm, const Reporter& reporter);
+
+  /// Holds responses for about the problem's k, and returns that k. It is `earlier_k` if all of
+  /// them are among those kept, and otherwise what a pilot run finds.
+  double prepare(response::KeptResponses kept = {}, double earlier_k = 0);
+
+  /// Ends this object's use.
+  response::KeptResponses release() {
+    return cache_ ? cache_->release() : response::KeptResponses();
+  }
+
+  /// As those of LibraryCache.
+  void cover(double k, double doubt);
+  void raise_histories(const std::vector<std::int64_t>& histories);
+  void insist_on_storing();
+
+  const Responses& responses() const { return responses_; }
+  const std::vector<std::filesystem::path>& files() const { return files_; }
+
+  /// Of all ranks together; its seconds are the slowest one's.
+  response::LibraryWork work() const;
+
+ private:
+  /// Tells all ranks what the keepers now have, and sends what is new to its holders.
+  void share();
+  void pass_on(int type);
+
+  const model::Problem& problem_;
+  ranks::Communicator& comm_;
+  Holders holders_;
+  std::vector<int> keepers_;     ///< by type
+  std::vector<int> kept_;        ///< the types that this rank keeps
+  model::Problem kept_problem_;  ///< has only those
+  SharedSampling sampling_;
+  std::optional<response::LibraryCache> cache_;  ///< if it keeps any
+  response::Library copies_;  ///< by type; only the grid and histories, unless held and not kept
+  Responses responses_;
+  std::vector<std::filesystem::path> files_;
+  bool has_shared_ = false;
+  double sharing_seconds_ = 0;
+};
+
+}  // namespace cometune::comet

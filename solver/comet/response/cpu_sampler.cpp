@@ -1,0 +1,252 @@
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "cometune/base/free_memory.hpp"
+#include "cometune/base/threads.hpp"
+#include "cometune/solver/comet/response/history.hpp"
+#include "cometune/solver/comet/response/sampler.hpp"
+#include "cometune/solver/comet/response/stretches.hpp"
+#include "cometune/solver/comet/response/tally.hpp"
+#include "cometune/solver/comet/response/wide_vectors.hpp"
+
+namespace cometune::response {
+namespace {
+
+/// Hears what a History reports, and adds it to one thread's tally.
+class Scorer {
+ public:
+  Scorer(const SamplingTask& task, const transport::PhysicsView& physics)
+      : shape_(task.type.shape),
+        physics_(physics),
+        basis_(task.basis.view()),
+        layout_(task.layout()),
+        ratios_(task.ratios()),
+        tally_(layout_),
+        entry_(layout_.width()),
+        exit_(layout_.width()),
+        scores_(layout_.reactions.count()),
+        scored_pins_(layout_.reactions.count()) {}
+
+  Tally& tally() { return tally_; }
+
+  void enter(int face, const transport::Neutron& neutron) {
+    basis_.evaluate(face >= shape_.sides, face_point(shape_, face, neutron), 1, entry_.data());
+    tally_.add_score(0, layout_.source_row(), 1, entry_.data());
+  }
+
+  void track(const transport::Neutron& neutron, double distance) {
+    scores_[ReactionRows::flux(neutron.group)] += neutron.weight * distance;
+  }
+
+  void visit(const transport::Neutron& neutron, int pin, const transport::Interaction& material) {
+    if (pin < 0) {
+      return;
+    }
+    const auto score_pin = [&](int row, double score) {
+      // Signed weights could bring a score back to zero and list its row again; hence the limit.
+      scored_pins_[scored_pin_count_] = row;
+      scored_pin_count_ += int{scores_[row] == 0 && score != 0};
+      scores_[row] += score;
+      if (scored_pin_count_ == scored_pins_.size()) {
+        end_generation(neutron.generation);
+      }
+    };
+    const ReactionRows& rows = layout_.reactions;
+    score_pin(rows.fissions(rows.slicing.index(pin, neutron.position.z)),
+              neutron.weight * material.fission_rate);
+    if (rows.pin_details) {
+      for_each_pin_detail(rows, physics_, neutron, pin, material, score_pin);
+    }
+  }
+
+  void absorb(double weight) { scores_[ReactionRows::absorption] += weight; }
+  void produce(double weight) { scores_[ReactionRows::production] += weight; }
+
+  void leave(int face, const transport::Neutron& neutron) {
+    basis_.evaluate(face >= shape_.sides, face_point(shape_, face, neutron), neutron.weight,
+                    exit_.data());
+    const int face_group = face * layout_.reactions.groups + neutron.group;
+    layout_.for_each_term(neutron.generation, ratios_.data(), [&](int term, double factor) {
+      tally_.add_exit(term, face_group, factor, exit_.data(), entry_.data());
+    });
+  }
+
+  void end_generation(int generation) {
+    const auto for_each_row = [&](auto&& use) {
+      for (int row = 0; row < layout_.reactions.outflow(0); ++row) {
+        use(row);
+      }
+      for (int index = 0; index < scored_pin_count_; ++index) {
+        use(scored_pins_[index]);
+      }
+    };
+    for_each_row([&](int row) {
+      const double score = std::exchange(scores_[row], 0);
+      if (score != 0) {
+        layout_.for_each_term(generation, ratios_.data(), [&](int term, double factor) {
+          tally_.add_score(term, layout_.reaction_row(row), factor * score, entry_.data());
+        });
+      }
+    });
+    scored_pin_count_ = 0;
+  }
+
+ private:
+  model::MeshShape shape_;
+  transport::PhysicsView physics_;
+  BasisView basis_;
+  TallyLayout layout_;
+  std::vector<double> ratios_;
+  Tally tally_;
+  AlignedNumbers entry_;
+  AlignedNumbers exit_;
+  std::vector<double> scores_;  ///< of the present generation, by reaction row
+  std::vector<int> scored_pins_;
+  int scored_pin_count_ = 0;
+};
+
+/// linalg::Runs histories until one goes astray; `stray` is then where that one ended.
+COMETUNE_WIDE_THROUGHOUT HistoryState run_histories(const transport::MeshView& mesh,
+                                                    const Source& source, std::int64_t first,
+                                                    std::int64_t last, Scorer& scorer,
+                                                    transport::Vector& stray) {
+  transport::Neutron waiting[History::most_waiting];
+  for (std::int64_t number = first; number < last; ++number) {
+    transport::RandomStream random = source.stream(number);
+    const transport::Neutron entering = sample_entry(mesh.shape, source.face, source.group, random);
+    scorer.enter(source.face, entering);
+    History history(entering, random, waiting);
+    HistoryState state = HistoryState::running;
+    while (state == HistoryState::running) {
+      state = history.step(mesh, scorer);
+    }
+    if (state != HistoryState::finished) {
+      stray = history.neutron().position;
+      return state;
+    }
+  }
+  return HistoryState::finished;
+}
+
+int threads_for(const SamplingTask& task) {
+  const int wanted = thread_count();
+  // The processes that share the work share a machine's memory as they share its cores.
+  const double share = task.shared ? 1.0 * wanted / task.shared->threads : 1;
+  return threads_that_fit(task.layout(), wanted, share * static_cast<double>(free_memory()));
+}
+
+class CpuSampler : public Sampler {
+ public:
+  explicit CpuSampler(const SamplingTask& task)
+      : task_(task),
+        batch_layout_(task.batch_layout()),
+        physics_(task.type.materials, 1 / task.grid.reference),
+        mesh_{task.type.shape, task.type.geometry.view(), physics_.view()},
+        scorers_(threads_for(task)) {}
+
+  SourceSums run(const Source& source, const HistoryCounter& count) override {
+    SourceSums sums{.whole = std::vector<double>(task_.layout().size())};
+    sums.batches.assign(batch_count, std::vector<double>(batch_layout_.size()));
+    const int threads = static_cast<int>(scorers_.size());
+    std::atomic<std::int64_t> taken_here = 0;
+    const SharedWork shared = task_.shared.value_or(SharedWork{threads, &taken_here});
+    const std::vector<Stretch> stretches =
+        stretches_of(source, task_.share, shared.threads, shortest_stretch());
+    // Each call takes a stretch, or finds none left. None is begun after an error.
+    const auto take_one = [&](int /*call*/, int thread) {
+      const std::int64_t next = (*shared.taken)++;
+      if (next >= std::ssize(stretches)) {
+        return;
+      }
+      if (!scorers_[thread]) {
+        scorers_[thread] = std::make_unique<Scorer>(task_, mesh_.physics);
+      }
+      Scorer& scorer = *scorers_[thread];
+      std::vector<double>& batch = sums.batches[stretches[next].batch];
+      add_low_order(-1, scorer.tally().sums(), batch);
+      run_stretch(source, stretches[next], scorer, count);
+      add_low_order(1, scorer.tally().sums(), batch);
+    };
+    parallel_for(static_cast<int>(stretches.size()), take_one, threads);
+    collect(sums.whole);
+    return sums;
+  }
+
+ private:
+  /// Each stretch ends with a pass over the tally, which must not outweigh its histories.
+  std::int64_t shortest_stretch() const {
+    constexpr std::int64_t numbers_per_history = 512;
+    constexpr std::int64_t fewest = 512;
+    return std::max(task_.layout().size() / numbers_per_history, fewest);
+  }
+
+  void run_stretch(const Source& source, Stretch stretch, Scorer& scorer,
+                   const HistoryCounter& count) const {
+    constexpr std::int64_t between_reports = 1 << 16;
+    for (std::int64_t first = stretch.first; first < stretch.end; first += between_reports) {
+      const std::int64_t last = std::min(first + between_reports, stretch.end);
+      transport::Vector stray;
+      const HistoryState state = run_histories(mesh_, source, first, last, scorer, stray);
+      report_if_astray(state, task_.type.name, stray);
+      count(last - first);
+    }
+  }
+
+  /// A batch's sums are the change of its thread's, in the first functions of each face and group.
+  void add_low_order(double sign, std::span<const double> whole, std::vector<double>& batch) {
+    const std::lock_guard lock(batches_mutex_);
+    const TallyLayout full = task_.layout();
+    const TallyLayout& low = batch_layout_;
+    const auto add_row = [&](int term, int full_row, int low_row) {
+      for (int function = 0; function < low.functions; ++function) {
+        batch[low.offset(term, low_row) + function] +=
+            sign * whole[full.offset(term, full_row) + function];
+      }
+    };
+    for (int term = 0; term < low.terms(); ++term) {
+      for (int row = 0; row < low.mesh_size; ++row) {
+        add_row(term, row / low.functions * full.functions + row % low.functions, row);
+      }
+      // The source row follows the reactions.
+      for (int row = 0; row <= low.reactions.count(); ++row) {
+        add_row(term, full.reaction_row(row), low.reaction_row(row));
+      }
+    }
+  }
+
+  /// Moves all threads' sums into `whole`.
+  void collect(std::vector<double>& whole) {
+    std::vector<double*> parts;
+    for (const std::unique_ptr<Scorer>& scorer : scorers_) {
+      if (scorer) {
+        parts.push_back(scorer->tally().sums().data());
+      }
+    }
+    constexpr std::size_t stretch = 1 << 14;
+    const int stretches = static_cast<int>((whole.size() + stretch - 1) / stretch);
+    parallel_for(stretches, [&](int index, int /*thread*/) {
+      const std::size_t end = std::min(whole.size(), (index + 1) * stretch);
+      for (double* part : parts) {
+        for (std::size_t entry = index * stretch; entry < end; ++entry) {
+          whole[entry] += std::exchange(part[entry], 0);
+        }
+      }
+    });
+  }
+
+  SamplingTask task_;
+  TallyLayout batch_layout_;
+  transport::Physics physics_;
+  transport::MeshView mesh_;
+  std::vector<std::unique_ptr<Scorer>> scorers_;  ///< by thread
+  std::mutex batches_mutex_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sampler> make_cpu_sampler(const SamplingTask& task) {
+  return std::make_unique<CpuSampler>(task);
+}
+
+}  // namespace cometune::response

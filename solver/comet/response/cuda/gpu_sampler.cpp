@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "cometune/solver/comet/response/cuda/records.hpp"
+#include "cometune/solver/comet/response/sampler.hpp"
+
+namespace cometune::response {
+namespace {
+
+using namespace cuda;
+
+/// Enough for a few million histories a chunk, which hides the wait for the longest of them.
+constexpr std::size_t most_chunk_bytes = std::size_t{6} << 30;
+constexpr unsigned records_per_exit = 20;
+constexpr std::size_t bytes_per_exit = sizeof(Exit) + 2 * sizeof(Record) * records_per_exit;
+constexpr int first_slice_histories = 1 << 11;
+
+class GpuSampler : public Sampler {
+ public:
+  GpuSampler(const SamplingTask& task, Device& device)
+      : name_(task.type.name), share_(task.share), device_(device) {
+    const auto upload = [this](const auto& items) { return copy_to_device(items); };
+    const transport::Physics physics(task.type.materials, 1 / task.grid.reference);
+    chunk_ = {.mesh = {task.type.shape, task.type.geometry.view(upload), physics.view(upload)},
+              .basis = task.basis.view(upload),
+              .keys = {task.layout()},
+              .batch_layout = task.batch_layout(),
+              .ratios = upload(task.ratios())};
+    counters_.resize(chunk_.keys.count());
+    chunk_.state = allocate<ChunkState>(1);
+    chunk_.counters = allocate<unsigned>(counters_.size());
+    chunk_.record_counts =
+        allocate<unsigned>(history_blocks(std::numeric_limits<int>::max(), device.info().units));
+    chunk_.sums = allocate<double>(task.layout().size());
+    chunk_.batch_sums = allocate<double>(batch_count * task.batch_layout().size());
+
+    exit_room_ = std::min(most_chunk_bytes, device.free_bytes() / 4) / bytes_per_exit;
+    chunk_.exits = allocate<Exit>(exit_room_);
+    chunk_.records = allocate<Record>(records_per_exit * exit_room_);
+    chunk_.sorted = allocate<Record>(records_per_exit * exit_room_);
+  }
+
+  SourceSums run(const Source& source, const HistoryCounter& count) override {
+    const std::size_t batch_size = chunk_.batch_layout.size();
+    device_.fill(chunk_.sums, 0, chunk_.keys.layout.size() * sizeof(double));
+    device_.fill(chunk_.batch_sums, 0, batch_count * batch_size * sizeof(double));
+    chunk_.source = source;
+
+    // How much a history leaves behind depends on its group, so each source finds its own size.
+    int size = first_slice_histories;
+    for (std::int64_t done = 0; const std::int64_t histories = cut_slices(done, size);) {
+      const ChunkState state = record();
+      const double fullness = std::max(1.0 * state.most_records / chunk_.record_room,
+                                       1.0 * state.most_exits / chunk_.exit_room);
+      if (fullness <= 1) {
+        tally(state);
+        done += size;
+        count(histories);
+      } else if (size == 1) {
+        transport::report_endless_history(name_);
+      }
+      size = static_cast<int>(
+          std::max(1.0, 0.9 * size / std::max(fullness, 1.0 * histories / exit_room_)));
+    }
+
+    SourceSums result{.whole = std::vector<double>(chunk_.keys.layout.size())};
+    device_.download(result.whole.data(), chunk_.sums, result.whole.size() * sizeof(double));
+    for (int batch = 0; batch < batch_count; ++batch) {
+      device_.download(result.batches.emplace_back(batch_size).data(),
+                       chunk_.batch_sums + batch * batch_size, batch_size * sizeof(double));
+    }
+    return result;
+  }
+
+ private:
+  template <class Item>
+  Item* allocate(std::size_t count) {
+    return static_cast<Item*>(buffers_.emplace_back(device_.allocate(count * sizeof(Item))).get());
+  }
+
+  template <class Item>
+  const Item* copy_to_device(const std::vector<Item>& items) {
+    Item* copy = allocate<Item>(items.size());
+    device_.upload(copy, items.data(), items.size() * sizeof(Item));
+    return copy;
+  }
+
+  /// Gives the chunk up to `size` histories of each batch, after the `done` first, and sets `size`
+  /// to the most that any gave. Returns how many they are in all.
+  std::int64_t cut_slices(std::int64_t done, int& size) {
+    std::int64_t histories = 0;
+    int longest = 0;
+    for (int batch = 0; batch < batch_count; ++batch) {
+      const std::int64_t start = chunk_.source.first_history(batch);
+      const std::int64_t length = chunk_.source.first_history(batch + 1) - start;
+      const auto taken =
+          static_cast<int>(std::clamp<std::int64_t>(share_.size(length) - done, 0, size));
+      chunk_.slices[batch] = {start + share_.first(length) + done, taken};
+      histories += taken;
+      longest = std::max(longest, taken);
+    }
+    size = longest;
+    chunk_.blocks = history_blocks(size, device_.info().units);
+    chunk_.exit_room = exit_room_ / chunk_.blocks;
+    chunk_.record_room = records_per_exit * chunk_.exit_room;
+    return histories;
+  }
+
+  ChunkState record() {
+    device_.fill(chunk_.state, 0, sizeof(ChunkState));
+    device_.fill(chunk_.counters, 0, counters_.size() * sizeof(unsigned));
+    record_histories(chunk_);
+    ChunkState state;
+    device_.download(&state, chunk_.state, sizeof state);
+    report_if_astray(static_cast<HistoryState>(state.astray), name_, state.stray_position);
+    return state;
+  }
+
+  void tally(const ChunkState& state) {
+    device_.download(counters_.data(), chunk_.counters, counters_.size() * sizeof(unsigned));
+    unsigned used = 0;
+    for (unsigned& counter : counters_) {
+      used += std::exchange(counter, used);
+    }
+    device_.upload(chunk_.counters, counters_.data(), counters_.size() * sizeof(unsigned));
+    tally_records(chunk_, state, counters_[chunk_.keys.first_exit()], used);
+  }
+
+  std::string name_;
+  transport::Share share_;
+  Device& device_;
+  std::vector<Buffer> buffers_;
+  std::vector<unsigned> counters_;
+  std::size_t exit_room_ = 0;  ///< in all regions together
+  Chunk chunk_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sampler> make_gpu_sampler(const SamplingTask& task, Device& device) {
+  return std::make_unique<GpuSampler>(task, device);
+}
+
+}  // namespace cometune::response

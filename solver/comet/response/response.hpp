@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cometune/solver/comet/basis/basis.hpp"
+#include "cometune/solver/comet/basis/mirror_split.hpp"
+#include "cometune/solver/comet/response/k_grid.hpp"
+#include "cometune/solver/comet/response/reaction_rows.hpp"
+
+namespace cometune::response {
+
+/// Histories are run in this many independent batches, whose scatter gives the uncertainty.
+inline constexpr int batch_count = 32;
+
+inline std::uint64_t next_serial() {
+  static std::atomic<std::uint64_t> count;
+  return ++count;
+}
+
+/// What one distinct mesh gives back for each incoming moment, in the frame of its type.
+struct Response {
+  KGrid grid;
+  Mirrors mirrors;
+  std::int64_t histories = 0;
+  /// [node][block][column][row]: outgoing moments, in the coordinates of the MirrorSplit.
+  std::vector<double> currents;
+  /// [node][incoming moment][reaction row]
+  std::vector<double> reactions;
+  /// [batch][node][block][column][row]: each batch's low-order currents, less the batches' mean.
+  std::vector<float> batch_deviations;
+  /// [batch][low-order incoming moment][reaction row]: the same for the reactions, at the
+  /// reference.
+  std::vector<float> batch_reactions;
+  /// By source, so that more histories can follow on from these.
+  std::vector<std::int64_t> source_histories;
+  /// Tells these numbers from all others that the process has held.
+  std::uint64_t serial = next_serial();
+};
+
+/// One response for each of a problem's mesh types.
+using Library = std::vector<Response>;
+
+inline ReactionRows reaction_rows(const model::MeshType& type) {
+  return {type.groups(), type.shape.faces(), type.slicing(), type.pin_details};
+}
+
+}  // namespace cometune::response

@@ -1,0 +1,135 @@
+#include "cometune/solver/comet/response/response_file.hpp"
+
+#include <fmt/core.h>
+
+#include "cometune/base/error.hpp"
+#include "cometune/base/staged_file.hpp"
+#include "cometune/solver/storage/hdf5.hpp"
+
+namespace cometune::response {
+namespace {
+
+constexpr std::string_view format_name = "cometune-response";
+constexpr int format_version = 2;
+
+struct DatasetExtents {
+  storage::Extents currents;
+  storage::Extents reactions;
+  storage::Extents batch_deviations;
+  storage::Extents batch_reactions;
+};
+
+DatasetExtents extents_for(const ResponseLabel& label, const Response& response) {
+  const std::size_t nodes = response.grid.nodes.size();
+  const std::size_t entries = MirrorSplit(label.basis, response.mirrors).entries();
+  const std::size_t low_entries = MirrorSplit(label.basis.low_order(), response.mirrors).entries();
+  const std::size_t moments = label.basis.mesh_size();
+  const std::size_t low_moments = label.basis.low_order().mesh_size();
+  const std::size_t rows = reaction_rows(label.type).count();
+  return {{nodes, entries},
+          {nodes, moments, rows},
+          {batch_count, nodes, low_entries},
+          {batch_count, low_moments, rows}};
+}
+
+void describe_mesh(const storage::Hdf5Group& file, const ResponseLabel& label) {
+  const model::MeshType& type = label.type;
+  file.set_text("name", type.name);
+  file.set_text("digest", type.digest);
+  file.set_integer("sides", type.shape.sides);
+  file.set_number("pitch", type.shape.pitch);
+  file.set_number("height", type.shape.height);
+  file.set_integer("slices", type.slicing().slices);
+  file.set_integer("groups", label.basis.groups());
+  file.set_integer("space", label.basis.orders().space);
+  file.set_integer("angle", label.basis.orders().angle);
+
+  std::vector<double> centres;
+  for (const model::Point& pin : type.pins) {
+    centres.insert(centres.end(), {pin.x, pin.y});
+  }
+  file.write("pin_centres", centres, {type.pins.size(), 2});
+
+  const std::vector<std::int32_t> degrees = label.basis.all_degrees();
+  file.write("functions", degrees, {degrees.size() / 4, 4});
+}
+
+/// With this a reader can undo the split without knowing how it is made.
+void describe_split(const storage::Hdf5Group& group, const Basis& basis, Mirrors mirrors) {
+  group.set_integer("x", int{mirrors.x});
+  group.set_integer("y", int{mirrors.y});
+  group.set_integer("z", int{mirrors.z});
+  const MirrorSplit split(basis, mirrors);
+  group.write("block_sizes", split.block_sizes);
+  group.write("row_starts", split.to_blocks.row_starts);
+  group.write("column_indices", split.to_blocks.column_indices);
+  group.write("weights", split.to_blocks.weights);
+}
+
+void write_content(const storage::Hdf5Group& file, const ResponseLabel& label,
+                   const Response& response) {
+  file.set_text("key", label.key);
+  file.set_integer("seed", static_cast<std::int64_t>(label.seed));
+  file.set_integer("histories", response.histories);
+  file.set_number("k_reference", response.grid.reference);
+  file.set_number("k_lowest", response.grid.lowest);
+  file.set_number("k_highest", response.grid.highest);
+  file.set_number("k_bare", response.grid.bare_k);
+  describe_mesh(file, label);
+  describe_split(file.create_group("mirrors"), label.basis, response.mirrors);
+
+  const DatasetExtents extents = extents_for(label, response);
+  file.write("k", response.grid.nodes);
+  file.write("currents", response.currents, extents.currents);
+  file.write("reactions", response.reactions, extents.reactions);
+  file.write("batch_deviations", response.batch_deviations, extents.batch_deviations);
+  file.write("batch_reactions", response.batch_reactions, extents.batch_reactions);
+  file.write("source_histories", response.source_histories);
+  file.flush();
+}
+
+}  // namespace
+
+void write_response(const std::filesystem::path& path, const ResponseLabel& label,
+                    const Response& response) {
+  StagedFile staged(path);
+  write_content(storage::Hdf5Group::create_format(staged.path(), format_name, format_version),
+                label, response);
+  staged.commit();
+}
+
+Response read_response(const std::filesystem::path& path, const ResponseLabel& label) {
+  const auto file = storage::Hdf5Group::open_format(path, format_name, format_version);
+  const auto require = [&](bool holds, std::string_view complaint) {
+    if (!holds) {
+      throw Failure(fmt::format("{} {}", path.string(), complaint));
+    }
+  };
+  require(file.text("key") == label.key, "was made for another mesh or other settings");
+
+  const storage::Hdf5Group mirrors = file.group("mirrors");
+  Response response{
+      .grid = {.nodes = file.read<double>("k"),
+               .reference = file.number("k_reference"),
+               .lowest = file.number("k_lowest"),
+               .highest = file.number("k_highest"),
+               .bare_k = file.number("k_bare")},
+      .mirrors = {mirrors.integer("x") != 0, mirrors.integer("y") != 0, mirrors.integer("z") != 0},
+      .histories = file.integer("histories")};
+  require(response.mirrors == mirrors_of(label.type), "has other mirrors than its mesh");
+  const DatasetExtents extents = extents_for(label, response);
+  require(file.extents("currents") == extents.currents &&
+              file.extents("reactions") == extents.reactions &&
+              file.extents("batch_deviations") == extents.batch_deviations &&
+              file.extents("batch_reactions") == extents.batch_reactions,
+          "has datasets of the wrong size");
+
+  response.currents = file.read<double>("currents");
+  response.reactions = file.read<double>("reactions");
+  response.batch_deviations = file.read<float>("batch_deviations");
+  response.batch_reactions = file.read<float>("batch_reactions");
+  response.source_histories = file.read<std::int64_t>("source_histories");
+  return response;
+}
+
+}  // namespace cometune::response

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cometune/solver/comet/eigen/newton_step.hpp"
+#include "cometune/solver/comet/operators/operators.hpp"
+
+namespace cometune::comet {
+
+/// The noise that the responses' sampling leaves in the powers. Each batch's deviation is applied
+/// to every mesh of its type at once, and followed through the whole core to first order: it
+/// changes the fissions per incoming neutron, and it tilts the currents.
+results::PowerNoise power_noise(Vectors& vectors, const Subdomain& domain,
+                                const Responses& responses, Operators& operators,
+                                NewtonStep& newton, const Mode& mode);
+
+}  // namespace cometune::comet

@@ -1,0 +1,210 @@
+#include "cometune/solver/model/materials/materials.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cometune/solver/model/limits.hpp"
+#include "cometune/solver/model/materials/openmc_library.hpp"
+
+namespace cometune::model {
+namespace {
+
+constexpr double largest = limits::largest_cross_section;
+
+std::string scatter_key(int order) {
+  return order == 0 ? "scatter" : fmt::format("scatter_p{}", order);
+}
+
+const std::vector<Entry>& one_per_group(const Entry& list, int groups, std::string_view name) {
+  if (list.items().size() != groups) {
+    list.fail(fmt::format(
+        "{} of material {} has a list of {} where there are {} groups; give one entry a group",
+        quote(list.key()), quote(name), list.items().size(), groups));
+  }
+  return list.items();
+}
+
+/// Empty where the material lacks the key.
+std::vector<double> read_vector(const Entry& material, const char* key, int groups, double lowest) {
+  std::vector<double> values;
+  if (const Entry* list = material.find(key)) {
+    for (const Entry& item : one_per_group(*list, groups, material.key())) {
+      values.push_back(item.number(-largest, largest));
+      if (values.back() < lowest) {
+        item.fail(fmt::format("'{}' of material {} is negative in group {}; give 0 or more", key,
+                              quote(material.key()), values.size()));
+      }
+    }
+  }
+  return values;
+}
+
+std::vector<double> read_matrix(const Entry& rows, int groups, const std::string& name,
+                                double lowest, double highest) {
+  std::vector<double> values;
+  for (const Entry& row : one_per_group(rows, groups, name)) {
+    for (const Entry& item : one_per_group(row, groups, name)) {
+      values.push_back(item.number(lowest, highest));
+    }
+  }
+  return values;
+}
+
+std::vector<double> read_chi(const Entry& material, int groups) {
+  const Entry* chi = material.find("chi");
+  if (chi != nullptr && !chi->items().empty() && chi->items().front().kind == Entry::Kind::list) {
+    return read_matrix(*chi, groups, material.key(), 0, largest);
+  }
+  return read_vector(material, "chi", groups, 0);
+}
+
+/// `unless_stated` is whether the data are tallied where the entry does not say.
+Reading reading_of(const Entry& material, Tallied unless_stated, const PowerRule& rule) {
+  Reading reading{.tallied = unless_stated, .rule = rule, .source = material};
+  if (const Entry* fuel = material.find("fuel")) {
+    reading.fuel = fuel->boolean();
+  }
+  if (const Entry* tallied = material.find("tallied")) {
+    reading.tallied = tallied->boolean() ? Tallied::yes : Tallied::no;
+  }
+  return reading;
+}
+
+NamedMaterial read_material(const Entry& entry, const PowerRule& rule) {
+  Names keys = {"total", "absorption", "fission", "nu_fission",
+                "chi",   "fuel",       "tallied", "multiplicity"};
+  for (int order = 0; order <= limits::legendre_order; ++order) {
+    keys.push_back(scatter_key(order));
+  }
+  entry.allow(keys);
+  const int groups = static_cast<int>(entry.at("total").items().size());
+  if (groups < 1 || groups > limits::groups) {
+    entry.at("total").fail(fmt::format("material {} has {} groups; give from 1 to {}",
+                                       quote(entry.key()), groups, limits::groups));
+  }
+  Material material{.name = entry.key(),
+                    .total = read_vector(entry, "total", groups, 0),
+                    .absorption = read_vector(entry, "absorption", groups, -largest),
+                    .fission = read_vector(entry, "fission", groups, 0),
+                    .nu_fission = read_vector(entry, "nu_fission", groups, 0),
+                    .chi = read_chi(entry, groups)};
+  material.scatter = {read_matrix(entry.at("scatter"), groups, material.name, -largest, largest)};
+  for (int order = 1; order <= limits::legendre_order; ++order) {
+    if (const Entry* rows = entry.find(scatter_key(order))) {
+      if (material.scatter.size() != order) {
+        rows->fail(fmt::format("'{}' comes without '{}'; give every order up to the highest",
+                               scatter_key(order), scatter_key(order - 1)));
+      }
+      material.scatter.push_back(read_matrix(*rows, groups, material.name, -largest, largest));
+    }
+  }
+  const std::vector<double> collisions = material.scatter[0];
+  if (const Entry* rows = entry.find("multiplicity")) {
+    const std::vector<double> multiplicity = read_matrix(*rows, groups, material.name, 0, 100);
+    for (std::vector<double>& matrix : material.scatter) {
+      for (std::size_t index = 0; index < matrix.size(); ++index) {
+        matrix[index] *= multiplicity[index];
+      }
+    }
+  }
+  return finish_material(std::move(material), collisions, reading_of(entry, Tallied::no, rule));
+}
+
+std::optional<double> read_temperature(const Entry& owner, std::optional<double> otherwise) {
+  const Entry* temperature = owner.find("temperature");
+  return temperature != nullptr ? temperature->number(0, 1e9) : otherwise;
+}
+
+LibrarySet read_library_entry(const Entry& entry, std::optional<double> temperature,
+                              const PowerRule& rule) {
+  entry.allow({"library", "name", "temperature", "fuel", "tallied"});
+  const Entry* name = entry.find("name");
+  LibrarySet set{entry.at("library").named_file(), name != nullptr ? name->text() : entry.key(),
+                 read_temperature(entry, temperature), reading_of(entry, Tallied::perhaps, rule)};
+  const Names known = list_library(set.file, entry);
+  if (std::ranges::find(known, set.name) == known.end()) {
+    entry.fail(fmt::format("{} has no cross sections named {}; {}", set.file.string(),
+                           quote(set.name), suggest(set.name, known)));
+  }
+  return set;
+}
+
+/// A table cut out of a problem file may have kept its heading.
+Entry read_table_file(const std::filesystem::path& file) {
+  const Entry top = read_yaml(file);
+  const Entry* heading = top.members().size() == 1 ? top.find("materials") : nullptr;
+  return heading != nullptr ? *heading : top;
+}
+
+bool names_a_library(const Entry& entry) {
+  const std::string name = as_keyword(entry.scalar);
+  return name.ends_with(".h5") || name.ends_with(".hdf5");
+}
+
+}  // namespace
+
+Materials::Materials(const Entry& problem, const PowerRule& rule) {
+  const Entry& given = problem.at("materials");
+  const std::optional<double> temperature = read_temperature(problem, std::nullopt);
+  if (given.kind == Entry::Kind::text) {
+    files_.push_back(given.named_file());
+  }
+  if (names_a_library(given)) {
+    const std::filesystem::path file = given.named_file();
+    const Reading reading{.tallied = Tallied::perhaps, .rule = rule, .source = given};
+    for (const std::string& name : list_library(file, given)) {
+      readers_[name] = [=] { return read_library_set({file, name, temperature, reading}, name); };
+    }
+    return;
+  }
+  const Entry table = given.kind == Entry::Kind::text ? read_table_file(given.named_file()) : given;
+  bool any_library = false;
+  for (const Entry& entry : table.members()) {
+    const bool from_library = entry.find("library") != nullptr;
+    any_library = any_library || from_library;
+    readers_[entry.key()] = [=] {
+      return from_library
+                 ? read_library_set(read_library_entry(entry, temperature, rule), entry.key())
+                 : read_material(entry, rule);
+    };
+    at(entry.key(), entry);
+    if (from_library && std::ranges::count(files_, entry.at("library").named_file()) == 0) {
+      files_.push_back(entry.at("library").named_file());
+    }
+  }
+  if (temperature && !any_library) {
+    problem.at("temperature")
+        .fail("'temperature' only chooses among the data of an OpenMC library; remove it");
+  }
+}
+
+const NamedMaterial& Materials::at(const std::string& name, const Entry& user) {
+  if (const auto found = materials_.find(name); found != materials_.end()) {
+    return found->second;
+  }
+  const NamedMaterial& named = materials_.emplace(name, readers_.at(name)()).first->second;
+  const Material& material = named.material;
+  if (groups_ != 0 && material.groups() != groups_) {
+    user.fail(fmt::format(
+        "material {} has {} groups, but those before it have {}; give all the same groups",
+        quote(name), material.groups(), groups_));
+  }
+  groups_ = material.groups();
+  bytes_ += std::ssize(material.scatter) * groups_ * groups_ * std::int64_t{sizeof(double)};
+  if (bytes_ > limits::model_bytes) {
+    user.fail(fmt::format("the cross sections are past the limit of {} MB; use fewer groups",
+                          limits::model_bytes >> 20));
+  }
+  return named;
+}
+
+Names Materials::names() const {
+  Names names;
+  for (const auto& [name, reader] : readers_) {
+    names.push_back(name);
+  }
+  return names;
+}
+
+}  // namespace cometune::model

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cometune/solver/model/entry.hpp"
+#include "cometune/solver/model/material.hpp"
+#include "cometune/solver/model/materials/balance.hpp"
+#include "cometune/solver/model/power_rule.hpp"
+
+namespace cometune::model {
+
+/// A material, with what the reader knows about it.
+struct NamedMaterial {
+  Material material;
+  std::string digest;  ///< of its cross sections
+  std::vector<std::string> warnings;
+};
+
+/// The materials that a problem file offers, by name.
+class Materials {
+ public:
+  /// `problem` is the top of the problem file.
+  Materials(const Entry& problem, const PowerRule& rule);
+
+  Names names() const;
+  bool has(const std::string& name) const { return readers_.contains(name); }
+  /// Only what is asked for is read from an OpenMC library. `user` is the entry that asks.
+  const NamedMaterial& at(const std::string& name, const Entry& user);
+  int groups() const { return groups_; }
+  /// The table's file and the libraries.
+  const std::vector<std::filesystem::path>& files() const { return files_; }
+
+ private:
+  std::map<std::string, std::function<NamedMaterial()>> readers_;
+  std::map<std::string, NamedMaterial> materials_;
+  std::vector<std::filesystem::path> files_;
+  std::int64_t bytes_ = 0;
+  int groups_ = 0;
+};
+
+/// What the problem says about a material, besides its cross sections.
+struct Reading {
+  std::optional<bool> fuel;
+  Tallied tallied = Tallied::no;
+  PowerRule rule;
+  Entry source;  ///< locates the messages
+};
+
+/// Checks cross sections from any source, and brings them to the form that Material describes.
+/// `collisions` is the order-0 scatter matrix before multiplicity.
+NamedMaterial finish_material(Material material, const std::vector<double>& collisions,
+                              const Reading& reading);
+
+}  // namespace cometune::model

@@ -1,0 +1,240 @@
+#include "cometune/solver/model/materials/negative_series.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "cometune/solver/model/materials/discrete_angles.hpp"
+#include "cometune/solver/model/materials/legendre.hpp"
+
+namespace cometune::model {
+namespace {
+
+// Relative errors of k.
+constexpr double negligible_error = 50e-5;
+constexpr double unacceptable_error = 500e-5;
+
+/// The mean weight over the mean size of the weights, at the end of a neutron's life. Noise grows
+/// as its inverse square, and faster once few lives outlast the rest.
+constexpr double least_mean_sign = 0.5;
+
+/// The life of a neutron in one material, from which it may also escape.
+struct Life {
+  double collisions = 0;
+  double misfit = 0;  ///< Δ, the mean over its collisions
+  double leakage = 0;
+  double mean_sign = 0;
+
+  /// In a medium of buckling B², D = 1 / (3 σ₁ (1 + 4 B² / (15 σ₁ σ₂) + …)), with σₗ = Σt − Σsₗ.
+  /// So moments that change Σt / σ₂ by Δ change k by 0.8 L² Δ / N, for a leakage L and N
+  /// collisions. S32 solutions of bare slabs give about 0.5 for the factor, and each further
+  /// degree a third of the weight.
+  double error_of_angles(double least_leakage = 0) const {
+    return 0.5 * std::pow(std::max(leakage, least_leakage), 2) * misfit / collisions;
+  }
+};
+
+/// What the two ways of scattering do to one material.
+class SeriesAndAngles {
+ public:
+  explicit SeriesAndAngles(const Material& material)
+      : material_(material),
+        groups_(material.groups()),
+        misfits_(groups_),
+        growths_(material.scatter[0].size(), 1) {
+    for (int from = 0; from < groups_; ++from) {
+      add_row(from);
+    }
+  }
+
+  /// The mean over the groups in which a life may start. `escape` is in 1/cm.
+  Life life(double escape) const {
+    constexpr int sweeps = 20;
+    std::vector<Life> lives(groups_);
+    for (int sweep = 0; sweep < sweeps; ++sweep) {
+      for (int group = groups_ - 1; group >= 0; --group) {
+        lives[group] = from_group(group, escape, lives);
+      }
+    }
+    Life mean;
+    for (int group = 0; group < groups_; ++group) {
+      const double share = material_.fissions() ? material_.spectrum(0)[group] : 1.0 / groups_;
+      mean.collisions += share * lives[group].collisions;
+      mean.misfit += share * lives[group].misfit;
+      mean.leakage += share * lives[group].leakage;
+      mean.mean_sign += share * lives[group].mean_sign;
+    }
+    mean.collisions = std::max(mean.collisions, 1.0);
+    mean.misfit /= mean.collisions;
+    return mean;
+  }
+
+ private:
+  void add_row(int from) {
+    const int order = static_cast<int>(material_.scatter.size()) - 1;
+    std::vector<double> spurious(order + 4);  // moments of the angles, beyond those of the series
+    for (int to = 0; to < groups_; ++to) {
+      const std::vector<double> moments = material_.moments(from, to);
+      if (!may_go_negative(moments)) {
+        continue;
+      }
+      const double size = absolute_integral(moments, 256);
+      if (size <= moments[0] * (1 + 1e-9)) {
+        continue;
+      }
+      for (const DiscreteAngle& angle : discrete_angles(moments)) {
+        growths_[from * groups_ + to] = size / moments[0];
+        for_each_legendre(order + 3, angle.cosine, [&](int degree, double value) {
+          spurious[degree] += moments[0] * angle.share * value;
+        });
+      }
+    }
+    for (int degree = order + 1; degree < spurious.size() && material_.total[from] > 0; ++degree) {
+      const double part = std::min(spurious[degree] / material_.total[from], 0.9);
+      misfits_[from] += std::fabs(part / (1 - part)) * std::pow(3, 2 - degree);
+    }
+  }
+
+  /// One step of Gauss–Seidel. Here `misfit` is still the sum over the collisions.
+  Life from_group(int from, double escape, const std::vector<Life>& lives) const {
+    const double total = material_.total[from];
+    Life life{total, total * misfits_[from], escape, total + escape};
+    for (int to = 0; to < groups_; ++to) {
+      const double transfer = material_.scatter[0][from * groups_ + to];
+      life.mean_sign -= transfer;
+      if (to != from) {
+        life.collisions += transfer * lives[to].collisions;
+        life.misfit += transfer * lives[to].misfit;
+        life.leakage += transfer * lives[to].leakage;
+        life.mean_sign += transfer / growths_[from * groups_ + to] * lives[to].mean_sign;
+      }
+    }
+    // The floor ends the life of a neutron that nothing removes.
+    const auto removal = [&](double stays) { return std::max(total + escape - stays, 1e-9); };
+    const double stays = material_.scatter[0][from * groups_ + from];
+    life.collisions /= removal(stays);
+    life.misfit /= removal(stays);
+    life.leakage /= removal(stays);
+    life.mean_sign /= removal(stays / growths_[from * groups_ + from]);
+    return life;
+  }
+
+  const Material& material_;
+  int groups_;
+  std::vector<double> misfits_;  ///< Δ, by group
+  std::vector<double> growths_;  ///< of the weights' size under the series, by transfer
+};
+
+/// Wigner's rational approximation, 1 / mean chord = surface / (4 · volume).
+class Escape {
+ public:
+  /// `lost_in` gives the share of the neutrons that do not come back from a neighbouring mesh.
+  template <class LostIn>
+  void add(const MeshShape& shape, const Mesh& mesh, LostIn lost_in) {
+    volume_ += shape.area() * (shape.three_dimensional() ? shape.height : 1);
+    for (int face = 0; face < shape.faces(); ++face) {
+      const Link& link = mesh.links[face];
+      if (link.kind == Link::Kind::vacuum) {
+        surface_ += shape.face_area(face);
+      } else if (link.kind == Link::Kind::neighbour) {
+        surface_ += lost_in(link.mesh) * shape.face_area(face);
+      }
+    }
+  }
+
+  void add(const MeshShape& shape, const Mesh& mesh) {
+    add(shape, mesh, [](int /*neighbour*/) { return 0; });
+  }
+
+  double per_cm() const { return surface_ / (4 * volume_); }
+
+ private:
+  double surface_ = 0;
+  double volume_ = 0;
+};
+
+/// One less the albedo of a half-space, which diffusion theory puts at 4 √(Σa / 3Σt), as a mean
+/// over the groups. Fuel returns neutrons for those that it takes.
+double blackness(const Material& material) {
+  double sum = 0;
+  for (int group = 0; group < material.groups() && !material.fissions(); ++group) {
+    if (material.absorption[group] > 0) {
+      sum += std::min(1.0, 4 * std::sqrt(material.absorption[group] / (3 * material.total[group])));
+    }
+  }
+  return sum / material.groups();
+}
+
+/// From the core, and from the meshes that hold a material into the absorbers of those that do not.
+Escape escape_from(const std::string& name, const Problem& problem) {
+  std::vector<bool> holds;
+  std::vector<double> lost;
+  for (const MeshType& type : problem.types) {
+    holds.push_back(std::ranges::count(type.materials, name, &Material::name) > 0);
+    lost.push_back(0);
+    for (const Material& material : type.materials) {
+      lost.back() = holds.back() ? 0 : std::max(lost.back(), blackness(material));
+    }
+  }
+  Escape escape;
+  for (const Mesh& mesh : problem.meshes) {
+    escape.add(problem.types[mesh.type].shape, mesh, [&](int neighbour) {
+      return holds[mesh.type] ? lost[problem.meshes[neighbour].type] : 0;
+    });
+  }
+  return escape;
+}
+
+void report_error_of_angles(const Material& material, double error, Tracking tracking,
+                            const Entry& source, Problem& problem) {
+  if (error <= negligible_error) {
+    return;
+  }
+  const std::string fault = fmt::format(
+      "the Legendre series of material {} is so negative that it cannot be followed this far, and "
+      "positive angles in its place may move k by about {:.0f} pcm; give more orders, or {}",
+      quote(material.name), 10 * std::round(1e4 * error),
+      tracking == Tracking::within_meshes ? "use smaller meshes" : "solve it on small meshes");
+  if (error > unacceptable_error) {
+    source.fail(fault);
+  }
+  problem.warnings.push_back(source.located(fault));
+}
+
+}  // namespace
+
+void choose_for_negative_series(Problem& problem, Tracking tracking, const Entry& source) {
+  Escape from_core;
+  for (const Mesh& mesh : problem.meshes) {
+    from_core.add(problem.types[mesh.type].shape, mesh);
+  }
+  std::map<std::string, SeriesAndAngles> by_name;
+  std::set<std::string> reported;
+  for (MeshType& type : problem.types) {
+    Escape from_mesh;
+    from_mesh.add(type.shape, Mesh{});  // with vacuum all round
+    const Escape& escape = tracking == Tracking::within_meshes ? from_mesh : from_core;
+    for (Material& material : type.materials) {
+      if (material.scatter.size() == 1) {
+        continue;
+      }
+      const SeriesAndAngles& ways = by_name.try_emplace(material.name, material).first->second;
+      const Life in_core = ways.life(from_core.per_cm());
+      // Neutrons also leak from a material into its neighbours, which the core's surface omits.
+      if (in_core.error_of_angles(0.5) <= negligible_error) {
+        continue;
+      }
+      material.signed_series = ways.life(escape.per_cm()).mean_sign >= least_mean_sign;
+      if (!material.signed_series && reported.insert(material.name).second) {
+        const Life life = ways.life(escape_from(material.name, problem).per_cm());
+        report_error_of_angles(material, life.error_of_angles(), tracking, source, problem);
+      }
+    }
+  }
+}
+
+}  // namespace cometune::model

@@ -1,0 +1,157 @@
+#include "cometune/solver/model/reader/mesh_types.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cometune/base/digest.hpp"
+#include "cometune/solver/model/geometry/layout.hpp"
+#include "cometune/solver/model/geometry/symmetry.hpp"
+#include "cometune/solver/model/limits.hpp"
+
+namespace cometune::model {
+namespace {
+
+/// In steps of a few nanoseconds.
+constexpr std::int64_t work_per_mesh = 2'000'000'000;
+
+/// Of all but the height. Numbers are rounded, as sines differ in the last bit between machines.
+std::string digest_of(const Layout& layout, const MeshShape& shape) {
+  Digest digest;
+  const auto add = [&digest](auto... values) {
+    (digest.add(quantise(static_cast<double>(values), 1e-9)), ...);
+  };
+  const auto add_fill = [&](const Fill& fill) {
+    add(fill.centre.x, fill.centre.y, static_cast<int>(fill.kind), fill.index, fill.pin);
+  };
+  const Geometry& geometry = layout.geometry;
+  add(shape.sides, shape.pitch, geometry.fills.size(), geometry.rings.size(),
+      geometry.lattices.size(), geometry.branches.size());
+  add_fill(geometry.root);
+  std::ranges::for_each(geometry.fills, add_fill);
+  for (const Ring& ring : geometry.rings) {
+    add(std::sqrt(ring.radius_squared), ring.material);
+  }
+  for (const Lattice& lattice : geometry.lattices) {
+    add(lattice.first_fill);
+    for (const LatticeAxis& axis : {lattice.column, lattice.row}) {
+      add(axis.gradient.x, axis.gradient.y, axis.offset, axis.last);
+    }
+  }
+  for (const Branch& branch : geometry.branches) {
+    add(branch.origin.x, branch.origin.y, branch.linear.x, branch.linear.y, branch.quadratic,
+        branch.bound, branch.below, branch.above);
+    if (branch.linear_z != 0 || branch.quadratic_z != 0) {
+      add(branch.origin_z, branch.linear_z, branch.quadratic_z, branch.axis.x, branch.axis.y);
+    }
+  }
+  for (const NamedMaterial* material : layout.materials) {
+    digest.add(material->digest);
+  }
+  return digest.hex();
+}
+
+std::int64_t bytes_of(const MeshType& type) {
+  std::size_t bytes =
+      type.geometry.fills.size() * sizeof(Fill) + type.geometry.rings.size() * sizeof(Ring) +
+      type.geometry.branches.size() * sizeof(Branch) +
+      type.pins.size() * (sizeof(Point) + sizeof(PinPiece) + sizeof(PinPiece::Stretch) +
+                          type.symmetries.size() * sizeof(int));
+  for (const Material& material : type.materials) {
+    bytes +=
+        sizeof(Material) + material.scatter.size() * material.scatter[0].size() * sizeof(double);
+  }
+  return static_cast<std::int64_t>(bytes);
+}
+
+}  // namespace
+
+int MeshTypes::type_of(const Entry& name, const MeshShape& shape, double z) {
+  const Content content = universes_.content(name);
+  const bool varies = content.universe != nullptr && content.universe->varies_along_z;
+  if (varies && !shape.three_dimensional()) {
+    name.fail(fmt::format("universe {} varies along z, but the core is 2-D; give it 'layers'",
+                          quote(content.name())));
+  }
+  const std::string place =
+      varies ? fmt::format("{}\n{} {}", content.name(), shape.height, z) : content.name();
+  const auto with_height = [&shape](const std::string& section) {
+    return Digest().add(section).add(shape.height).hex();
+  };
+  if (const auto known = sections_.find(place); known != sections_.end()) {
+    const auto& [model, section] = known->second;
+    if (const auto found = by_digest_.find(with_height(section)); found != by_digest_.end()) {
+      return found->second;
+    }
+    MeshType type = types_[model];
+    type.name = content.name();
+    type.shape = shape;
+    type.digest = with_height(section);
+    return add(std::move(type), name);
+  }
+
+  try {
+    std::int64_t work_left = work_per_mesh;
+    const Curves sides = outline(shape, {});
+    const Region whole{bounds(sides), sides, [&](Point point) { return shape.contains(point); },
+                       &work_left,
+                       varies ? Heights{-shape.height / 2, shape.height / 2} : Heights{}};
+    const Layout layout(content, shape, whole, -z);
+    const std::string section = digest_of(layout, shape);
+    const std::string label =
+        varies && z != 0 ? fmt::format("{} at z = {:.10g}", content.name(), z) : content.name();
+    MeshType type{.name = label,
+                  .shape = shape,
+                  .geometry = layout.geometry,
+                  .pins = layout.pins,
+                  .pieces = layout.pieces,
+                  .symmetries = find_symmetries(layout, shape, whole),
+                  .digest = with_height(section),
+                  .same_upside_down = is_same_upside_down(layout, shape, whole)};
+    for (const NamedMaterial* named : layout.materials) {
+      type.materials.push_back(named->material);
+      for (const std::string& warning : named->warnings) {
+        if (std::ranges::find(warnings_, warning) == warnings_.end()) {
+          warnings_.push_back(warning);
+        }
+      }
+    }
+    const int index = add(std::move(type), name);
+    sections_[place] = {index, section};
+    return index;
+  } catch (const TooIntricate&) {
+    name.fail(fmt::format("mesh {} is too intricate to check; cut it into smaller meshes",
+                          quote(content.name())));
+  }
+}
+
+int MeshTypes::add(MeshType type, const Entry& entry) {
+  const auto [found, fresh] = by_digest_.emplace(type.digest, static_cast<int>(types_.size()));
+  if (fresh) {
+    bytes_ += bytes_of(type);
+    if (types_.size() == limits::mesh_types || bytes_ > limits::model_bytes) {
+      entry.fail(fmt::format(
+          "the core is past the limit of {} distinct meshes, or of {} MB to describe them; use "
+          "fewer fills or mesh heights",
+          limits::mesh_types, limits::model_bytes >> 20));
+    }
+    types_.push_back(std::move(type));
+  }
+  return found->second;
+}
+
+void MeshTypes::finish(Problem& problem) {
+  std::map<std::string, int> heights;
+  for (const MeshType& type : types_) {
+    ++heights[type.name];
+  }
+  for (MeshType& type : types_) {
+    if (heights[type.name] > 1) {
+      type.name += fmt::format(" ({:.10g} cm)", type.shape.height);
+    }
+  }
+  problem.types = std::move(types_);
+  problem.warnings = std::move(warnings_);
+}
+
+}  // namespace cometune::model

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cometune/solver/model/geometry/universes.hpp"
+#include "cometune/solver/model/reader/read_core.hpp"
+
+namespace cometune::model {
+
+/// Collects the distinct meshes that universes and materials make in a core.
+class MeshTypes : public MeshSource {
+ public:
+  explicit MeshTypes(Universes& universes) : universes_(universes) {}
+
+  void check(const Entry& name) override { universes_.content(name); }
+  int type_of(const Entry& name, const MeshShape& shape, double z) override;
+  void finish(Problem& problem) override;
+
+ private:
+  int add(MeshType type, const Entry& entry);
+
+  Universes& universes_;
+  std::vector<MeshType> types_;
+  std::vector<std::string> warnings_;
+  std::map<std::string, int> by_digest_;
+  /// By fill, and by place if it varies along z: a type with those contents, and their digest.
+  std::map<std::string, std::pair<int, std::string>> sections_;
+  std::int64_t bytes_ = 0;
+};
+
+}  // namespace cometune::model

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "cometune/solver/model/materials/negative_series.hpp"
+#include "cometune/solver/model/problem.hpp"
+
+namespace cometune::model {
+
+/// Reads and checks a problem file (docs/formats/problem.md). Any mistake in it throws an
+/// InputError with the file, the line and the remedy.
+Problem read_problem(const std::filesystem::path& file,
+                     Tracking tracking = Tracking::within_meshes);
+
+}  // namespace cometune::model

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "cometune/solver/results/rates.hpp"
+
+namespace cometune::monte_carlo {
+
+/// What whole-core Monte Carlo finds, and what it took.
+struct Estimate {
+  double k = 0;
+  double k_sigma = 0;
+  results::Rates rates;
+  results::PowerNoise noise;
+  double mean_pin_noise = 0;
+  double mean_mesh_noise = 0;  ///< over the meshes with fuel
+  bool settled = false;        ///< the source did not drift while generations were counted
+
+  int populations = 0;
+  int settling_generations = 0;
+  double relaxation_generations = 0;  ///< about 1 / (1 − dominance ratio)
+  std::vector<double> k_by_generation;
+  std::vector<std::int64_t> histories_by_generation;
+  std::int64_t histories = 0;  ///< in the counted generations
+  std::int64_t settling_histories = 0;
+  double seconds = 0;  ///< of the counted generations
+  double settling_seconds = 0;
+
+  double histories_per_second() const { return static_cast<double>(histories) / seconds; }
+};
+
+}  // namespace cometune::monte_carlo

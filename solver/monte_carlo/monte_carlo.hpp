@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "cometune/base/device.hpp"
+#include "cometune/base/reporter.hpp"
+#include "cometune/ranks/communicator.hpp"
+#include "cometune/solver/model/problem.hpp"
+#include "cometune/solver/monte_carlo/estimate.hpp"
+
+namespace cometune::monte_carlo {
+
+struct Settings {
+  std::int64_t histories = 0;  ///< to count, at least
+  std::uint64_t seed = 1;
+  std::optional<int> settling_generations;  ///< unless given, chosen from the core
+  Reporter reporter;
+  ranks::Communicator* comm = &ranks::alone();
+};
+
+/// Whole-core Monte Carlo power iteration. See docs/theory/monte-carlo.md. Of a job, only the lead gets
+/// the answer.
+Estimate run_monte_carlo(const model::Problem& problem, Device& device, const Settings& settings);
+
+}  // namespace cometune::monte_carlo

@@ -1,0 +1,80 @@
+#include "cometune/solver/monte_carlo/monte_carlo_solver.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+namespace cometune::monte_carlo {
+namespace {
+
+using results::Results;
+
+class EstimateSection final : public results::Section {
+ public:
+  explicit EstimateSection(std::shared_ptr<const Estimate> estimate)
+      : estimate_(std::move(estimate)) {}
+
+  void add_to_summary(Json& json, const Results& results) const override {
+    const Estimate& estimate = *estimate_;
+    json["method"] = "monte-carlo";
+    json["histories"] = estimate.histories;
+    json["settling_histories"] = estimate.settling_histories;
+    json["histories_per_second"] = estimate.histories_per_second();
+    json["populations"] = estimate.populations;
+    json["generations"] = {
+        {"relaxation", estimate.relaxation_generations},
+        {"settling", estimate.settling_generations},
+        {"counted", estimate.k_by_generation.size() - estimate.settling_generations}};
+    json["mean_relative_sigma"] = {{"pins", estimate.mean_pin_noise},
+                                   {"meshes", estimate.mean_mesh_noise}};
+    json["seconds"] = {{"settle", estimate.settling_seconds}, {"count", estimate.seconds}};
+    json["device"] = results.origin.device;
+    json["seed"] = results.problem.seed;
+  }
+
+  void add_to_file(const storage::Hdf5Group& file, const Results& /*results*/) const override {
+    const storage::Hdf5Group history = file.create_group("history");
+    history.write("k", estimate_->k_by_generation);
+    history.write("histories", estimate_->histories_by_generation);
+  }
+
+  std::string describe(const Results& results) const override {
+    const Estimate& estimate = *estimate_;
+    std::string text;
+    if (!results.powers.pins.empty()) {
+      text += fmt::format("  mean σ of the powers: meshes {:.2g}%, pins {:.2g}%\n",
+                          100 * estimate.mean_mesh_noise, 100 * estimate.mean_pin_noise);
+    }
+    text += fmt::format("  Monte Carlo: {} histories at {:.3g} a second, on {}\n",
+                        estimate.histories, estimate.histories_per_second(), results.origin.device);
+    text += fmt::format("  seconds: settle {:.2f}, count {:.2f}\n", estimate.settling_seconds,
+                        estimate.seconds);
+    return text;
+  }
+
+ private:
+  std::shared_ptr<const Estimate> estimate_;
+};
+
+}  // namespace
+
+std::optional<Results> MonteCarloSolver::solve(const model::Problem& problem) {
+  const ThreadScope threads(context_.threads);
+  model::require_geometry(problem, "Monte Carlo");
+  settings_.histories = problem.histories;
+  settings_.seed = problem.seed;
+  estimate_ = std::make_shared<Estimate>(run_monte_carlo(problem, *context_.device, settings_));
+  if (!settings_.comm->leads()) {
+    return std::nullopt;
+  }
+  return Results{.problem = problem,
+                 .k = estimate_->k,
+                 .k_sigma = estimate_->k_sigma,
+                 .converged = estimate_->settled,
+                 .rates = estimate_->rates,
+                 .powers = powers_of(problem, estimate_->rates, &estimate_->noise),
+                 .origin = {.device = context_.device->info().name},
+                 .section = std::make_shared<EstimateSection>(estimate_)};
+}
+
+}  // namespace cometune::monte_carlo

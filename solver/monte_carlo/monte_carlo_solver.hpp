@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cometune/base/context.hpp"
+#include "cometune/solver/monte_carlo/monte_carlo.hpp"
+#include "cometune/solver/results/solver.hpp"
+
+namespace cometune::monte_carlo {
+
+/// Whole-core Monte Carlo, with the problem's histories and seed.
+class MonteCarloSolver final : public results::Solver {
+ public:
+  MonteCarloSolver(Context context, std::optional<int> settling_generations,
+                   ranks::Communicator& comm = ranks::alone())
+      : context_(std::move(context)),
+        settings_{.settling_generations = settling_generations,
+                  .reporter = context_.reporter,
+                  .comm = &comm} {}
+
+  std::optional<results::Results> solve(const model::Problem& problem) override;
+
+  /// Of the last solve.
+  const Estimate& estimate() const { return *estimate_; }
+
+ private:
+  Context context_;
+  Settings settings_;
+  std::shared_ptr<const Estimate> estimate_;
+};
+
+}  // namespace cometune::monte_carlo

@@ -1,0 +1,135 @@
+#include "cometune/solver/monte_carlo/relaxation.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+namespace cometune::monte_carlo {
+namespace {
+
+/// For what no function of place shows, such as the share of fuels with different spectra.
+constexpr double shortest_relaxation = 2;
+
+/// One history along one axis of the core.
+struct Move {
+  double from = 0;
+  double to = 0;
+  double weight = 0;
+};
+
+/// The stretch of the axis that holds all moves.
+struct Extent {
+  double low = 0;
+  double width = 0;
+};
+
+std::array<double, 3> place_in_core(const model::Problem& problem, int index,
+                                    transport::Vector position) {
+  const model::Mesh& mesh = problem.meshes[index];
+  const model::MeshShape& shape = problem.types[mesh.type].shape;
+  const model::Point turned = model::Motion{mesh.turns}(shape, {position.x, position.y});
+  return {mesh.centre.x + turned.x, mesh.centre.y + turned.y,
+          shape.three_dimensional() ? mesh.z + position.z : 0};
+}
+
+Extent extent_of(const std::vector<Move>& moves) {
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+  for (const Move& move : moves) {
+    low = std::min({low, move.from, move.to});
+    high = std::max({high, move.from, move.to});
+  }
+  return {low, high - low};
+}
+
+/// For f = `shape` of the place, which runs from 0 to 1 over the extent.
+double smooth_relaxation(const std::vector<Move>& moves, Extent extent, double (*shape)(double)) {
+  double weights = 0;
+  double sum = 0;
+  double squares = 0;
+  double changes_squared = 0;
+  for (const Move& move : moves) {
+    const double before = shape((move.from - extent.low) / extent.width);
+    const double after = shape((move.to - extent.low) / extent.width);
+    weights += move.weight;
+    sum += move.weight * after;
+    squares += move.weight * after * after;
+    changes_squared += move.weight * (after - before) * (after - before);
+  }
+  return changes_squared > 0 ? 2 * (squares - sum * sum / weights) / changes_squared : 0;
+}
+
+/// The slow mode of one large core.
+double tilt(double place) {
+  return place;
+}
+
+/// These two are the slow modes between periodic faces, where a tilt would jump.
+double odd_wave(double place) {
+  return std::sin(2 * std::numbers::pi * place);
+}
+
+double even_wave(double place) {
+  return std::cos(2 * std::numbers::pi * place);
+}
+
+/// For f = 0 on one side of a plane and 1 on the other: the slow mode of parts that barely touch.
+double cut_relaxation(const std::vector<Move>& moves, Extent extent) {
+  constexpr int slices = 32;
+  // Supposed to cross each cut besides those seen, since a count near zero is mostly chance.
+  constexpr double unseen_histories = 4;
+  const auto slice_of = [&](double place) {
+    return std::min(slices - 1, static_cast<int>(slices * (place - extent.low) / extent.width));
+  };
+  std::array<double, slices> inside{};
+  std::array<double, slices> crossing{};  // Through the upper side of each slice.
+  double total = 0;
+  for (const Move& move : moves) {
+    const int from = slice_of(move.from);
+    const int to = slice_of(move.to);
+    for (int cut = std::min(from, to); cut < std::max(from, to); ++cut) {
+      crossing[cut] += move.weight;
+    }
+    inside[to] += move.weight;
+    total += move.weight;
+  }
+
+  const double unseen = unseen_histories * total / static_cast<double>(moves.size());
+  double slowest = 0;
+  double below = 0;
+  for (int cut = 0; cut < slices && total > 0; ++cut) {
+    below += inside[cut];
+    slowest = std::max(slowest, 2 * below * (1 - below / total) / (crossing[cut] + unseen));
+  }
+  return slowest;
+}
+
+}  // namespace
+
+double relaxation_generations(const model::Problem& problem,
+                              std::span<const transport::Birth> births,
+                              std::span<const transport::FissionSite> sites) {
+  double slowest = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<Move> moves(sites.size());
+    for (std::size_t history = 0; history < sites.size(); ++history) {
+      const transport::Birth& birth = births[history];
+      const transport::FissionSite& site = sites[history];
+      moves[history] = {place_in_core(problem, birth.mesh, birth.position)[axis],
+                        place_in_core(problem, site.mesh, site.position)[axis],
+                        static_cast<double>(site.weight)};
+    }
+    const Extent extent = extent_of(moves);
+    if (extent.width > 0) {
+      slowest = std::max(slowest, cut_relaxation(moves, extent));
+      for (const auto shape : {tilt, odd_wave, even_wave}) {
+        slowest = std::max(slowest, smooth_relaxation(moves, extent, shape));
+      }
+    }
+  }
+  return shortest_relaxation + slowest;
+}
+
+}  // namespace cometune::monte_carlo

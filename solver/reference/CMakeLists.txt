@@ -1,8 +1,0 @@
-if(COMETUNE_HAS_CUDA)
-  set(back_end cuda/gpu_stages.cu)
-  cometune_for_any_gpu(${back_end})
-else()
-  set(back_end cuda/absent.cpp)
-endif()
-cometune_add_part(reference SOURCES ${back_end})
-target_link_libraries(cometune_reference PUBLIC cometune::core)

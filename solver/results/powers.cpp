@@ -1,0 +1,295 @@
+#include "cometune/solver/results/powers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <map>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "cometune/solver/results/whole_pins.hpp"
+
+namespace cometune::results {
+namespace {
+
+/// Drops the rounding error of adding up pitches, so that a centre reads 0.63 and not 0.6299….
+double to_nanometre(double length) {
+  return std::round(length * 1e7) / 1e7 + 0.0;
+}
+
+/// Heights from a mesh's centre. A 2-D mesh counts as 1 cm tall.
+struct HeightRange {
+  double bottom = 0;
+  double top = 0;
+
+  static HeightRange of(const model::MeshShape& shape) {
+    const double height = shape.three_dimensional() ? shape.height : 1;
+    return {-height / 2, height / 2};
+  }
+
+  double length() const { return std::max(0.0, top - bottom); }
+
+  HeightRange slice(int index, int count) const {
+    return {bottom + length() * index / count, bottom + length() * (index + 1) / count};
+  }
+  model::PinPiece::Amount fuel_of(const model::PinPiece& piece) const {
+    return piece.between(bottom, top);
+  }
+};
+
+/// The pieces of one pin, added up.
+struct PinSum {
+  double fissions = 0;
+  double sigma = 0;  ///< added linearly, since neighbouring pieces share their noise
+  double length = 0;
+
+  void add(double rate, double noise, double whole_length) {
+    fissions += rate;
+    sigma += std::fabs(rate) * noise;
+    length += whole_length;
+  }
+  double per_length(double value) const { return length > 0 ? value / length : 0; }
+};
+
+class PowerFinder {
+ public:
+  PowerFinder(const model::Problem& problem, const Rates& rates, const PowerNoise* noise)
+      : problem_(problem),
+        by_slice_(rates.fissions),
+        noise_(noise),
+        firsts_(first_pieces(problem)),
+        total_(std::reduce(by_slice_.begin(), by_slice_.end())) {}
+
+  Powers run() && {
+    list_pins();
+    find_pin_powers();
+    find_mesh_powers();
+    find_slice_powers();
+    find_levels();
+    return std::move(powers_);
+  }
+
+ private:
+  /// One pin in one slice of one mesh.
+  struct Slice {
+    int pin = 0;
+    int level = 0;  ///< among the mesh's slices
+    std::size_t index = 0;
+    model::PinPiece::Amount fuel;
+    HeightRange range;
+    bool is_cut = false;
+  };
+
+  template <class Use>
+  void for_each_slice(Use&& use) const {
+    int first_pin = 0;
+    std::size_t index = 0;
+    for (const model::Mesh& mesh : problem_.meshes) {
+      const model::MeshType& type = problem_.types[mesh.type];
+      const model::Slicing slicing = type.slicing();
+      for (int level = 0; level < slicing.slices; ++level) {
+        const HeightRange range = HeightRange::of(type.shape).slice(level, slicing.slices);
+        for (int pin = 0; pin < slicing.pins; ++pin) {
+          use(Slice{first_pin + pin, level, index++, range.fuel_of(type.pieces[pin]), range,
+                    type.pieces[pin].is_cut()});
+        }
+      }
+      first_pin += slicing.pins;
+    }
+  }
+
+  double scale_for(double weight) const { return total_ == 0 ? 1 : weight / total_; }
+
+  void list_pins() {
+    const double* rates = by_slice_.data();
+    for (int index = 0; index < problem_.meshes.size(); ++index) {
+      const model::Mesh& mesh = problem_.meshes[index];
+      const model::MeshType& type = problem_.types[mesh.type];
+      for (int pin = 0; pin < type.pins.size(); ++pin) {
+        const model::Point turned = model::Motion{mesh.turns}(type.shape, type.pins[pin]);
+        const model::PinPiece::Amount fuel = HeightRange::of(type.shape).fuel_of(type.pieces[pin]);
+        powers_.pins.push_back({.mesh = index,
+                                .layer = mesh.layer,
+                                .x = to_nanometre(mesh.centre.x + turned.x),
+                                .y = to_nanometre(mesh.centre.y + turned.y),
+                                .z = to_nanometre(mesh.z),
+                                .share = fuel.share(),
+                                .length = fuel.length});
+        pin_length_ += fuel.whole_length;
+      }
+      rates = type.slicing().append_pin_sums(rates, powers_.fissions);
+    }
+  }
+
+  void find_pin_powers() {
+    std::vector<PinPower>& pins = powers_.pins;
+    std::vector<PinSum> sums(pins.size());
+    for (std::size_t pin = 0; pin < pins.size(); ++pin) {
+      sums[firsts_[pin]].add(powers_.fissions[pin], noise_ != nullptr ? noise_->pins[pin] : 0,
+                             pins[pin].share * pins[pin].length);
+    }
+    const double scale = scale_for(pin_length_);
+    for (std::size_t pin = 0; pin < pins.size(); ++pin) {
+      const PinSum& sum = sums[firsts_[pin]];
+      pins[pin].power = scale * sum.per_length(sum.fissions);
+      pins[pin].sigma = scale * sum.per_length(sum.sigma);
+    }
+  }
+
+  void find_mesh_powers() {
+    powers_.meshes.resize(problem_.meshes.size());
+    for (std::size_t pin = 0; pin < powers_.pins.size(); ++pin) {
+      powers_.meshes[powers_.pins[pin].mesh] += powers_.fissions[pin];
+    }
+    double fuelled_height = 0;
+    for (std::size_t mesh = 0; mesh < problem_.meshes.size(); ++mesh) {
+      const model::MeshType& type = problem_.types[problem_.meshes[mesh].type];
+      const double height = HeightRange::of(type.shape).length();
+      powers_.meshes[mesh] /= height;
+      fuelled_height += type.pins.empty() ? 0 : height;
+    }
+    for (std::size_t mesh = 0; mesh < problem_.meshes.size(); ++mesh) {
+      powers_.meshes[mesh] *= scale_for(fuelled_height);
+      if (noise_ != nullptr) {
+        powers_.mesh_sigmas.push_back(std::fabs(powers_.meshes[mesh]) * noise_->meshes[mesh]);
+      }
+    }
+  }
+
+  void find_slice_powers() {
+    // Only cut pins need sums. Their pieces lie in one layer, so their slices match.
+    std::map<std::pair<int, int>, PinSum> cut_pins;
+    const bool has_noise = noise_ != nullptr && !noise_->slices.empty();
+    const auto add = [&](const Slice& slice, PinSum& sum) {
+      sum.add(by_slice_[slice.index], has_noise ? noise_->slices[slice.index] : 0,
+              slice.fuel.whole_length);
+    };
+    const auto sum_of = [&](const Slice& slice) {
+      if (slice.is_cut) {
+        return cut_pins.at({firsts_[slice.pin], slice.level});
+      }
+      PinSum sum;
+      add(slice, sum);
+      return sum;
+    };
+    for_each_slice([&](const Slice& slice) {
+      if (slice.is_cut) {
+        add(slice, cut_pins[{firsts_[slice.pin], slice.level}]);
+      }
+    });
+    double fullest = 0;
+    for_each_slice([&](const Slice& slice) {
+      fullest = std::max(fullest, sum_of(slice).length / slice.range.length());
+    });
+
+    const double scale = scale_for(pin_length_);
+    powers_.highest.power = -HUGE_VAL;
+    powers_.lowest.power = HUGE_VAL;
+    powers_.slices.reserve(by_slice_.size());
+    for_each_slice([&](const Slice& slice) {
+      const PinSum sum = sum_of(slice);
+      const double power = scale * sum.per_length(sum.fissions);
+      const double sigma = scale * sum.per_length(sum.sigma);
+      powers_.slices.push_back(power);
+      if (has_noise) {
+        powers_.slice_sigmas.push_back(sigma);
+      }
+      const auto keep_as = [&](PinPower& extreme) {
+        extreme = powers_.pins[slice.pin];
+        extreme.z = to_nanometre(extreme.z + slice.fuel.middle());
+        extreme.power = power;
+        extreme.sigma = sigma;
+      };
+      const bool counts = sum.length / slice.range.length() >= least_fullness * fullest;
+      if (counts && power > powers_.highest.power) {
+        keep_as(powers_.highest);
+      }
+      if (counts && power < powers_.lowest.power) {
+        keep_as(powers_.lowest);
+      }
+    });
+  }
+
+  /// By layer, the heights at which any pin has fuel.
+  std::vector<model::PinPiece> fuel_in_layers() const {
+    std::vector<model::PinPiece> layers(problem_.meshes.back().layer + 1, {.stretches = {}});
+    std::set<std::pair<int, int>> seen;
+    for (const model::Mesh& mesh : problem_.meshes) {
+      if (seen.emplace(mesh.layer, mesh.type).second) {
+        for (const model::PinPiece& piece : problem_.types[mesh.type].pieces) {
+          layers[mesh.layer].join(piece);
+        }
+      }
+    }
+    return layers;
+  }
+
+  void find_levels() {
+    struct LevelSum {
+      double z = 0;
+      double thickness = 0;
+      model::PinPiece::Amount fuel;
+      double fissions = 0;
+    };
+    const std::vector<model::PinPiece> fuel = fuel_in_layers();
+    std::vector<std::vector<LevelSum>> layers(fuel.size());
+    for_each_slice([&](const Slice& slice) {
+      const PinPower& pin = powers_.pins[slice.pin];
+      std::vector<LevelSum>& levels = layers[pin.layer];
+      if (slice.level == levels.size()) {
+        levels.push_back({pin.z, slice.range.length(), slice.range.fuel_of(fuel[pin.layer])});
+      }
+      levels[slice.level].fissions += by_slice_[slice.index];
+    });
+
+    double fuelled_height = 0;
+    double fullest = 0;
+    std::vector<LevelSum> sums;
+    for (const std::vector<LevelSum>& levels : layers) {
+      std::ranges::copy_if(levels, std::back_inserter(sums),
+                           [](const LevelSum& sum) { return sum.fuel.length > 0; });
+    }
+    for (const LevelSum& sum : sums) {
+      fuelled_height += sum.fuel.length;
+      fullest = std::max(fullest, sum.fuel.length / sum.thickness);
+    }
+    for (const LevelSum& sum : sums) {
+      const double height = sum.fuel.length;
+      const double power = scale_for(fuelled_height) * sum.fissions / height;
+      powers_.levels.push_back({to_nanometre(sum.z + sum.fuel.middle()), height, power});
+      if (height / sum.thickness >= least_fullness * fullest) {
+        powers_.highest_level = std::max(powers_.highest_level, power);
+      }
+    }
+  }
+
+  const model::Problem& problem_;
+  const std::vector<double>& by_slice_;
+  const PowerNoise* noise_;
+  std::vector<int> firsts_;
+  double total_;
+  double pin_length_ = 0;  ///< of all the fuel, as whole pins
+  Powers powers_;
+};
+
+}  // namespace
+
+Powers powers_of(const model::Problem& problem, const Rates& rates, const PowerNoise* noise) {
+  return PowerFinder(problem, rates, noise).run();
+}
+
+std::string pin_powers_csv(const Powers& powers, bool converged) {
+  fmt::memory_buffer text;
+  fmt::format_to(std::back_inserter(text), "mesh,layer,x,y,z,power{}\n",
+                 converged ? "" : ",converged");
+  for (const PinPower& pin : powers.pins) {
+    fmt::format_to(std::back_inserter(text), "{},{},{},{},{},{}{}\n", pin.mesh, pin.layer, pin.x,
+                   pin.y, pin.z, pin.power, converged ? "" : ",false");
+  }
+  return fmt::to_string(text);
+}
+
+}  // namespace cometune::results

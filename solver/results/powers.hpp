@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cometune/solver/model/problem.hpp"
+#include "cometune/solver/results/rates.hpp"
+
+namespace cometune::results {
+
+/// A place with less than this part of the fullest one's fuel is too noisy to be named a peak.
+constexpr double least_fullness = 0.1;
+
+/// One fuel pin in one coarse mesh, or in one slice of it.
+struct PinPower {
+  int mesh = 0;
+  int layer = 0;
+  double x = 0;
+  double y = 0;
+  double z = 0;
+  double power = 0;   ///< of the whole pin, however little of it lies in the mesh
+  double sigma = 0;   ///< of `power`, or 0 where that is not known
+  double share = 1;   ///< of the pin's cross-section that lies in the mesh
+  double length = 1;  ///< of its fuel there, in cm; 1 in 2-D
+};
+
+/// One slice through the whole core.
+struct Level {
+  double z = 0;
+  double height = 0;  ///< the part of its thickness that has fuel
+  double power = 0;
+};
+
+/// Fission rates per unit length of whole pins. The mean weighted by share and length is 1, and so
+/// is the mean of the meshes with fuel and of the levels, weighted by height.
+struct Powers {
+  std::vector<PinPower> pins;
+  std::vector<double> fissions;  ///< by pin, in the part of it that its mesh holds
+  std::vector<double> slices;    ///< as Rates::fissions; 0 where the pin has no fuel
+  std::vector<double> meshes;    ///< 0 without fuel
+  std::vector<Level> levels;     ///< those with fuel, from the bottom
+  PinPower highest;              ///< among the slices
+  PinPower lowest;
+  double highest_level = 0;
+  /// Standard deviations, or empty where they are not known.
+  std::vector<double> slice_sigmas;
+  std::vector<double> mesh_sigmas;
+
+  bool has_sigmas() const { return !mesh_sigmas.empty(); }
+};
+
+/// `noise` may be null.
+Powers powers_of(const model::Problem& problem, const Rates& rates, const PowerNoise* noise);
+
+/// Unconverged powers get a column that says so.
+std::string pin_powers_csv(const Powers& powers, bool converged);
+
+}  // namespace cometune::results

@@ -1,0 +1,211 @@
+#include "cometune/solver/comet/response/generate.hpp"
+
+#include <gtest/gtest.h>
+#include <omp.h>
+
+#include <atomic>
+#include <cmath>
+#include <numeric>
+
+#include "cometune/solver/comet/response/tally.hpp"
+#include "scratch_folder.hpp"
+#include "solver/sample_cores.hpp"
+
+namespace cometune::response {
+namespace {
+
+/// A core of the given fill, as type 0, beside some fuel.
+model::Problem beside_fuel(const std::string& fill, const std::string& shape,
+                           model::Orders orders) {
+  return testing::sample_problem("{shape: " + shape + ", pitch: 4, legend: {A: " + fill +
+                                     ", F: fuel}, layers: [{height: 4, meshes: 1, map: [A F]}],"
+                                     " boundary: {sides: vacuum, bottom: vacuum, top: vacuum}}",
+                                 orders);
+}
+
+Response generate_first(const model::Problem& problem, std::int64_t histories,
+                        const char* device = "cpu") {
+  const model::MeshType& type = problem.types[problem.meshes[0].type];
+  return generate_response(type, Basis(problem), make_recipe(type, 1.1, histories, 1),
+                           *open_device(device));
+}
+
+template <class Number>
+double relative_distance(const std::vector<Number>& first, const std::vector<Number>& second) {
+  double difference = 0;
+  double size = 0;
+  for (std::size_t index = 0; index < first.size(); ++index) {
+    difference += std::pow(first[index] - second.at(index), 2);
+    size += std::pow(first[index], 2);
+  }
+  return std::sqrt(difference / size);
+}
+
+TEST(Generate, AVoidCubeHasTheViewFactorsAndChordOfGeometry) {
+  const model::Problem problem = beside_fuel("void", "square", {0, 0});
+  const Response response = generate_first(problem, 2'000'000);
+  const ReactionRows rows{2, 6};
+  // Radiative view factors of unit squares, and Cauchy's mean chord 4V/S.
+  EXPECT_EQ(response.reactions[rows.outflow(0)], 0);
+  EXPECT_NEAR(response.reactions[rows.outflow(2)], 0.199825, 2e-3);
+  EXPECT_NEAR(response.reactions[rows.outflow(1)], 0.200044, 2e-3);
+  EXPECT_NEAR(response.reactions[rows.outflow(5)], 0.200044, 2e-3);
+  EXPECT_NEAR(response.reactions[ReactionRows::flux(0)], 4 * 4.0 / 6, 6e-3);
+  EXPECT_EQ(response.reactions[ReactionRows::absorption], 0);
+}
+
+TEST(Generate, AThinAbsorberLetsThroughWhatTheExponentialIntegralSays) {
+  const model::Problem problem = testing::sample_problem(
+      "{shape: hexagonal, pitch: 10000, legend: {A: ink, F: fuel}, layers: [{height: 1, meshes: 1,"
+      " map: [A F]}], boundary: {sides: vacuum, bottom: vacuum, top: vacuum}}",
+      {0, 0});
+  const ReactionRows rows{2, 8};
+  const Response response = generate_first(problem, 2'000'000);
+  const double* from_bottom = &response.reactions[Basis(problem).index(6, 0, 0) * rows.count()];
+  // 2 E₃(1), Abramowitz and Stegun, table 5.4.
+  EXPECT_NEAR(from_bottom[rows.outflow(7)], 2 * 0.1096920, 1.5e-3);
+}
+
+TEST(Generate, EveryColumnConservesNeutronsAtEveryNode) {
+  for (const auto& [fill, shape] : {std::pair("corner", "square"), {"pin", "hexagonal"}}) {
+    const model::Problem problem = beside_fuel(fill, shape, {2, 1});
+    const Basis basis(problem);
+    const ReactionRows rows = reaction_rows(problem.types[problem.meshes[0].type]);
+    const Response response = generate_first(problem, 20'000);
+    ASSERT_GE(response.grid.size(), 3);
+    const double* column = response.reactions.data();
+    for (int node = 0; node < response.grid.size(); ++node) {
+      for (int moment = 0; moment < basis.mesh_size(); ++moment, column += rows.count()) {
+        const double entering = moment % basis.functions() == 0 ? 1 : 0;
+        const double leaving = std::reduce(column + rows.outflow(0), column + rows.fissions(0));
+        ASSERT_NEAR(entering + column[ReactionRows::production],
+                    leaving + column[ReactionRows::absorption], 1e-11);
+      }
+    }
+  }
+}
+
+TEST(Generate, ASeedGivesTheSameResponseOnAnyThreadCount) {
+  const model::Problem problem = beside_fuel("corner", "square", {2, 1});
+  const int threads = omp_get_max_threads();
+  omp_set_num_threads(1);
+  const Response alone = generate_first(problem, 30'000);
+  omp_set_num_threads(5);
+  const Response shared = generate_first(problem, 30'000);
+  omp_set_num_threads(threads);
+  EXPECT_LT(relative_distance(alone.currents, shared.currents), 1e-13);
+  EXPECT_LT(relative_distance(alone.reactions, shared.reactions), 1e-13);
+  EXPECT_LT(relative_distance(alone.batch_deviations, shared.batch_deviations), 1e-6);
+}
+
+TEST(Generate, ASamplerRunsOnlyTheStretchesThatItsCrewHasLeft) {
+  const model::Problem problem = beside_fuel("fuel", "square", {0, 0});
+  const Basis basis(problem);
+  const KGrid grid = make_k_grid(1.1, 0.1);
+  std::atomic<std::int64_t> taken = 0;
+  const SamplingTask task{problem.types.front(), basis, grid, {}, SharedWork{1, &taken}};
+  const auto histories_run = [&] {
+    const SourceSums sums = make_cpu_sampler(task)->run({.histories = 320}, [](std::int64_t) {});
+    return sums.whole[task.layout().offset(0, task.layout().source_row())];
+  };
+  // So few make one stretch of each batch.
+  taken = 12;
+  EXPECT_NEAR(histories_run(), 10 * (batch_count - 12), 1e-9);
+  EXPECT_EQ(histories_run(), 0);
+}
+
+TEST(Generate, ThreadsLeaveHalfOfTheMemoryFree) {
+  // One term of 4800 rows by 1200 functions, and 4 banks of 64 rows: 48.6 MB.
+  const TallyLayout layout{.mesh_size = 4800, .functions = 1200, .nodes = 1};
+  EXPECT_EQ(threads_that_fit(layout, 96, 1e9), 10);
+  EXPECT_EQ(threads_that_fit(layout, 96, 1e12), 96);
+  EXPECT_EQ(threads_that_fit(layout, 96, 1e6), 1);
+}
+
+TEST(Generate, AddedHistoriesGiveWhatOneLongRunGives) {
+  const model::Problem problem = beside_fuel("corner", "square", {2, 1});
+  const model::MeshType& type = problem.types[problem.meshes[0].type];
+  const Response start = generate_first(problem, 100'000);
+  Recipe rest = make_recipe(type, 1.1, 300'000, 1);
+  rest.earlier = start.source_histories;
+  Response added = generate_response(type, Basis(problem), rest, *open_device("cpu"));
+  EXPECT_EQ(added.histories, 200'000);
+  add_histories(added, start);
+
+  const Response whole = generate_first(problem, 300'000);
+  EXPECT_EQ(added.source_histories, whole.source_histories);
+  // Only the correction for the entries' noise differs, and that is of second order.
+  EXPECT_LT(relative_distance(whole.currents, added.currents),
+            0.05 * relative_distance(whole.currents, start.currents));
+  EXPECT_LT(relative_distance(whole.reactions, added.reactions),
+            0.05 * relative_distance(whole.reactions, start.reactions));
+  const auto scatter = [](const Response& response) {
+    const std::vector<float>& values = response.batch_deviations;
+    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+  };
+  EXPECT_NEAR(scatter(added) / scatter(whole), 1, 0.05);
+}
+
+TEST(Generate, ResumesFromSavedSumsAndPassesOverDamagedOnes) {
+  const model::Problem problem = beside_fuel("corner", "square", {1, 1});
+  const model::MeshType& type = problem.types[problem.meshes[0].type];
+  const testing::ScratchFolder folder;
+  const SavedSums saved(folder.path() / "sums", 0);
+  const auto generate = [&](const Progress& progress) {
+    return generate_response(type, Basis(problem), make_recipe(type, 1.1, 30'000, 1),
+                             *open_device("cpu"), progress, &saved);
+  };
+  const Response first = generate({});
+  const auto sources = std::ssize(first.source_histories);
+  resize_file(std::filesystem::directory_iterator(folder.path() / "sums")->path(), 1000);
+
+  std::atomic<int> reports = 0;
+  const Response resumed = generate([&](double) { ++reports; });
+  // A source that is found reports once, and one that is run once for each batch.
+  EXPECT_EQ(reports, sources - 1 + batch_count);
+  EXPECT_LT(relative_distance(first.currents, resumed.currents), 1e-13);
+  EXPECT_LT(relative_distance(first.batch_reactions, resumed.batch_reactions), 1e-6);
+}
+
+TEST(Generate, OpensTheSumsThatVersion1Saved) {
+  const model::Problem problem = beside_fuel("fuel", "square", {0, 0});
+  const Basis basis(problem);
+  const KGrid grid;
+  const SamplingTask task{problem.types.front(), basis, grid};
+  const testing::ScratchFolder folder;
+  const SavedSums saved(folder.path(), 0);
+  saved.keep(task, {}, {{0}, std::vector(batch_count, std::vector{0.0})}, 1);
+  std::filesystem::copy_file("tests/stored/version-1/sums.h5",
+                             std::filesystem::directory_iterator(folder.path())->path(),
+                             std::filesystem::copy_options::overwrite_existing);
+
+  // As h5py reads them.
+  const SourceSums sums = saved.find(task, {}).value_or(SourceSums());
+  ASSERT_EQ(sums.whole.size(), 1512);
+  ASSERT_EQ(sums.batches.back().size(), 126);
+  EXPECT_EQ(sums.whole.front(), 2149001.0474291295);
+  EXPECT_EQ(sums.batches.back().front(), 66890.84035190614);
+}
+
+TEST(GenerateGpu, RunsTheSameHistoriesAsTheCpu) {
+  if (list_gpus().empty()) {
+    GTEST_SKIP() << why_no_gpu();
+  }
+  const std::tuple<const char*, const char*, model::Orders> cases[] = {
+      {"corner", "square", {2, 1}}, {"fuel", "hexagonal", {4, 3}}, {"ink", "square", {0, 0}}};
+  for (const auto& [fill, shape, orders] : cases) {
+    model::Problem problem = beside_fuel(fill, shape, orders);
+    problem.types[problem.meshes[0].type].pin_details = orders.space == 2;
+    const Response cpu = generate_first(problem, 400'000);
+    const Response gpu = generate_first(problem, 400'000, "cuda");
+    // The logarithms differ in their last bit, which sends a rare history another way. Other
+    // histories altogether would differ far more.
+    EXPECT_LT(relative_distance(cpu.currents, gpu.currents), 2e-3) << fill;
+    EXPECT_LT(relative_distance(cpu.reactions, gpu.reactions), 2e-3) << fill;
+    EXPECT_LT(relative_distance(cpu.batch_deviations, gpu.batch_deviations), 2e-2) << fill;
+    EXPECT_LT(relative_distance(cpu.batch_reactions, gpu.batch_reactions), 2e-2) << fill;
+  }
+}
+
+}  // namespace
+}  // namespace cometune::response
