@@ -6,7 +6,7 @@ cometune_add_part(base USES fmt::fmt nlohmann_json::nlohmann_json
                   PRIVATE PkgConfig::cometune_openblas OpenMP::OpenMP_CXX)
 if(COMETUNE_HAS_CUDA)
   # The runtime loads the driver on first use, so the program starts where there is none.
-  target_link_libraries(cometune_base PUBLIC CUDA::cudart PRIVATE CUDA::cublas)
+  target_link_libraries(cometune_base PUBLIC CUDA::cudart PRIVATE ${CMAKE_DL_LIBS})
 endif()
 
 # Reading a few small files needs little optimising, and JSON is slow to compile.

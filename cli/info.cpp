@@ -1,13 +1,11 @@
 #include <fmt/format.h>
 
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "cometune/base/stored_json.hpp"
 #include "cometune/harness/build_stamp.hpp"
 #include "cometune/harness/provenance.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
-#include "cometune/kernels/family/registry.hpp"
 #include "cometune/tuning/bench/results_json.hpp"
 #include "cometune/tuning/worker/worker.hpp"
 #include "command.hpp"

@@ -1,7 +1,5 @@
 #include "problem_options.hpp"
 
-#include <memory>
-
 #include "cometune/solver/comet/eigen/restart.hpp"
 #include "cometune/solver/model/limits.hpp"
 #include "launched.hpp"

@@ -1,6 +1,5 @@
 #include "targets.hpp"
 
-#include <fmt/format.h>
 #include <strings.h>
 
 #include <algorithm>

@@ -2,9 +2,6 @@ set(build_stamp ${CMAKE_CURRENT_BINARY_DIR}/build_stamp.cpp)
 cometune_add_part(harness FOLDERS . cpu SOURCES ${build_stamp} USES cometune::family
                   PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 set_property(SOURCE cpu/loops.cpp PROPERTY COMPILE_OPTIONS -O3 -ffp-contract=fast)
-if(COMETUNE_HAS_CUDA)
-  target_link_libraries(cometune_harness PRIVATE CUDA::cublas)
-endif()
 
 # The commit is looked up at every build, and the stamp is rewritten only when it has changed.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" type)

@@ -1,6 +1,5 @@
 #include "cometune/harness/comparison.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace cometune::harness {

@@ -3,11 +3,9 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "cometune/base/device.hpp"
 #include "cometune/harness/measurement.hpp"
-#include "cometune/kernels/family/accuracy.hpp"
 
 namespace cometune::harness {
 

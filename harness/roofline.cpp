@@ -1,6 +1,5 @@
 #include "cometune/harness/roofline.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace cometune::harness {

@@ -16,7 +16,6 @@ endif()
 set_property(SOURCE gemv/cpu_checker.cpp PROPERTY COMPILE_OPTIONS -O3 -ffp-contract=fast)
 
 if(COMETUNE_HAS_CUDA)
-  target_link_libraries(cometune_kernels PRIVATE CUDA::cublas)
   # The tensor-core variants object on cards that these targets do not cover.
   set(hopper -gencode=arch=compute_90a,code=sm_90a)
   set(ampere -gencode=arch=compute_80,code=compute_80)

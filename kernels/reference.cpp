@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <tuple>
 
 #include "cometune/kernels/ranges.hpp"
 
@@ -228,40 +226,6 @@ Reference compute_reference(const Workload& workload, Direction direction, const
     }
   }
   return reference;
-}
-
-VectorDeviation measure_deviation(const Reference& reference, Precision precision,
-                                  const void* result) {
-  VectorDeviation deviation;
-  std::size_t place = 0;
-  std::size_t counted = 0;
-  for (const Range& vector : reference.vectors) {
-    double error_squares = 0;
-    double magnitude_squares = 0;
-    double signed_errors = 0;
-    double magnitudes = 0;
-    for (std::int64_t index = vector.start; index < end_of(vector); ++index, ++place) {
-      const double difference = number_at(result, precision, index) - reference.values[place];
-      error_squares += difference * difference;
-      magnitude_squares += reference.magnitudes[place] * reference.magnitudes[place];
-      signed_errors += reference.values[place] < 0 ? -difference : difference;
-      magnitudes += reference.magnitudes[place];
-    }
-    double error = error_squares == 0 ? 0 : std::sqrt(error_squares / magnitude_squares);
-    if (std::isnan(error)) {
-      error = std::numeric_limits<double>::infinity();
-    }
-    if (error > deviation.error) {
-      deviation.error = error;
-      deviation.worst = vector;
-    }
-    if (magnitudes > 0 && std::isfinite(error)) {
-      deviation.bias += signed_errors / magnitudes;
-      ++counted;
-    }
-  }
-  deviation.bias /= static_cast<double>(std::max<std::size_t>(counted, 1));
-  return deviation;
 }
 
 }  // namespace cometune::kernels

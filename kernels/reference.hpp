@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cometune/kernels/family/trial.hpp"
+#include "cometune/kernels/family/accuracy.hpp"
 #include "cometune/kernels/plan.hpp"
 #include "cometune/kernels/schedule.hpp"
 
@@ -32,15 +32,5 @@ struct Reference {
 /// only what `vectors` depend on; pass all of `output_vectors`, or a sample for a large workload.
 Reference compute_reference(const Workload& workload, Direction direction, const Operands& operands,
                             Scalars scalars, std::vector<Range> vectors);
-
-/// The error is the largest ‖y − ŷ‖ / ‖magnitudes‖ of an output vector, and the bias the vectors'
-/// mean of Σ sign(ŷ)(y − ŷ) / Σ magnitudes.
-struct VectorDeviation : Deviation {
-  Range worst;
-};
-
-/// Compares a whole result on the host with the reference's vectors.
-VectorDeviation measure_deviation(const Reference& reference, Precision precision,
-                                  const void* result);
 
 }  // namespace cometune::kernels

@@ -1,12 +1,12 @@
 // Finding GPUs, and the Device that stands for one.
 #include "cometune/base/gpu.hpp"
 
-#include <cublas_v2.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "cometune/base/cuda/check.hpp"
+#include "cometune/base/cuda/cublas.hpp"
 #include "cometune/base/cuda/host_transfers.hpp"
 #include "cometune/base/cuda/unified_memory.hpp"
 #include "cometune/base/error.hpp"
@@ -31,9 +31,9 @@ std::string cublas_version() {
   int major = 0;
   int minor = 0;
   int patch = 0;
-  cublasGetProperty(MAJOR_VERSION, &major);
-  cublasGetProperty(MINOR_VERSION, &minor);
-  cublasGetProperty(PATCH_LEVEL, &patch);
+  COMETUNE_CUBLAS(cublasGetProperty)(MAJOR_VERSION, &major);
+  COMETUNE_CUBLAS(cublasGetProperty)(MINOR_VERSION, &minor);
+  COMETUNE_CUBLAS(cublasGetProperty)(PATCH_LEVEL, &patch);
   return fmt::format("cuBLAS {}.{}.{}", major, minor, patch);
 }
 

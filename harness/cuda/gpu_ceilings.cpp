@@ -1,11 +1,10 @@
 #include "cometune/harness/cuda/gpu_ceilings.hpp"
 
-#include <cublas_v2.h>
-
 #include <algorithm>
 #include <bit>
 #include <string>
 
+#include "cometune/base/cuda/cublas.hpp"
 #include "cometune/base/error.hpp"
 #include "cometune/harness/cuda/launches.hpp"
 
@@ -17,7 +16,7 @@ using kernels::Precision;
 void check_blas(cublasStatus_t status) {
   if (status != CUBLAS_STATUS_SUCCESS) {
     throw Failure(std::string("cuBLAS failed while measuring the ceilings: ") +
-                  cublasGetStatusString(status));
+                  COMETUNE_CUBLAS(cublasGetStatusString)(status));
   }
 }
 
@@ -28,9 +27,10 @@ double multiply(cublasHandle_t handle, int order, cudaDataType type, std::size_t
   const Scalar one = 1;
   const Scalar zero = 0;
   const std::size_t bytes = width * order * order;
-  check_blas(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, order, order, order, &one, scratch,
-                          type, order, scratch + bytes, type, order, &zero, scratch + 2 * bytes,
-                          type, order, compute, CUBLAS_GEMM_DEFAULT));
+  check_blas(COMETUNE_CUBLAS(cublasGemmEx_64)(handle, CUBLAS_OP_T, CUBLAS_OP_N, order, order, order,
+                                              &one, scratch, type, order, scratch + bytes, type,
+                                              order, &zero, scratch + 2 * bytes, type, order,
+                                              compute, CUBLAS_GEMM_DEFAULT));
   return 2.0 * order * order * order;
 }
 
@@ -77,8 +77,9 @@ Ceilings measure_gpu_ceilings(Device& device, Instruments& instruments) {
       best_rate([&] { return burn_flops(Precision::float64, units, scratch); });
 
   cublasHandle_t raw_handle = nullptr;
-  check_blas(cublasCreate(&raw_handle));
-  const std::unique_ptr<cublasContext, decltype(&cublasDestroy)> handle(raw_handle, cublasDestroy);
+  check_blas(COMETUNE_CUBLAS(cublasCreate)(&raw_handle));
+  const std::unique_ptr<cublasContext, decltype(&cublasDestroy)> handle(
+      raw_handle, COMETUNE_CUBLAS(cublasDestroy));
   int order = 8192;
   while (3 * sizeof(double) * (order / 2) * (order / 2) > bytes) {
     order /= 2;

@@ -1,6 +1,5 @@
 #include <cuda_runtime_api.h>
 
-#include <algorithm>
 #include <bit>
 
 #include "cometune/base/cuda/check.hpp"

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 
 #include "cometune/kernels/cuda/gpu_variant.hpp"

@@ -1,7 +1,6 @@
 #include "cometune/solver/linalg/anderson.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "cometune/solver/linalg/small_matrix.hpp"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "cometune/solver/linalg/linear_operator.hpp"

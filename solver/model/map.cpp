@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <map>
-#include <numbers>
 #include <sstream>
 
 #include "cometune/solver/model/limits.hpp"

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <numeric>
-#include <utility>
 
 #include "cometune/solver/model/power_rule.hpp"
 #include "cometune/solver/results/peaking.hpp"

@@ -1,6 +1,4 @@
-#include <functional>
 #include <numeric>
-#include <type_traits>
 
 #include "cometune/solver/results/column.hpp"
 #include "cometune/solver/results/pin_volumes.hpp"

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <hdf5.h>
 
-#include <algorithm>
 #include <type_traits>
 #include <utility>
 

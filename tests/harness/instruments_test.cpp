@@ -7,6 +7,7 @@
 #include "cometune/kernels/gemv/patches.hpp"
 #include "cometune/kernels/gemv/trial_data.hpp"
 #include "cometune/kernels/reference.hpp"
+#include "kernels/deviation.hpp"
 #include "kernels/random_workloads.hpp"
 #include "on_each_device.hpp"
 

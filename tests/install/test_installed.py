@@ -1,4 +1,4 @@
-"""Uses the CPack archive of `build`, and the wheel that .ci/run leaves in `build-cpu`."""
+"""Uses the CPack archive of `build`, and the wheel that .ci/run leaves in `build-wheel`."""
 
 import json
 import os
@@ -49,7 +49,7 @@ def tree(tmp_path_factory):
 def environment(tmp_path_factory):
     """A virtual environment with the wheel, which is never activated."""
     folder = tmp_path_factory.mktemp("pip") / "my environment"
-    (wheel,) = (ROOT / "build-cpu").glob("*.whl")
+    (wheel,) = (ROOT / "build-wheel").glob("*.whl")
     run(sys.executable, "-m", "venv", folder)
     run(folder / "bin/python", "-m", "pip", "install", "--no-compile", wheel)
     return folder
@@ -132,6 +132,6 @@ def test_another_project_fetches_only_the_libraries():
     # Compiling the libraries once more would take minutes, so only the stranger's file is compiled.
     targets = run("cmake", "--build", ".", "--target", "help").split()
     ours = {target for target in targets if target.startswith("cometune")}
-    assert ours == {"cometune_kernels", "cometune_profiles"}
+    assert ours == {"cometune_base", "cometune_family", "cometune_kernels", "cometune_profiles"}
     (source,) = (target for target in targets if target.endswith("spectral_derivative.o"))
     run("cmake", "--build", ".", "--target", source)

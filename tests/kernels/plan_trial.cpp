@@ -11,6 +11,7 @@
 #include "cometune/kernels/ranges.hpp"
 #include "cometune/kernels/reference.hpp"
 #include "cometune/kernels/variant.hpp"
+#include "kernels/deviation.hpp"
 
 namespace cometune::testing {
 namespace {

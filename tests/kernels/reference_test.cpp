@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "kernels/deviation.hpp"
+
 namespace cometune::testing {
 namespace {
 

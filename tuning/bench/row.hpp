@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "cometune/harness/measurement.hpp"
 #include "cometune/harness/rounds.hpp"

@@ -1,7 +1,6 @@
 #include "cometune/tuning/profiles/store.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "cometune/base/error.hpp"
 #include "cometune/base/staged_file.hpp"

@@ -7,7 +7,6 @@
 #include <sstream>
 
 #include "cometune/base/error.hpp"
-#include "cometune/kernels/family/registry.hpp"
 
 namespace cometune::tuning {
 namespace {

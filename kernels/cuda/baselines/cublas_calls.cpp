@@ -17,7 +17,7 @@ void check_cublas(cublasStatus_t status) {
     throw OutOfMemory("the GPU ran out of memory in cuBLAS");
   }
   if (status != CUBLAS_STATUS_SUCCESS) {
-    throw Failure(fmt::format("cuBLAS failed: {}", cublasGetStatusString(status)));
+    throw Failure(fmt::format("cuBLAS failed: {}", COMETUNE_CUBLAS(cublasGetStatusString)(status)));
   }
 }
 
@@ -33,7 +33,7 @@ CublasCalls::CublasCalls(std::vector<CublasCall> calls, std::size_t streams, boo
       scratch_(workspace.uninitialised<char>(streams_ * scratch_bytes_)) {
   // The default math mode keeps FP32 arithmetic whole, and uses tensor cores for FP64.
   cublasHandle_t handle = nullptr;
-  check_cublas(cublasCreate(&handle));
+  check_cublas(COMETUNE_CUBLAS(cublasCreate)(&handle));
   handle_.reset(handle);
   if (as_graph && !calls_.empty()) {
     record_graph();
@@ -54,10 +54,11 @@ void CublasCalls::issue(cudaStream_t stream) {
   sides_.fork(stream);
   for (std::size_t index = 0; index < calls_.size(); ++index) {
     const std::size_t lane = index % streams_;
-    check_cublas(cublasSetStream(handle_.get(), lane == 0 ? stream : sides_[lane - 1]));
-    // Results repeat bit for bit only if each stream has scratch of its own.
     check_cublas(
-        cublasSetWorkspace(handle_.get(), scratch_ + lane * scratch_bytes_, scratch_bytes_));
+        COMETUNE_CUBLAS(cublasSetStream)(handle_.get(), lane == 0 ? stream : sides_[lane - 1]));
+    // Results repeat bit for bit only if each stream has scratch of its own.
+    check_cublas(COMETUNE_CUBLAS(cublasSetWorkspace)(
+        handle_.get(), scratch_ + lane * scratch_bytes_, scratch_bytes_));
     check_cublas(calls_[index](handle_.get()));
   }
   sides_.join(stream);

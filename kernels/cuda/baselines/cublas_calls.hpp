@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cublas_v2.h>
-
 #include <functional>
 #include <memory>
 #include <vector>
 
+#include "cometune/base/cuda/cublas.hpp"
 #include "cometune/kernels/cuda/side_streams.hpp"
 #include "cometune/kernels/cuda/workspace.hpp"
 
@@ -31,8 +30,8 @@ class CublasCalls {
   SideStreams sides_;
   std::size_t scratch_bytes_;  ///< per stream
   char* scratch_;
-  std::unique_ptr<cublasContext, cublasStatus_t (*)(cublasHandle_t)> handle_{nullptr,
-                                                                             cublasDestroy};
+  std::unique_ptr<cublasContext, cublasStatus_t (*)(cublasHandle_t)> handle_{
+      nullptr, COMETUNE_CUBLAS(cublasDestroy)};
   std::unique_ptr<CUgraphExec_st, cudaError_t (*)(cudaGraphExec_t)> graph_{nullptr,
                                                                            cudaGraphExecDestroy};
 };

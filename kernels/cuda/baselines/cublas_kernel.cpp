@@ -129,13 +129,15 @@ class CublasKernel final : public GroupKernel {
       calls.emplace_back([=, this](cublasHandle_t handle) {
         if (route == CublasRoute::gemv_batched) {
           // GEMV takes the sizes of the matrix as it is stored.
-          return typed<Real>(cublasSgemvBatched, cublasDgemvBatched)(
+          return typed<Real>(COMETUNE_CUBLAS(cublasSgemvBatched),
+                             COMETUNE_CUBLAS(cublasDgemvBatched))(
               handle, operation, transposed_ ? shape.columns : shape.rows,
               transposed_ ? shape.rows : shape.columns, &one, matrix_pointers_ + first,
               shape.leading_dimension, input_pointers_ + first, 1, &zero, result_pointers_ + first,
               1, members);
         }
-        return typed<Real>(cublasSgemmBatched, cublasDgemmBatched)(
+        return typed<Real>(COMETUNE_CUBLAS(cublasSgemmBatched),
+                           COMETUNE_CUBLAS(cublasDgemmBatched))(
             handle, operation, CUBLAS_OP_N, shape.rows, 1, shape.columns, &one,
             matrix_pointers_ + first, shape.leading_dimension, input_pointers_ + first,
             shape.columns, &zero, result_pointers_ + first, shape.rows, members);
@@ -158,11 +160,12 @@ class CublasKernel final : public GroupKernel {
         Real* results = results_ + batch.second[first]->results;
         calls.emplace_back([=](cublasHandle_t handle) {
           if (members == 1) {
-            return typed<Real>(cublasSgemm, cublasDgemm)(handle, CUBLAS_OP_N, CUBLAS_OP_N, rows,
-                                                         vectors, columns, &one, matrix, rows,
-                                                         inputs, columns, &zero, results, rows);
+            return typed<Real>(COMETUNE_CUBLAS(cublasSgemm), COMETUNE_CUBLAS(cublasDgemm))(
+                handle, CUBLAS_OP_N, CUBLAS_OP_N, rows, vectors, columns, &one, matrix, rows,
+                inputs, columns, &zero, results, rows);
           }
-          return typed<Real>(cublasSgemmStridedBatched, cublasDgemmStridedBatched)(
+          return typed<Real>(COMETUNE_CUBLAS(cublasSgemmStridedBatched),
+                             COMETUNE_CUBLAS(cublasDgemmStridedBatched))(
               handle, CUBLAS_OP_N, CUBLAS_OP_N, rows, vectors, columns, &one, matrix, rows,
               std::int64_t{rows} * columns, inputs, columns, std::int64_t{columns} * vectors, &zero,
               results, rows, std::int64_t{rows} * vectors, members);
@@ -190,7 +193,8 @@ class CublasKernel final : public GroupKernel {
     const std::vector zeros(batches.size(), zero);
     if (!batches.empty()) {
       calls.emplace_back([=, this](cublasHandle_t handle) {
-        return typed<Real>(cublasSgemmGroupedBatched, cublasDgemmGroupedBatched)(
+        return typed<Real>(COMETUNE_CUBLAS(cublasSgemmGroupedBatched),
+                           COMETUNE_CUBLAS(cublasDgemmGroupedBatched))(
             handle, plain.data(), plain.data(), rows.data(), vectors.data(), columns.data(),
             ones.data(), matrix_pointers_, rows.data(), input_pointers_, columns.data(),
             zeros.data(), result_pointers_, rows.data(), static_cast<int>(members.size()),

@@ -4,7 +4,6 @@
 
 #include "cometune/kernels/plan.hpp"
 #include "cometune/solver/comet/decomposition/subdomain.hpp"
-#include "cometune/solver/linalg/vectors.hpp"
 
 namespace cometune::comet {
 

@@ -1,6 +1,5 @@
 #include "cometune/solver/comet/eigen/convergence_monitor.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "cometune/solver/comet/eigen/error_estimate.hpp"

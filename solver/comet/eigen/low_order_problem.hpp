@@ -1,8 +1,5 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-
 #include "cometune/solver/comet/eigen/coarse_modes.hpp"
 #include "cometune/solver/comet/eigen/iteration.hpp"
 #include "cometune/solver/comet/eigen/restart.hpp"

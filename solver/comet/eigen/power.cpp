@@ -1,8 +1,6 @@
 #include "cometune/solver/comet/eigen/power.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "cometune/solver/comet/eigen/error_estimate.hpp"
 #include "cometune/solver/linalg/chebyshev.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "cometune/solver/comet/eigen/convergence_monitor.hpp"
 #include "cometune/solver/comet/eigen/error_estimate.hpp"

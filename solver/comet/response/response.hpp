@@ -2,10 +2,8 @@
 
 #include <atomic>
 #include <cstdint>
-#include <string>
 #include <vector>
 
-#include "cometune/solver/comet/basis/basis.hpp"
 #include "cometune/solver/comet/basis/mirror_split.hpp"
 #include "cometune/solver/comet/response/k_grid.hpp"
 #include "cometune/solver/comet/response/reaction_rows.hpp"

@@ -10,7 +10,6 @@
 #include "cometune/solver/model/geometry/polygon.hpp"
 #include "cometune/solver/model/geometry/region.hpp"
 #include "cometune/solver/model/geometry/universes.hpp"
-#include "cometune/solver/model/problem.hpp"
 
 namespace cometune::model {
 

@@ -1,7 +1,5 @@
 #include "cometune/solver/model/geometry/surface.hpp"
 
-#include <algorithm>
-
 #include "cometune/solver/model/geometry/region.hpp"
 
 namespace cometune::model {

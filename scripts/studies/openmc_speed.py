@@ -2,7 +2,7 @@
 
 Run it with a Python that has OpenMC and PyYAML, and with `openmc` on the PATH:
 
-    python scripts/openmc_speed.py build/bin/cometune
+    python scripts/studies/openmc_speed.py build/bin/cometune
 
 Each program is charged all its CPU seconds for all its histories, settling included. OpenMC's
 start-up is measured and taken off, and it scores nothing but k.
@@ -21,7 +21,7 @@ import numpy as np
 import openmc
 import yaml
 
-DATASETS = Path(__file__).resolve().parents[1] / "datasets"
+DATASETS = Path(__file__).resolve().parents[2] / "datasets"
 PROBLEM = DATASETS / "c5g7-2d.yaml"
 PARTICLES = 5000
 SETTLING_BATCHES = 40
