@@ -1,4 +1,4 @@
-"""Writes responses that another code has made. docs/reactors/outside-responses.md defines each array."""
+"""Writes responses that another code has made. docs/formats/responses.md defines each array."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -10,7 +10,7 @@ namespace cometune::model {
 inline constexpr std::string_view outside_format = "cometune-library";
 inline constexpr int outside_format_version = 1;
 
-/// The meshes of a library that another code made. See docs/reactors/outside-responses.md.
+/// The meshes of a library that another code made. See docs/formats/responses.md.
 class OutsideMeshes : public MeshSource {
  public:
   /// Reads the labels of the library that a problem's `responses` names, but not its numbers.
