@@ -2,19 +2,33 @@
 
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace cometune {
 
-/// The user's input or usage is wrong. The message names the cause and the remedy. Exit status 2.
-class InputError : public std::runtime_error {
+/// The message names the cause and the remedy.
+class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  /// `settings` names those that the remedy would change, for a front end to spell in its own way.
+  explicit Error(const std::string& message, std::initializer_list<const char*> settings = {})
+      : std::runtime_error(message), settings_(settings) {}
+
+  const std::vector<const char*>& settings() const { return settings_; }
+
+ private:
+  std::vector<const char*> settings_;
+};
+
+/// The user's input or usage is wrong. Exit status 2.
+class InputError : public Error {
+ public:
+  using Error::Error;
 };
 
 /// Valid work could not be finished. Exit status 1.
-class Failure : public std::runtime_error {
+class Failure : public Error {
  public:
-  using std::runtime_error::runtime_error;
+  using Error::Error;
 };
 
 /// A device has too little memory for what was asked of it.

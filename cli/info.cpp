@@ -6,6 +6,7 @@
 #include "cometune/harness/build_stamp.hpp"
 #include "cometune/harness/provenance.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
+#include "cometune/kernels/variant.hpp"
 #include "cometune/tuning/bench/results_json.hpp"
 #include "cometune/tuning/worker/worker.hpp"
 #include "command.hpp"
@@ -99,6 +100,10 @@ class Info final : public Command {
 
   int run() override {
     refuse_unused(target_options_.accuracies.size() > 1, "a second --accuracy", "on info");
+    const bool is_gemv = &target_options_.chosen_family() == &kernels::gemv_family();
+    if (!is_gemv && !target_) {
+      throw InputError("name a TARGET of that family, to list the knobs for");
+    }
     const auto device = common_.open_device();
     const std::string target = target_.value_or("tiny");
     Json document = start_document("cometune-info", 1);
@@ -117,7 +122,8 @@ class Info final : public Command {
     document["environment"] = harness::relevant_environment();
     document["folders"] = {{"cache", common_.cache().string()},
                            {"shipped_profiles", common_.context().shipped_profiles.string()}};
-    for (const std::string& name : kernels::builtin_workload_names()) {
+    for (const std::string& name :
+         is_gemv ? kernels::builtin_workload_names() : std::vector<std::string>()) {
       document["workloads"][name] = kernels::builtin_workload_summary(name);
     }
     document["kernels"] = describe_kernels(tasks_for(target, target_options_, device).at(0));

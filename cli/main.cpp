@@ -26,8 +26,14 @@ int main(int argc, char** argv) {
   } catch (const cometune::ProtectedFile& error) {
     return cometune::cli::report_failure(
         std::string(error.what()) + "; move it, write somewhere else, or give --force", 2);
-  } catch (const cometune::InputError& error) {
-    return cometune::cli::report_failure(error.what(), 2);
+  } catch (const cometune::Error& error) {
+    std::string options;
+    for (const char* setting : error.settings()) {
+      options += std::string(options.empty() ? " (see --" : ", --") + setting;
+    }
+    const bool is_input = dynamic_cast<const cometune::InputError*>(&error) != nullptr;
+    return cometune::cli::report_failure(error.what() + options + (options.empty() ? "" : ")"),
+                                         is_input ? 2 : 1);
   } catch (const std::bad_alloc&) {
     return cometune::cli::report_failure(
         "out of memory; raise this job's limit, or make the work smaller", 1);

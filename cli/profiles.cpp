@@ -64,12 +64,13 @@ class Profiles final : public Command {
 
   bool is_listed(const profiles::Key& key) const {
     const std::vector<std::string>& wanted = target_options_.accuracies;
-    return target_options_.family.value_or(key.family) == key.family &&
+    return (!target_options_.family || target_options_.family == key.family) &&
            (wanted.empty() || std::ranges::count(wanted, name_of(key.accuracy)) > 0);
   }
 
   void list() {
     target_options_.refuse_problem_options("profiles list reads none");
+    target_options_.chosen_family();  // refuses a name that is none
     const auto is_for_device = device_filter();
     bool has_others = false;
     Json& entries = document_["profiles"] = Json::array();

@@ -91,9 +91,10 @@ class Solve : public Command {
     arguments.choice("--exchange", comet::exchange_names, exchange_,
                      "What carries faces between ranks (default auto). If it is named, a lone rank "
                      "sends its periodic faces to itself");
-    arguments.choice("--overlap", {"auto", "yes", "no"}, overlap_,
-                     "Whether ranks send faces while they sweep (default auto: yes, unless all are "
-                     "on one machine's CPU)");
+    arguments.choice(
+        "--overlap", {"auto", "yes", "no"}, overlap_,
+        "Whether ranks send faces while they compute (default auto: yes, unless all are "
+        "on one machine's CPU)");
     common_.declare(arguments);
   }
 

@@ -23,11 +23,11 @@ void StoppingOptions::declare(Arguments& arguments) {
   arguments.option("--eigenvalue-epsilon", "X", eigenvalue_epsilon_,
                    "Stop on thresholds instead: this one on the relative change of k");
   arguments.option("--max-applications", "N", most_applications_,
-                   "Give up after this many sweeps of the core (default 100000)");
+                   "Give up after this many applications (default 100000)");
   arguments.option("--min-inner", "N", least_inner_,
-                   "For power and chebyshev: the fewest sweeps at one k (default 1)");
+                   "For power and chebyshev: the fewest applications at one k (default 1)");
   arguments.option("--max-inner", "N", most_inner_,
-                   "For power and chebyshev: the most sweeps at one k (default 250)");
+                   "For power and chebyshev: the most applications at one k (default 250)");
 }
 
 comet::Criteria StoppingOptions::criteria(kernels::Precision numbers) const {

@@ -20,7 +20,7 @@ class Alone final : public Communicator {
   }
 
   void wait() override {}
-  void meet() override {}
+  void barrier() override {}
   void progress() override {}
   void leave() override {}
 

@@ -10,12 +10,12 @@ namespace cometune::ranks {
 
 /// Bytes on their way to or from another rank.
 template <class Byte>
-struct Parcel {
+struct Message {
   int rank = 0;
   std::span<Byte> bytes;
 };
-using Outgoing = Parcel<const std::byte>;
-using Incoming = Parcel<std::byte>;
+using Outgoing = Message<const std::byte>;
+using Incoming = Message<std::byte>;
 
 /// Seconds that a rank did not compute.
 struct Clocks {
@@ -44,13 +44,13 @@ class Communicator {
   /// Every rank gets each rank's text, by rank.
   virtual std::vector<std::string> gather(const std::string& text) = 0;
 
-  /// Sets parcels moving. Their memory is the job's until `wait` returns.
+  /// Sets messages moving. Their memory is the job's until `wait` returns.
   virtual void post(const std::vector<Outgoing>& outgoing,
                     const std::vector<Incoming>& incoming) = 0;
   virtual void wait() = 0;
 
   /// Returns once all ranks have come this far.
-  virtual void meet() = 0;
+  virtual void barrier() = 0;
 
   /// For a rank that waits for something else: others may need its help to end their last call.
   virtual void progress() = 0;

@@ -47,7 +47,7 @@ SharedCounters::SharedCounters(Communicator& comm) : comm_(comm) {
     counters_ = map_counters(offered, 0, comm.size());
   }
   // Without its name the memory ends with the job, however that ends.
-  comm.meet();
+  comm.barrier();
   if (comm.rank() == first) {
     shm_unlink(name.c_str());
   }
@@ -60,13 +60,13 @@ SharedCounters::~SharedCounters() {
 }
 
 std::span<Counter> SharedCounters::reset() {
-  comm_.meet();
+  comm_.barrier();
   if (comm_.rank() == comm_.machine().front()) {
     for (Counter& counter : counters_) {
       counter = 0;
     }
   }
-  comm_.meet();
+  comm_.barrier();
   return counters_;
 }
 

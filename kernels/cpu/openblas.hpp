@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include <limits>
+#include <mutex>
 #include <string>
 #include <type_traits>
 
@@ -24,6 +25,9 @@ class BlasThreads {
   }
 
  private:
+  /// The count is the whole process', so plans take turns.
+  static inline std::mutex mutex_;
+  std::lock_guard<std::mutex> lock_{mutex_};
   int openblas_threads_ = openblas_get_num_threads();
   int openmp_threads_ = omp_get_max_threads();
 };

@@ -26,8 +26,8 @@ constexpr std::array gemv_cases{
     GemvCase{"on positive data", DataKind::positive},
     GemvCase{"on signed data", DataKind::mixed_signs},
     GemvCase{"on scaled data", DataKind::scaled},
-    GemvCase{"with alpha and beta", DataKind::mixed_signs, true, true},
     GemvCase{"on signed data", DataKind::mixed_signs, true},
+    GemvCase{"with alpha and beta", DataKind::mixed_signs, true, true},
 };
 
 /// Checks a plan's products against an FP64 reference.
@@ -41,7 +41,6 @@ class GemvTrial final : public Trial {
     for (const GemvCase& one : gemv_cases) {
       all.push_back({one.when, one.every_output});
     }
-    all.resize(all.size() - (data_.checks_every_output() ? 1 : 0));
     return all;
   }
 

@@ -34,10 +34,6 @@ std::size_t TrialData::bytes(std::int64_t numbers) const {
   return numbers * bytes_per_number(request_.precision());
 }
 
-bool TrialData::checks_every_output() const {
-  return count_flops(request_.workload()) <= checker_->affordable_flops();
-}
-
 TrialData::Filled TrialData::allocate(std::int64_t numbers, Memory memory) {
   if (bytes(numbers) > request_.device().free_bytes()) {
     throw OutOfMemory(fmt::format(

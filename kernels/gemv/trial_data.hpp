@@ -21,9 +21,6 @@ class TrialData {
   /// same numbers at the same addresses.
   void load(DataKind kind, Memory memory, bool every_output = false);
 
-  /// Whether `load` knows every output vector's answer even when not asked to.
-  bool checks_every_output() const;
-
   /// After a plan has misbehaved, the buffers may hold anything.
   void distrust();
 

@@ -13,7 +13,7 @@
 namespace cometune::ranks {
 namespace {
 
-constexpr int parcel_tag = 0;
+constexpr int message_tag = 0;
 constexpr int failure_tag = 1;
 
 /// MPI counts in `int`.
@@ -99,7 +99,7 @@ class MpiCommunicator final : public Communicator {
     requests_.clear();
   }
 
-  void meet() override { MPI_Barrier(MPI_COMM_WORLD); }
+  void barrier() override { MPI_Barrier(MPI_COMM_WORLD); }
 
   void progress() override {
     int found = 0;
@@ -108,22 +108,22 @@ class MpiCommunicator final : public Communicator {
 
   void leave() override {
     // The lead may yet fail, and ranks inside MPI_Finalize are not reliably aborted.
-    meet();
+    barrier();
     MPI_Finalize();
   }
 
-  // With parcels under way, MPI would write into memory that the exception has freed.
+  // With messages under way, MPI would write into memory that the exception has freed.
   bool lower_rank_fails() override { return requests_.empty() && lower_rank_speaks(); }
 
   void end_job(int status) override { MPI_Abort(MPI_COMM_WORLD, status); }
 
  private:
   template <class Byte, class Call>
-  void start(const std::vector<Parcel<Byte>>& parcels, Call call) {
-    for (const auto& [rank, bytes] : parcels) {
+  void start(const std::vector<Message<Byte>>& messages, Call call) {
+    for (const auto& [rank, bytes] : messages) {
       for (std::size_t done = 0; done < bytes.size(); done += longest_message) {
         call(&bytes[done], count_of(std::min(longest_message, bytes.size() - done)), MPI_BYTE, rank,
-             parcel_tag, MPI_COMM_WORLD, &requests_.emplace_back());
+             message_tag, MPI_COMM_WORLD, &requests_.emplace_back());
       }
     }
   }

@@ -17,6 +17,12 @@ namespace {
 
 constexpr int most_libraries = 6;
 
+bool fits(const Restart& start, const model::Problem& problem) {
+  const response::Basis basis(problem);
+  return start.currents.size() == problem.meshes.size() * basis.mesh_size() &&
+         start.low.forward.size() == problem.meshes.size() * basis.low_order().mesh_size();
+}
+
 void resume(const model::Problem& problem, SolveSettings& settings) {
   std::error_code unreadable;
   if (!settings.checkpoints || !exists(settings.checkpoints->file, unreadable)) {
@@ -90,7 +96,7 @@ Solution CometSolver::solve_in_span(const Subdomain& domain, SharedLibrary& libr
         fmt::format("k is near {:.3f}, outside the span of the responses", k));
     // Generation needs the device's memory more than these do.
     store_.tables.clear();
-    library.cover(k, 0);
+    k = library.prepare_again(k);
     settings.scheme = scheme_after(attempt + 1, settings.scheme, settings.context.reporter);
   }
   throw Failure(fmt::format("k did not settle in the span of any of {} libraries; {}",
@@ -100,8 +106,8 @@ Solution CometSolver::solve_in_span(const Subdomain& domain, SharedLibrary& libr
 Solution CometSolver::solve_to_target(const Subdomain& domain, SolveSettings settings) {
   const model::Problem& problem = domain.problem();
   SharedLibrary library(problem, domain.holders(), settings.context.cache, *settings.context.device,
-                        domain.comm(), settings.context.reporter);
-  const double k = library.prepare(std::exchange(responses_, {}), last_ ? last_->k : 0);
+                        domain.comm(), settings.context.reporter, std::exchange(responses_, {}));
+  const double k = library.prepare(last_k_);
   const int earlier_plans = store_.plans_made();
   double seconds = 0;
   Solution solution = solve_in_span(domain, library, settings, k, seconds);
@@ -140,7 +146,7 @@ std::optional<results::Results> CometSolver::solve(const model::Problem& problem
   }
   const Subdomain domain =
       divide_core(problem, comm_, context, settings.scheme, settings.exchange, settings.overlap);
-  held_ = require_memory(domain, context, settings.scheme, held_);
+  const MemoryNeed need = require_memory(domain, context, settings.scheme, held_);
   if (settings.before_planning) {
     std::vector<kernels::Task> tasks;
     for (Job& job : jobs_of(domain, settings.scheme)) {
@@ -149,19 +155,21 @@ std::optional<results::Results> CometSolver::solve(const model::Problem& problem
     settings.before_planning(tasks);
   }
 
-  const response::Basis basis(problem);
-  const std::vector<std::int64_t> sizes{std::ssize(problem.meshes), basis.shape().faces(),
-                                        basis.groups(), basis.functions(),
-                                        basis.low_order().functions()};
-  if (last_) {
-    const bool serves = comm_.leads() && last_->converged() && sizes == last_sizes_;
-    settings.start = serves ? std::shared_ptr<const Restart>(last_, &last_->restart) : nullptr;
-  }
   if (comm_.leads()) {
+    if (last_k_ && fits(last_->restart, problem)) {
+      settings.start = {last_, &last_->restart};
+    } else if (settings.start && !fits(*settings.start, problem)) {
+      settings.start = nullptr;
+    }
     resume(problem, settings);
   }
+  // A solve that throws leaves nothing that can be counted on.
+  held_ = {};
   last_ = std::make_shared<Solution>(solve_to_target(domain, std::move(settings)));
-  last_sizes_ = sizes;
+  held_ = need;
+  // Only the lead looks at the rates, so its verdict counts.
+  const bool is_converged = comm_.each(int{last_->converged()}).front() != 0;
+  last_k_ = is_converged ? std::optional(last_->k) : std::nullopt;
   if (!comm_.leads()) {
     return std::nullopt;
   }

@@ -22,8 +22,8 @@ class CometSolver final : public results::Solver {
   explicit CometSolver(SolveSettings settings, ranks::Communicator& comm = ranks::alone())
       : settings_(std::move(settings)), comm_(comm) {}
 
-  /// Starts from a checkpoint of the same problem, else from the last answer if that has the same
-  /// sizes, else from the settings' start. Throws OutOfMemory before anything is allocated.
+  /// Starts from a checkpoint of the same problem, else from the last answer or the settings'
+  /// start, if either has its sizes. Throws OutOfMemory before anything is allocated.
   std::optional<results::Results> solve(const model::Problem& problem) override;
 
   /// Of the last solve.
@@ -40,7 +40,7 @@ class CometSolver final : public results::Solver {
   OperatorStore store_;
   MemoryNeed held_;
   std::shared_ptr<const Solution> last_;
-  std::vector<std::int64_t> last_sizes_;
+  std::optional<double> last_k_;  ///< if that converged
 };
 
 /// What to change in a problem whose fundamental mode was not found.

@@ -47,6 +47,12 @@ def test_it_is_benchmarked_compared_and_reported(program):
         assert [row["kernel"] for row in csv.DictReader(table)] == ["scan", "slow-scan"]
 
 
-def test_a_family_that_the_program_lacks_is_refused_by_name(cometune):
-    done = cometune("tune", *SCAN, status=2)
+def test_info_lists_its_kernels_for_a_target(program):
+    assert [one["name"] for one in program.json("info", *SCAN)["kernels"]] == ["scan", "slow-scan"]
+    assert "name a TARGET" in program("info", *SCAN[1:], status=2).stderr
+
+
+@pytest.mark.parametrize("words", [("tune", "1000"), ("profiles",)])
+def test_a_family_that_the_program_lacks_is_refused_by_name(cometune, words):
+    done = cometune(*words, *SCAN[1:], status=2)
     assert "'scan' is not a family of kernels; use gemv" in done.stderr

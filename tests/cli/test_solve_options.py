@@ -146,7 +146,7 @@ def test_a_core_too_large_for_memory_is_refused_before_any_work(cometune):
         "solve", path, "-o", "out", "--space", "16", "--angle", "12", status=1
     ).stderr
     assert "GB are free" in message
-    assert "Lower the order in space or angle" in message
+    assert "(see --space, --angle" in message
     assert not cometune.cache.exists()
 
 

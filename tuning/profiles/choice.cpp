@@ -155,7 +155,8 @@ std::filesystem::path default_cache() {
     return variable("XDG_CACHE_HOME") / "cometune";
   }
   if (variable("HOME").empty()) {
-    throw InputError("there is no home folder for the cache; name another or set COMETUNE_CACHE");
+    throw InputError("there is no home folder for the cache; name a cache, or set COMETUNE_CACHE",
+                     {"cache"});
   }
   return variable("HOME") / ".cache" / "cometune";
 }

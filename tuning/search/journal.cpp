@@ -128,7 +128,8 @@ bool Journal::read() {
       continue;  // A torn line: its evaluation will be made again.
     } catch (const InputError& error) {
       throw InputError(fmt::format("cannot read the journal {}: {}; a fresh tune starts a new one",
-                                   path_.string(), error.what()));
+                                   path_.string(), error.what()),
+                       {"fresh"});
     }
   }
   return has_header;

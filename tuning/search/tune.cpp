@@ -36,10 +36,11 @@ Evaluation find_winner(Session& session, const Space& space, double race_seconds
     }
     race_seconds = 0;
   }
-  throw Failure(fmt::format(
-      "no kernel ran {} within the class {}; the journal {} says why, and a fresh tune tries again",
-      session.task().work().name, name_of(session.task().accuracy()),
-      session.journal().path().string()));
+  throw Failure(fmt::format("no kernel ran {} within the class {}; the journal {} says why, and a "
+                            "fresh tune tries again",
+                            session.task().work().name, name_of(session.task().accuracy()),
+                            session.journal().path().string()),
+                {"fresh"});
 }
 
 profiles::Profile profile_of(const Session& session, const Evaluation& winner) {

@@ -8,8 +8,8 @@
 
 namespace cometune::comet {
 
-/// The faces between a part and the others. A face's slot is mesh · faces + face. A message lists
-/// its faces by number and then by the receiver's meshes, so each end knows the order.
+/// The faces between a subdomain and the others. A face's slot is mesh · faces + face. A message
+/// lists its faces by number and then by the receiver's meshes, so each end knows the order.
 struct Halo {
   explicit Halo(const Subdomain& domain);
 
@@ -19,15 +19,15 @@ struct Halo {
     std::int64_t faces = 0;
   };
 
-  /// The same face of meshes that follow one another in the part.
+  /// The same face of meshes that follow one another in the subdomain.
   struct Run {
-    std::int64_t first_slot = 0;  ///< in the part
+    std::int64_t first_slot = 0;  ///< in the subdomain
     std::int64_t faces = 0;
   };
 
   std::int64_t faces() const { return static_cast<std::int64_t>(departures.size()); }
 
-  /// The slot in the part of each face of the incoming messages.
+  /// The slot in the subdomain of each face of the incoming messages.
   std::vector<std::int64_t> slots;
   std::vector<Peer> peers;    ///< their messages follow one another in this order
   std::vector<Run> arrivals;  ///< those slots, in runs

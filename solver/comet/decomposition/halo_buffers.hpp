@@ -7,7 +7,8 @@
 
 namespace cometune::comet {
 
-/// A part's cut faces on their way: out of its currents, between the ranks, and into its currents.
+/// A subdomain's cut faces on their way: out of its currents, between the ranks, and into its
+/// currents.
 class HaloBuffers {
  public:
   /// `mesh_size` is the count of a mesh's currents.

@@ -39,7 +39,7 @@ class OverlappingPlan final : public kernels::Plan {
     halo_.finish();
     halo_.unpack(arrived_, reached_);
 
-    // Without an interior, the reach is the whole part.
+    // Without an interior, the reach is the whole subdomain.
     const Span target{y, reached_.size};
     if (scalars.beta == 0) {
       vectors_.copy(reached_, target);

@@ -17,11 +17,11 @@ kernels::Workload own_products(kernels::Workload whole, const Subdomain& domain)
 struct Pieces {
   /// From the border's currents to those of the reach, followed by the outgoing messages.
   std::optional<kernels::Workload> border;
-  /// From the other meshes' currents to the whole part's. A workload that passes nothing between
-  /// meshes has only this piece.
+  /// From the other meshes' currents to the whole subdomain's. A workload that passes nothing
+  /// between meshes has only this piece.
   std::optional<kernels::Workload> interior;
-  /// Without overlap the interior is the whole part. It leaves each outgoing face in the slot of
-  /// the incoming one that has the same place in the messages.
+  /// Without overlap the interior is the whole subdomain. It leaves each outgoing face in the slot
+  /// of the incoming one that has the same place in the messages.
   bool swaps_in_place = false;
 };
 

@@ -47,7 +47,8 @@ double middle_of_span(const Responses& responses) {
 
 SharedLibrary::SharedLibrary(const model::Problem& problem, Holders holders,
                              const std::filesystem::path& cache, Device& device,
-                             ranks::Communicator& comm, const Reporter& reporter)
+                             ranks::Communicator& comm, const Reporter& reporter,
+                             response::KeptResponses kept)
     : problem_(problem),
       comm_(comm),
       holders_(std::move(holders)),
@@ -60,8 +61,11 @@ SharedLibrary::SharedLibrary(const model::Problem& problem, Holders holders,
   kept_problem_.meshes = std::vector<model::Mesh>();
   std::vector<int> counts(comm.size());
   for (int type = 0; type < holders_.size(); ++type) {
-    keepers_.push_back(
-        std::ranges::min(holders_[type], {}, [&](int rank) { return counts[rank]; }));
+    // A rank that has a response goes on keeping it, even if it no longer needs it itself.
+    const bool has_it = kept.contains(response::keeping_key(problem, type));
+    const int earlier = static_cast<int>(comm.largest(has_it ? comm.rank() : -1));
+    const auto load = [&](int rank) { return counts[rank]; };
+    keepers_.push_back(earlier >= 0 ? earlier : std::ranges::min(holders_[type], {}, load));
     ++counts[keepers_.back()];
     if (keepers_.back() == comm.rank()) {
       kept_.push_back(type);
@@ -78,9 +82,10 @@ SharedLibrary::SharedLibrary(const model::Problem& problem, Holders holders,
   for (std::size_t index = 0; index < kept_.size(); ++index) {
     responses_[kept_[index]] = &cache_->library()[index];
   }
+  needs_pilot_ = comm.total(cache_ && !cache_->adopt(std::move(kept)) ? 1 : 0) > 0;
 }
 
-double SharedLibrary::prepare(response::KeptResponses kept, double earlier_k) {
+double SharedLibrary::prepare(std::optional<double> earlier_k) {
   if (problem_.has_outside_responses()) {
     if (cache_) {
       cache_->load_outside();
@@ -88,12 +93,19 @@ double SharedLibrary::prepare(response::KeptResponses kept, double earlier_k) {
     share();
     return middle_of_span(responses_);
   }
-  const bool lacks_some = cache_ && !cache_->adopt(std::move(kept));
-  const double k = comm_.total(lacks_some ? 1 : 0) == 0
-                       ? earlier_k
-                       : comm_.total(comm_.leads() ? transport::pilot_core(problem_).k : 0);
+  needs_pilot_ = needs_pilot_ || !earlier_k;
+  const double k = needs_pilot_ ? comm_.total(comm_.leads() ? transport::pilot_core(problem_).k : 0)
+                                : *earlier_k;
   cover(k, pilot_doubt);
   return k;
+}
+
+double SharedLibrary::prepare_again(double estimate) {
+  if (!needs_pilot_) {
+    return prepare();
+  }
+  cover(estimate, 0);
+  return estimate;
 }
 
 void SharedLibrary::cover(double k, double doubt) {

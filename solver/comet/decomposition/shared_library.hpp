@@ -17,11 +17,15 @@ class SharedLibrary {
   using Holders = std::vector<std::vector<int>>;
 
   SharedLibrary(const model::Problem& problem, Holders holders, const std::filesystem::path& cache,
-                Device& device, ranks::Communicator& comm, const Reporter& reporter);
+                Device& device, ranks::Communicator& comm, const Reporter& reporter,
+                response::KeptResponses kept = {});
 
   /// Holds responses for about the problem's k, and returns that k. It is `earlier_k` if all of
-  /// them are among those kept, and otherwise what a pilot run finds.
-  double prepare(response::KeptResponses kept = {}, double earlier_k = 0);
+  /// them were among those kept, and otherwise what a pilot run finds.
+  double prepare(std::optional<double> earlier_k = {});
+
+  /// The same after a solve has missed the span. Its estimate counts only if the pilot has run.
+  double prepare_again(double estimate);
 
   /// Ends this object's use.
   response::KeptResponses release() {
@@ -55,6 +59,7 @@ class SharedLibrary {
   response::Library copies_;  ///< by type; only the grid and histories, unless held and not kept
   Responses responses_;
   std::vector<std::filesystem::path> files_;
+  bool needs_pilot_ = true;
   bool has_shared_ = false;
   double sharing_seconds_ = 0;
 };

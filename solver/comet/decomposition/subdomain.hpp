@@ -21,8 +21,8 @@ using linalg::Vectors;
 ///   └─────── reach ───────────────┘
 ///
 /// The border holds every mesh with a face on a cut. It is swept first, and the rest while its
-/// currents travel. A part that does not overlap the two has no border. Neither has a whole core,
-/// whose meshes are in the problem's order.
+/// currents travel. A subdomain that does not overlap the two has no border. Neither has a whole
+/// core, whose meshes are in the problem's order.
 class Subdomain {
  public:
   /// The whole core, for a process that works alone.
@@ -35,7 +35,7 @@ class Subdomain {
   const model::Problem& problem() const { return problem_; }
   ranks::Communicator& comm() const { return comm_; }
   bool is_whole() const { return exchange_ == nullptr; }
-  /// Only of a part that is not whole.
+  /// Only of a subdomain that is not whole.
   Exchange& exchange() const { return *exchange_; }
 
   const std::vector<int>& meshes() const { return meshes_of(comm_.rank()); }

@@ -7,8 +7,8 @@
 
 namespace cometune::comet {
 
-/// For a part that is swept in one piece, which leaves the outgoing faces where the incoming ones
-/// belong. Every rank applies it at once, on the default stream:
+/// For a subdomain that is swept in one piece, which leaves the outgoing faces where the incoming
+/// ones belong. Every rank applies it at once, on the default stream:
 ///
 ///   forward      sweep → swap those faces with the peers
 ///   transposed   swap those faces, in a copy → sweep

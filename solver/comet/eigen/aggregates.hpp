@@ -15,7 +15,7 @@ struct Aggregates {
 
   int count() const { return static_cast<int>(neighbours.size()); }
 
-  std::vector<int> of_faces;                 ///< [mesh of the part][face]
+  std::vector<int> of_faces;                 ///< [mesh of the subdomain][face]
   std::vector<std::vector<int>> neighbours;  ///< that one sweep reaches from each, itself included
   /// No aggregate is a neighbour of two of one colour, so one sweep can probe all of those at once.
   std::vector<std::vector<int>> by_colour;

@@ -44,9 +44,10 @@ IterationError error_after_step(IterationError step, double ratio, bool is_mixed
   const auto steps_ahead = [](double rho) { return rho / (1 - rho); };
   const double ahead = steps_ahead(std::clamp(ratio, least_ratio, largest_ratio));
   step.k_error *= ahead;
-  // A slow tilt of the powers can hide under fast modes, and hardly moves k. Only mixing finds it.
+  // A slow tilt of the powers can hide under fast modes, and hardly moves k. Only mixing finds it,
+  // so a mixed step is taken to stand for a whole series of plain ones.
   step.currents_error *= std::max(ahead, 1.0);
-  step.powers_error *= is_mixed ? std::max(ahead, 1.0) : steps_ahead(largest_ratio);
+  step.powers_error *= std::max(ahead, 1.0) * (is_mixed ? 1 : steps_ahead(largest_ratio));
   return step;
 }
 

@@ -14,14 +14,14 @@ Vector flat_currents(Vectors& vectors, const Subdomain& domain, const response::
 
 struct ModeVerdict {
   bool is_higher_mode = false;
-  /// A sweep brings the weak region nearer to their right share of the power by only this fraction.
+  /// A sweep brings the weak region nearer to its right share of the power by only this fraction.
   double margin = 1;
   double imbalance = 0;   ///< as in WeakRegion
   double brightness = 1;  ///< as in WeakRegion
 };
 
 /// Judges a converged mode with these crossings. The fundamental one is positive, and its weak
-/// region has no chain reaction of their own at its k. It may change the k of the sweep.
+/// region has no chain reaction of its own at its k. It may change the k of the sweep.
 ModeVerdict judge_mode(Vectors& vectors, const Subdomain& domain, TabulatedOperator& sweep,
                        const Mode& mode, const Crossings& crossings);
 

@@ -36,7 +36,7 @@ void write_restart(const std::filesystem::path& path, const model::Problem& prob
 Restart read_restart(const std::filesystem::path& path, const model::Problem& problem);
 
 /// The earlier currents, carried over to a core whose low-order answer is `forward`: what the low
-/// order missed then is taken to have grown with each mesh's inflow. Both may be of a part.
+/// order missed then is taken to have grown with each mesh's inflow. Both may be of a subdomain.
 std::vector<double> carried_over(const Restart& earlier, const model::Problem& problem,
                                  const std::vector<double>& forward);
 

@@ -35,16 +35,20 @@ std::unique_ptr<Exchange> open_exchange(ranks::Communicator& comm, const Context
   const DeviceInfo& device = context.device->info();
   if (const std::string bar = why_devices_bar_nccl(comm, device); !bar.empty()) {
     if (kind == ExchangeKind::nccl) {
-      throw InputError(fmt::format(
-          "the nccl exchange needs a GPU for each rank, and {}; use the mpi exchange", bar));
+      throw InputError(
+          fmt::format("the nccl exchange needs a GPU for each rank, and {}; use the mpi exchange",
+                      bar),
+          {"exchange"});
     }
     return make_mpi_exchange(context.device, comm);
   }
   if (const std::string absence = first_complaint(comm, why_no_nccl()); !absence.empty()) {
     if (kind == ExchangeKind::nccl) {
-      throw InputError(fmt::format(
-          "cannot load NCCL ({}); put its folder on LD_LIBRARY_PATH, or use the mpi exchange",
-          absence));
+      throw InputError(
+          fmt::format(
+              "cannot load NCCL ({}); put its folder on LD_LIBRARY_PATH, or use the mpi exchange",
+              absence),
+          {"exchange"});
     }
     context.reporter.warn(fmt::format("cannot load NCCL ({}), so MPI carries the faces", absence));
     return make_mpi_exchange(context.device, comm);

@@ -68,13 +68,16 @@ void require_room(const MemoryNeed& need, const DeviceInfo& device, double devic
   const double on_device = need.operators + need.vectors + (on_cpu ? need.library : 0);
   const auto refuse = [&](double bytes, std::string_view place, double room,
                           std::string_view other_remedy) {
-    throw OutOfMemory(fmt::format(
-        "this solve needs about {:.3g} GB {}, and {:.3g} GB are free ({:.3g} GB for responses, "
-        "{:.3g} GB for currents). Lower the order in space or angle, use fewer distinct meshes or "
-        "a "
-        "reflected part of the core, {}",
-        bytes / 1e9, place, room / 1e9, (bytes - need.vectors) / 1e9, need.vectors / 1e9,
-        other_remedy));
+    throw OutOfMemory(
+        fmt::format(
+            "this solve needs about {:.3g} GB {}, and {:.3g} GB are free ({:.3g} GB for responses, "
+            "{:.3g} GB for currents). Lower the order in space or angle, use fewer distinct meshes "
+            "or "
+            "a "
+            "reflected part of the core, {}",
+            bytes / 1e9, place, room / 1e9, (bytes - need.vectors) / 1e9, need.vectors / 1e9,
+            other_remedy),
+        {"space", "angle", "precision", "method"});
   };
   if (on_device > device_room) {
     refuse(on_device, on_cpu ? "of memory" : "on the GPU", device_room,
@@ -82,10 +85,11 @@ void require_room(const MemoryNeed& need, const DeviceInfo& device, double devic
                   : "or try single precision, the chebyshev method or the CPU");
   }
   if (need.library > host_room) {
-    throw OutOfMemory(fmt::format(
-        "the responses need about {:.3g} GB of the host's memory, and {:.3g} GB are free. Lower "
-        "the order in space or angle, or use fewer distinct meshes",
-        need.library / 1e9, host_room / 1e9));
+    throw OutOfMemory(fmt::format("the responses need about {:.3g} GB of the host's memory, and "
+                                  "{:.3g} GB are free. Lower "
+                                  "the order in space or angle, or use fewer distinct meshes",
+                                  need.library / 1e9, host_room / 1e9),
+                      {"space", "angle"});
   }
 }
 

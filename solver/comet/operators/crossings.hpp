@@ -16,7 +16,7 @@ struct Crossings {
   std::vector<double> passing;
 };
 
-/// From the rates of each rank's part. All ranks call it, and get the same.
+/// From the rates of each rank's subdomain. All ranks call it, and get the same.
 Crossings crossings_of(const Subdomain& domain, const Responses& responses,
                        const results::Rates& rates, double k);
 

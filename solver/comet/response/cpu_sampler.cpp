@@ -106,7 +106,7 @@ class Scorer {
   int scored_pin_count_ = 0;
 };
 
-/// linalg::Runs histories until one goes astray; `stray` is then where that one ended.
+/// Runs histories until one goes astray; `stray` is then where that one ended.
 COMETUNE_WIDE_THROUGHOUT HistoryState run_histories(const transport::MeshView& mesh,
                                                     const Source& source, std::int64_t first,
                                                     std::int64_t last, Scorer& scorer,

@@ -48,12 +48,27 @@ void reserve_room(const model::MeshType& type, const Basis& basis, const Recipe&
   const double peak =
       bytes + 2 * tally + sizeof(double) * columns * (moments + reaction_rows(type).count());
   if (peak > room) {
-    throw OutOfMemory(fmt::format(
-        "the response of mesh '{}' needs {:.3g} GB of memory, and those before it leave {:.3g} GB. "
-        "Lower the order in space or angle, or use fewer distinct meshes",
-        type.name, peak / 1e9, room / 1e9));
+    throw OutOfMemory(fmt::format("the response of mesh '{}' needs {:.3g} GB of memory, and those "
+                                  "before it leave {:.3g} GB. "
+                                  "Lower the order in space or angle, or use fewer distinct meshes",
+                                  type.name, peak / 1e9, room / 1e9),
+                      {"space", "angle"});
   }
   room -= bytes;
+}
+
+std::string key_of(const model::Problem& problem, int type) {
+  Digest key;
+  key.add(method_version).add(problem.types[type].digest);
+  key.add(problem.orders.space).add(problem.orders.angle).add(problem.seed);
+  key.add(reaction_rows(problem.types[type]).count());
+  const std::vector<model::Material>& materials = problem.types[type].materials;
+  for (int material = 0; material < materials.size(); ++material) {
+    if (materials[material].signed_series) {
+      key.add(material);
+    }
+  }
+  return key.hex();
 }
 
 }  // namespace
@@ -71,13 +86,13 @@ LibraryCache::LibraryCache(const model::Problem& problem, const std::filesystem:
       wanted_(problem.types.size(), problem.histories),
       held_(problem.types.size()) {}
 
-std::string LibraryCache::keeping_key(int type) const {
-  return fmt::format("{} {}", label_of(type).key, problem_.histories);
+std::string keeping_key(const model::Problem& problem, int type) {
+  return fmt::format("{} {}", key_of(problem, type), problem.histories);
 }
 
 bool LibraryCache::adopt(KeptResponses kept) {
   for (int type = 0; type < library_.size(); ++type) {
-    if (auto found = kept.extract(keeping_key(type))) {
+    if (auto found = kept.extract(keeping_key(problem_, type))) {
       library_[type] = std::move(found.mapped().response);
       files_[type] = found.mapped().file;
       held_[type] = found.mapped().histories;
@@ -91,7 +106,7 @@ KeptResponses LibraryCache::release() {
   KeptResponses kept;
   for (int type = 0; type < library_.size(); ++type) {
     if (held_[type] > 0) {
-      kept[keeping_key(type)] = {std::move(library_[type]), files_[type], held_[type]};
+      kept[keeping_key(problem_, type)] = {std::move(library_[type]), files_[type], held_[type]};
     }
   }
   return kept;
@@ -169,17 +184,7 @@ void LibraryCache::cover(double k, double doubt) {
 }
 
 ResponseLabel LibraryCache::label_of(int type) const {
-  Digest key;
-  key.add(method_version).add(problem_.types[type].digest);
-  key.add(problem_.orders.space).add(problem_.orders.angle).add(problem_.seed);
-  key.add(reaction_rows(problem_.types[type]).count());
-  const std::vector<model::Material>& materials = problem_.types[type].materials;
-  for (int material = 0; material < materials.size(); ++material) {
-    if (materials[material].signed_series) {
-      key.add(material);
-    }
-  }
-  return {problem_.types[type], basis_, key.hex(), problem_.seed};
+  return {problem_.types[type], basis_, key_of(problem_, type), problem_.seed};
 }
 
 std::filesystem::path LibraryCache::path_of(int type, std::int64_t histories, int k_step) const {

@@ -28,8 +28,11 @@ struct KeptResponse {
   std::int64_t histories = 0;  ///< as asked for
 };
 
-/// By what their problem asked for.
+/// By `keeping_key`.
 using KeptResponses = std::map<std::string, KeptResponse>;
+
+/// All that a problem asks of that type's response.
+std::string keeping_key(const model::Problem& problem, int type);
 
 /// A problem's responses, kept in a cache folder as one file for each distinct mesh, count of
 /// histories and span of k. A file's name depends on nothing outside its mesh, so other cores find
@@ -67,7 +70,6 @@ class LibraryCache {
 
  private:
   void require_outside_span(double k) const;
-  std::string keeping_key(int type) const;
   ResponseLabel label_of(int type) const;
   std::filesystem::path path_of(int type, std::int64_t histories, int k_step) const;
   bool load(int type, double k, double doubt);

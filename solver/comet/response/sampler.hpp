@@ -60,7 +60,7 @@ struct SamplingTask {
 /// Told how many more histories are done; may be called from any thread.
 using HistoryCounter = std::function<void(std::int64_t histories)>;
 
-/// linalg::Runs the histories of a task's sources on some device.
+/// Runs the histories of a task's sources on some device.
 class Sampler {
  public:
   virtual ~Sampler() = default;

@@ -128,7 +128,8 @@ std::vector<std::int64_t> histories_for(double target, double k,
           fmt::format("a σ of {:.3g} pcm is out of reach: interpolation in k alone gives {:.2g} "
                       "pcm, and a mesh "
                       "may have at most {:.0e} histories. Raise the target",
-                      1e5 * target, 1e5 * floor, static_cast<double>(model::limits::histories)));
+                      1e5 * target, 1e5 * floor, static_cast<double>(model::limits::histories)),
+          {"target-sigma"});
     }
     histories.push_back(std::llround(wanted));
   }

@@ -7,6 +7,7 @@
 #include "cometune/solver/monte_carlo/monte_carlo_solver.hpp"
 #include "scratch_folder.hpp"
 #include "solver/sample_cores.hpp"
+#include "solver/thread_ranks.hpp"
 
 namespace cometune::comet {
 namespace {
@@ -92,6 +93,45 @@ TEST_P(Solvers, OneServesProblemsOfOtherSizesAndOrders) {
     const results::Results found = solver.solve(infinite).value();
     EXPECT_NEAR(found.k, testing::sample_k_infinity, 4 * found.k_sigma);
   }
+}
+
+TEST_P(Solvers, AStartOfAnotherSizeIsPassedOver) {
+  CometSolver small(settings());
+  small.solve(core_with("F F", "F: fuel"));
+  SolveSettings own = settings();
+  own.start = std::make_shared<Restart>(small.solution().restart);
+  EXPECT_NEAR(CometSolver(own).solve(first_)->k, CometSolver(settings()).solve(first_)->k, 1e-9);
+}
+
+TEST_P(Solvers, AMapOfFarLowerKGetsOneNewLibrary) {
+  CometSolver solver(settings());
+  const double high = solver.solve(first_)->k;
+  const model::Problem flooded = core_with("F W W, W W W, W W R");
+  const double low = solver.solve(flooded)->k;
+  EXPECT_LT(low, 0.8 * high);
+  EXPECT_THAT(solver.solution().library.generated, ::testing::SizeIs(2));
+  EXPECT_EQ(solver.solution().method, "two-level");
+  EXPECT_NEAR(low, CometSolver(settings()).solve(flooded)->k, 1e-9);
+}
+
+TEST_P(Solvers, RanksLoadNothingWhenAShuffleMovesATypeBetweenThem) {
+  const std::vector problems{core_with("R R F F, R R F F, W W F F"),
+                             core_with("F F R R, F F R R, F F W W")};
+  std::vector<double> expected;
+  expected.reserve(problems.size());
+  for (const model::Problem& problem : problems) {
+    expected.push_back(CometSolver(settings()).solve(problem)->k);
+  }
+  testing::run_on_threads(2, [&](ranks::Communicator& comm) {
+    SolveSettings own = settings();
+    own.context.threads = 1;
+    CometSolver solver(own, comm);
+    for (const int turn : {0, 1}) {
+      EXPECT_EQ(solver.solve(problems[turn]).has_value(), comm.leads());
+      EXPECT_NEAR(solver.solution().k, expected[turn], 1e-9);
+      EXPECT_EQ(solver.solution().library.loaded, turn == 0 ? 3 : 0);
+    }
+  });
 }
 
 TEST_P(Solvers, TwoWorkAtOnceEachWithItsOwnContext) {

@@ -24,7 +24,7 @@ class OneOfTwo final : public Communicator {
   void sum_to(int /*rank*/, std::span<double> /*values*/) override {}
   void post(const std::vector<Outgoing>& /*out*/, const std::vector<Incoming>& /*in*/) override {}
   void wait() override {}
-  void meet() override {}
+  void barrier() override {}
   void progress() override {}
   void leave() override {}
   bool lower_rank_fails() override { return false; }

@@ -38,7 +38,8 @@ Nccl load_nccl() {
 void Nccl::check(Result result, const char* what) const {
   if (result != 0) {
     throw Failure(fmt::format("NCCL failed while {}: {}. The mpi exchange does without it", what,
-                              error_text(result)));
+                              error_text(result)),
+                  {"exchange"});
   }
 }
 

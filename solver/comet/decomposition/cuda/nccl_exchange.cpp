@@ -53,7 +53,7 @@ class NcclExchange final : public Exchange {
     }
     id = comm.each(id).front();
     // Joining blocks, and gives no help to a rank that is still in the call above.
-    comm.meet();
+    comm.barrier();
     nccl_.check(nccl_.join(&communicator_, comm.size(), id, comm.rank()), "connecting the GPUs");
   }
 
