@@ -18,6 +18,8 @@ class Program:
         self.folder = folder
         self.cache = folder / "cache"
         self.environment = {**os.environ, "COMETUNE_CACHE": str(self.cache)}
+        # The program keeps a core that the user names, and gives no ratio if that is a slow one.
+        self.environment.pop("OPENBLAS_CORETYPE", None)
 
     def __call__(self, *words, status=0, timeout=300):
         """Runs to the end, and checks the exit status unless that is None."""

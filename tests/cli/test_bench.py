@@ -175,7 +175,6 @@ def test_the_output_is_not_the_file_that_takes_the_table(run, module_cometune):
 
 
 def test_openblas_runs_kernels_that_fit_the_processor(cometune):
-    cometune.environment.pop("OPENBLAS_CORETYPE", None)
     device = cometune.json("info", "--device", "cpu")["device"]
     fitting = {
         "avx512": "SkylakeX|Cooperlake|SapphireRapids",

@@ -28,7 +28,7 @@ def run(*words, status=0):
 def _in_an_empty_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.startswith(("COMETUNE_", "PYTHON")):
+        if name.startswith(("COMETUNE_", "PYTHON", "OPENBLAS_CORETYPE")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("COMETUNE_CACHE", str(tmp_path_factory.mktemp("cache")))
 
