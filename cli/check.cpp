@@ -37,8 +37,8 @@ Json describe_types(const model::Problem& problem) {
 
 Json describe(const model::Problem& problem) {
   const model::MeshShape& shape = problem.types[0].shape;
-  const std::int64_t moments =
-      model::moments_per_face(problem.groups, problem.orders, shape.three_dimensional());
+  const std::int64_t moments = model::moments_per_face(problem.face_groups.count(), problem.orders,
+                                                       shape.three_dimensional());
   const std::int64_t per_mesh = moments * shape.faces();
   std::size_t pins = 0;
   for (const model::Mesh& mesh : problem.meshes) {
@@ -54,7 +54,9 @@ Json describe(const model::Problem& problem) {
           {"pins", pins},
           {"space", problem.orders.space},
           {"angle", problem.orders.angle},
+          {"face_groups", problem.face_groups.count()},
           {"histories", problem.histories},
+          {"histories_stated", problem.stated.histories},
           {"seed", problem.seed},
           {"moments_per_face", moments},
           {"unknowns", per_mesh * std::ssize(problem.meshes)},
@@ -71,10 +73,15 @@ void print(const Json& size) {
              size["shape"].get<std::string>(), size["pitch"].get<double>());
   fmt::print("  size       meshes {}, layers {}, fuel pins {}, groups {}\n", count("meshes"),
              count("layers"), count("pins"), count("groups"));
-  fmt::print("  expansion  space {}, angle {}: {} moments a face, {} unknowns\n", count("space"),
-             count("angle"), count("moments_per_face"), count("unknowns"));
-  fmt::print("  responses  {:g} histories a distinct mesh; {:.1f} MB as dense FP32 matrices\n\n",
-             size["histories"].get<double>(), size["dense_matrix_bytes"].get<double>() / 1e6);
+  fmt::print("  expansion  space {}, angle {}, face groups {}: {} moments a face, {} unknowns\n",
+             count("space"), count("angle"), count("face_groups"), count("moments_per_face"),
+             count("unknowns"));
+  const std::string histories =
+      size["histories_stated"].get<bool>()
+          ? fmt::format("{:g} histories a distinct mesh", size["histories"].get<double>())
+          : "histories as the target needs";
+  fmt::print("  responses  {}; {:.1f} MB as dense FP32 matrices\n\n", histories,
+             size["dense_matrix_bytes"].get<double>() / 1e6);
   fmt::print("  {:>7} {:>7} {:>11}  {:12}  {}\n", "count", "pins", "symmetries", "digest",
              "distinct mesh");
   for (const Json& type : size["types"]) {
@@ -97,7 +104,7 @@ class Check : public Command {
 
   int run() override {
     refuse_unused(output_.force && !plot_, "--force", "without --plot");
-    const model::Problem problem = problem_.read();
+    const model::Problem problem = problem_.read_for_sizes();
     const Json size = describe(problem);
     if (plot_) {
       const int status = draw(problem, size, *plot_, output_.force);

@@ -5,6 +5,7 @@
 #include "cometune/base/stored_json.hpp"
 #include "cometune/solver/comet/decomposition/shared_library.hpp"
 #include "cometune/solver/comet/response/cache_space.hpp"
+#include "cometune/solver/target/targeted_solver.hpp"
 #include "command.hpp"
 #include "common_options.hpp"
 #include "launched.hpp"
@@ -53,10 +54,12 @@ class Generate : public Command {
   RankUse rank_use() const override { return RankUse::all; }
 
   int run() override {
-    const model::Problem problem = problem_.read();
+    const model::Problem given = problem_.read();
     const auto device = common_.open_device();
     const response::CacheSpace cache(common_.cache());
     ranks::Communicator& comm = world();
+    const model::Problem problem =
+        target::as_first_solved(given, problem_.target(), common_.context(device), comm);
     comet::SharedLibrary::Holders in_turn(problem.types.size());
     for (int type = 0; type < in_turn.size(); ++type) {
       in_turn[type] = {type % comm.size()};

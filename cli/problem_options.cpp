@@ -1,7 +1,8 @@
 #include "problem_options.hpp"
 
-#include "cometune/solver/comet/eigen/restart.hpp"
+#include "cometune/base/error.hpp"
 #include "cometune/solver/model/limits.hpp"
+#include "cometune/solver/target/targeted_solver.hpp"
 #include "launched.hpp"
 #include "progress.hpp"
 
@@ -9,8 +10,13 @@ namespace cometune::cli {
 
 void ProblemOptions::declare(Arguments& arguments) {
   arguments.positional("PROBLEM", file, "The problem file");
+  arguments.option(
+      "--target-error", "PCM", target_error,
+      "The bound on the error of k, for which all that is not stated is chosen (default 100)");
   arguments.option("--space", "N", space, "Order of the expansion in space, instead of the file's");
   arguments.option("--angle", "N", angle, "Order of the expansion in angle, instead of the file's");
+  arguments.option("--face-groups", "N", face_groups,
+                   "Energy groups on the faces, instead of the file's");
   arguments.option("--histories", "N", histories,
                    "Source neutrons for each distinct mesh, instead of the file's");
   arguments.option("--seed", "N", seed, "Seed of the random numbers, instead of the file's");
@@ -23,12 +29,15 @@ model::Problem ProblemOptions::read(model::Tracking tracking) const {
   for (const std::string& warning : problem.warnings) {
     warn(warning);
   }
-  if (space || angle || histories || seed || pin_details) {
-    model::require_geometry(problem, "a change of orders, histories, seed or tallies");
+  if (space || angle || histories || seed || pin_details || face_groups || target_error) {
+    model::require_geometry(problem, "a change of orders, histories, target, seed or tallies");
   }
   problem.orders.space = space.value_or(problem.orders.space);
   problem.orders.angle = angle.value_or(problem.orders.angle);
   problem.histories = histories ? model::parse_histories(*histories) : problem.histories;
+  model::Stated& stated = problem.stated;
+  stated = {stated.space || space, stated.angle || angle, stated.histories || histories,
+            face_groups ? face_groups : stated.face_groups};
   problem.seed = seed.value_or(problem.seed);
   for (model::MeshType& type : problem.types) {
     type.pin_details = pin_details;
@@ -38,6 +47,19 @@ model::Problem ProblemOptions::read(model::Tracking tracking) const {
     ranks::require_same(world(), comet::digest_of(problem), "their problems");
   }
   return problem;
+}
+
+model::Problem ProblemOptions::read_for_sizes() const {
+  model::Problem problem = read();
+  problem.face_groups = model::FaceGroups::even(problem.groups, first_face_group_count(problem));
+  return problem;
+}
+
+double ProblemOptions::target() const {
+  if (target_error && !(*target_error >= 1 && *target_error <= 1e5)) {
+    throw InputError("--target-error is in pcm, and must be from 1 to 100000");
+  }
+  return target_error ? *target_error / 1e5 : target::Target().k_bound;
 }
 
 }  // namespace cometune::cli

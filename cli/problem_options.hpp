@@ -17,11 +17,19 @@ struct ProblemOptions {
   std::optional<std::string> histories;
   std::optional<std::uint64_t> seed;
   bool pin_details = false;
+  std::optional<int> face_groups;
+  std::optional<double> target_error;
 
   void declare(Arguments& arguments);
 
   /// Prints the file's warnings. Throws InputError.
   model::Problem read(model::Tracking tracking = model::Tracking::within_meshes) const;
+
+  /// The same with the sizes of a solve's first responses. Their spectra are placeholders.
+  model::Problem read_for_sizes() const;
+
+  /// For `k_bound`. Throws InputError.
+  double target() const;
 };
 
 }  // namespace cometune::cli

@@ -59,7 +59,9 @@ class ProgressBar {
   void update(double fraction) {
     const std::lock_guard lock(terminal);
     constexpr int width = 24;
-    if (!on_terminal_ || since_drawn_.seconds() < 0.1) {
+    // A log gets a line after ten seconds, and then ever fewer.
+    const double pause = on_terminal_ ? 0.1 : std::max(10.0, since_start_.seconds() / 2);
+    if (!is_shown_ || since_drawn_.seconds() < pause) {
       return;
     }
     since_drawn_ = {};
@@ -67,6 +69,10 @@ class ProgressBar {
     const double elapsed = since_start_.seconds();
     const std::string remaining =
         fraction > 1e-4 ? as_clock(elapsed * (1 - fraction) / fraction) + " left" : "";
+    if (!on_terminal_) {
+      fmt::print(stderr, "{}: {:.0f}% {}\n", label_, 100 * fraction, remaining);
+      return;
+    }
     const std::string bar =
         fmt::format(" [{:<{}}] {:3.0f}% {}", std::string(static_cast<int>(fraction * width), '='),
                     width, 100 * fraction, remaining);
@@ -78,7 +84,8 @@ class ProgressBar {
 
  private:
   std::string label_;
-  bool on_terminal_ = world().leads() && isatty(STDERR_FILENO) != 0;
+  bool is_shown_ = world().leads();
+  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
   Stopwatch since_start_;
   Stopwatch since_drawn_;
 };

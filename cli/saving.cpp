@@ -26,15 +26,14 @@ int deliver(results::Results& results, const results::ResultsFolder* folder, boo
   } catch (const std::exception& error) {
     print();
     std::fflush(stdout);
-    throw Failure(fmt::format("k = {:.6f} ± {:.6f}{}, but saving the results failed: {}", results.k,
-                              results.k_sigma, results.converged ? "" : " (not converged)",
-                              error.what()));
+    throw Failure(fmt::format("{}{}, but saving the results failed: {}", k_text(results),
+                              results.converged ? "" : " (not converged)", error.what()));
   }
   print();
   if (folder != nullptr && !as_json) {
     fmt::print("Results are in {}\n", folder->path().string());
   }
-  return results.converged ? 0 : 1;
+  return results.converged && !results.misses_target ? 0 : 1;
 }
 
 }  // namespace cometune::cli

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "cometune/base/error.hpp"
-#include "cometune/solver/comet/comet_solver.hpp"
 #include "cometune/solver/comet/response/cache_space.hpp"
 #include "cometune/solver/results/results_folder.hpp"
+#include "cometune/solver/target/targeted_solver.hpp"
 #include "cometune/tuning/profiles/store.hpp"
 #include "cometune/tuning/search/tune.hpp"
 #include "command.hpp"
@@ -46,6 +46,10 @@ std::string why_unconverged(const model::Problem& problem, const comet::SolveSet
         "the power is unknown; {}solve each part alone",
         is_single ? "leave out --precision single, or " : "");
   }
+  if (ending == comet::Ending::tied_by_noise) {
+    return "parts of the core exchange so few neutrons, and have so nearly the same k, that noise "
+           "decides how they share the power; the shares are unknown, so solve each part alone";
+  }
   return "no fundamental mode was found; " + comet::remedy_for_no_mode(problem);
 }
 
@@ -58,12 +62,17 @@ std::shared_ptr<const comet::Restart> read_start(const std::filesystem::path& pa
                                                  const model::Problem& problem) {
   std::error_code unreadable;
   const std::filesystem::path file = restart_file(path);
+  if (!exists(file, unreadable) && exists(path / "results.h5", unreadable)) {
+    note(fmt::format("Monte Carlo gave the results in {}, so there is nothing to start from",
+                     path.string()));
+    return nullptr;
+  }
   if (!exists(file, unreadable)) {
     throw InputError(fmt::format(
         "--start-from: there is no {}; name the folder of an earlier solve", file.string()));
   }
   try {
-    return std::make_shared<const comet::Restart>(comet::read_restart(file, problem));
+    return std::make_shared<const comet::Restart>(comet::read_start(file, problem));
   } catch (const Failure& error) {
     throw InputError(fmt::format("--start-from: {}", error.what()));
   }
@@ -79,6 +88,7 @@ class Solve : public Command {
     stopping_.declare(arguments);
     arguments.option("--target-sigma", "PCM", target_sigma_,
                      "Add histories until the standard deviation of k is this small");
+    arguments.flag("--no-audit", no_audit_, "Skip the Monte Carlo audit, and give no bounds");
     arguments.flag("--power-sigma", power_sigma_,
                    "Also find the standard deviations of the powers");
     arguments.flag("--adjoint", adjoint_, "Also find the adjoint solution");
@@ -106,6 +116,7 @@ class Solve : public Command {
       join_ranks();
     }
     const model::Problem problem = problem_.read();
+    const double target = problem_.target();
     const results::ResultsFolder folder(folder_, output_.writer("solve", inputs_of(problem)));
     comet::SolveSettings settings = read_settings(problem, folder);
     if (tune_) {
@@ -119,13 +130,25 @@ class Solve : public Command {
       folder.claim();
     }
 
-    comet::CometSolver solver(settings, world());
+    const bool needs_comet =
+        adjoint_ || problem_.pin_details || scheme_.any() || stopping_.any() || tune_;
+    target::TargetedSolver solver(settings, {target, !no_audit_, needs_comet}, world());
     std::optional<results::Results> results = solver.solve(problem);
     if (!results) {
       return 0;
     }
     if (!results->converged) {
-      warn("not converged: " + why_unconverged(problem, settings, solver.solution(), folder_));
+      const comet::Solution* solution = solver.solution();
+      warn("not converged: " +
+           (solution != nullptr
+                ? why_unconverged(problem, settings, *solution, folder_)
+                : "the source of Monte Carlo still drifted; run `reference` with --settle"));
+    }
+    if (results->misses_target) {
+      warn(fmt::format(
+          "the bound of {:.0f} pcm misses the target of {:g} pcm, and a smaller one would "
+          "cost far more; raise --target-error, or state higher settings",
+          1e5 * results->k_bound.value_or(0), 1e5 * target));
     }
     results->rating = rating;
     // The results may need the room, even if this solve has stored nothing.
@@ -191,6 +214,7 @@ class Solve : public Command {
   RatingOptions rating_;
   std::filesystem::path folder_;
   std::optional<double> target_sigma_;
+  bool no_audit_ = false;
   bool power_sigma_ = false;
   bool adjoint_ = false;
   std::optional<std::filesystem::path> start_;

@@ -13,6 +13,10 @@ class StoppingOptions {
  public:
   void declare(Arguments& arguments);
 
+  bool any() const {
+    return tolerance_ || currents_epsilon_ || eigenvalue_epsilon_ || most_applications_;
+  }
+
   /// These two throw InputError.
   comet::Criteria criteria(kernels::Precision numbers) const;
   comet::InnerLimits inner(comet::Method method) const;

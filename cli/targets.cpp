@@ -25,7 +25,11 @@ std::vector<comet::Job> jobs_in(const std::string& name, const TargetOptions& op
       scheme.method != comet::Method::two_level) {
     throw InputError("--accuracy and --precision both set the class; give one of them");
   }
-  return comet::jobs_of(ProblemOptions{name, options.space, options.angle}.read(), scheme);
+  const ProblemOptions problem{.file = name,
+                               .space = options.space,
+                               .angle = options.angle,
+                               .face_groups = options.face_groups};
+  return comet::jobs_of(problem.read_for_sizes(), scheme);
 }
 
 }  // namespace
@@ -46,13 +50,16 @@ void TargetOptions::declare(Arguments& arguments) {
       "The accuracy class, or several (default: fp32, or what a problem's solve needs)");
   arguments.option("--space", "N", space, "For a problem file: the order in space");
   arguments.option("--angle", "N", angle, "For a problem file: the order in angle");
+  arguments.option("--face-groups", "N", face_groups,
+                   "For a problem file: the groups on the faces");
   scheme.declare(arguments);
 }
 
 void TargetOptions::refuse_problem_options(const std::string& instead) const {
-  if (space || angle || scheme.any()) {
+  if (space || angle || face_groups || scheme.any()) {
     throw InputError(
-        "--space, --angle, --method, --precision and --no-symmetry are for problem files, and " +
+        "--space, --angle, --face-groups, --method, --precision and --no-symmetry are for problem "
+        "files, and " +
         instead);
   }
 }

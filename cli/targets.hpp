@@ -23,7 +23,8 @@ struct TargetOptions {
   std::vector<std::string> accuracies;
   std::optional<int> space;  ///< for a problem file
   std::optional<int> angle;  ///< for a problem file
-  SchemeOptions scheme;      ///< for a problem file
+  std::optional<int> face_groups;
+  SchemeOptions scheme;  ///< for a problem file
 
   void declare(Arguments& arguments);
 

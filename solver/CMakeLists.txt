@@ -21,9 +21,11 @@ cometune_add_part(operators FOLDERS comet/operators comet/load_balance
 cometune_add_part(eigen FOLDERS comet/eigen comet/uncertainty USES cometune::operators
                   PRIVATE Eigen3::Eigen)
 cometune_add_part(comet FOLDERS comet USES cometune::eigen)
+cometune_add_part(target FOLDERS target USES cometune::comet cometune::monte_carlo)
 
 # Nothing reads errno, and setting it would keep every square root a call.
 target_compile_options(cometune_transport PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>)
 set_property(SOURCE linalg/cpu_arithmetic.cpp comet/response/tally.cpp PROPERTY COMPILE_OPTIONS -O3)
 set_property(SOURCE results/summary.cpp results/unrecorded_results.cpp comet/solution_section.cpp
+             target/account.cpp target/condensation.cpp
              PROPERTY COMPILE_OPTIONS -O1)

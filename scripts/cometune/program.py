@@ -68,7 +68,9 @@ def _run(
         raise InputError(cause.strip() if blamed else done.stderr.strip())
     if done.returncode == 1 and not blamed and '"converged": false' in done.stdout:
         raise NotConvergedError(done.stderr.rpartition("warning: ")[2].splitlines()[0])
-    if done.returncode != 0:
+    # An answer that misses its target is still right within its bound, and has given a warning.
+    misses_target = done.returncode == 1 and not blamed and '"met": false' in done.stdout
+    if done.returncode != 0 and not misses_target:
         raise CometuneError(
             cause.strip() or f"{command} ended with status {done.returncode}: {done.stderr.strip()}"
         )
@@ -83,6 +85,17 @@ def check(problem: Target, **options: Any) -> dict[str, Any]:
 def generate(problem: Target, **options: Any) -> dict[str, Any]:
     """Makes a problem's missing responses."""
     return _run("generate", [problem], options)
+
+
+def fixed_settings(problem: Target, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options with nothing left for the solver to choose, and no audit, as a study needs."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        size = check(problem)
+    has_outside_responses = not size["types"][0]["materials"]
+    names = () if has_outside_responses else ("space", "angle", "histories")
+    given = {name: value for name, value in options.items() if value is not None}
+    return {name: size[name] for name in names} | given | {"no_audit": True}
 
 
 def _results_of(

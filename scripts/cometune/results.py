@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import h5py
 import numpy as np
@@ -116,6 +116,16 @@ class Results:
     slices: Slices | None = field(default=None, repr=False)
     axial: Axial | None = field(default=None, repr=False)
     type_digests: list[str] = field(default_factory=list, repr=False)
+
+    @property
+    def k_bound(self) -> float | None:
+        """Half the width of a 95% interval for the true k, if the solver could say."""
+        return cast(float | None, self.summary.get("k_bound"))
+
+    @property
+    def pin_bound(self) -> float | None:
+        """The same for the highest pin power, relative to it."""
+        return cast(float | None, self.summary.get("pin_bound"))
 
     @property
     def warnings(self) -> list[str]:

@@ -7,6 +7,8 @@ The true error is against the same library converged to 1e-13, so few histories 
 import argparse
 from pathlib import Path
 
+from dataset_settings import settings_of
+
 import cometune
 from cometune.study.cases import GOLD_TOLERANCE
 
@@ -23,8 +25,9 @@ def main() -> None:
     for problem in sorted(options.folder.glob("*.yaml")):
         if problem.stem.endswith("-materials"):
             continue
-        gold = cometune.solve(problem, histories=options.histories, tolerance=GOLD_TOLERANCE)
-        results = cometune.solve(problem, histories=options.histories, tolerance=options.tolerance)
+        settings = settings_of(problem) | {"histories": options.histories}
+        gold = cometune.solve(problem, tolerance=GOLD_TOLERANCE, **settings)
+        results = cometune.solve(problem, tolerance=options.tolerance, **settings)
         stated = results.summary["estimated_error"]
         k_error = abs(results.k / gold.k - 1)
         pin_error = cometune.compare(results, gold).pins.largest_percent / 100

@@ -31,7 +31,7 @@ def enlarged(problem: Path) -> dict[str, Any]:
 
 def measure(problem: Path, options: dict[str, Any]) -> list[float]:
     cometune.generate(problem, **options)
-    results = cometune.solve(problem, **options)
+    results = cometune.solve(problem, no_audit=True, **options)
     summary = results.summary
     return [
         len(results.meshes.power),

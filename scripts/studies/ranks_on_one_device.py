@@ -68,7 +68,7 @@ def main() -> None:
     parser.add_argument("--histories", default="2e6")
     parser.add_argument("--steps", type=int, default=500, help="of power iteration on PERIODIC")
     given = parser.parse_args()
-    options = {"device": given.device, "histories": given.histories}
+    options = {"device": given.device, "histories": given.histories, "no_audit": True}
 
     alone = cometune.solve(given.problem, **options)
     print(f"{alone.title}, on {alone.summary['device']}; differences are relative")

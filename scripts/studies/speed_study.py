@@ -11,6 +11,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+from dataset_settings import settings_of
+
 import cometune
 from cometune.study.cases import GOLD_TOLERANCE, solve_anyway
 
@@ -28,7 +30,9 @@ def time_solves(problem: Path, gold: cometune.Results, tolerance: float, runs: i
     for _ in range(runs):
         with tempfile.TemporaryDirectory() as folder:
             start = time.perf_counter()
-            results = cometune.solve(problem, folder, device="cuda", tolerance=tolerance)
+            results = cometune.solve(
+                problem, folder, device="cuda", tolerance=tolerance, **settings_of(problem)
+            )
             whole = time.perf_counter() - start
         summary = results.summary
         seconds.append(summary["seconds"]["solve"])
@@ -71,7 +75,8 @@ def run_thesis_scheme(
     scheme = THESIS_SCHEME | {"device": "cuda", "no_symmetry": no_symmetry}
     profile = cometune.tune(problem, fresh=True, force=True, **scheme, **tuning)
     most_applications = round(1e3 * most_seconds / profile.median_ms)
-    results = solve_anyway(problem, scheme | THESIS_STOP | {"max_applications": most_applications})
+    stop = THESIS_STOP | {"max_applications": most_applications}
+    results = solve_anyway(problem, settings_of(problem) | scheme | stop)
     summary = results.summary
     print(
         f"  {label}: {summary['kernel_description']}\n"
@@ -95,7 +100,9 @@ def main() -> None:
     options = parser.parse_args()
     problem = options.problem
 
-    gold = cometune.solve(problem, device="cuda", tolerance=GOLD_TOLERANCE, precision="double")
+    gold = cometune.solve(
+        problem, device="cuda", tolerance=GOLD_TOLERANCE, precision="double", **settings_of(problem)
+    )
     summary = gold.summary
     print(f"{problem.stem} on {summary['device']}: k = {gold.k:.6f} ± {gold.k_sigma:.6f}")
     generating = summary["seconds"]["generate"]

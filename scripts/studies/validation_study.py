@@ -7,11 +7,13 @@ import statistics
 from pathlib import Path
 from typing import Any
 
+from dataset_settings import settings_of
+
 import cometune
 
 COLUMNS = ["Problem", "Orders", "Histories", "k", "σ", "Difference", "Allowed", "Seconds"]
 
-# At its file's orders, the expansion alone puts k about 60 pcm high.
+# At its usual orders, the expansion alone puts k about 60 pcm high.
 RAISED_ORDERS: dict[str, dict[str, Any]] = {"takeda1-rod-in": {"space": 3, "angle": 5}}
 
 
@@ -24,8 +26,8 @@ def compare_with_references(problems: list[Path], target_sigma: float) -> None:
     print_row(["---"] * len(COLUMNS))
     devices = set()
     for problem in problems:
-        orders = RAISED_ORDERS.get(problem.stem, {})
-        summary = cometune.solve(problem, target_sigma=target_sigma, **orders).summary
+        settings = settings_of(problem) | RAISED_ORDERS.get(problem.stem, {})
+        summary = cometune.solve(problem, target_sigma=target_sigma, **settings).summary
         reference = summary["reference"]
         combined_sigma = math.hypot(summary["k_sigma"], reference.get("sigma") or 0)
         devices.add(summary["device"])
@@ -45,7 +47,8 @@ def compare_with_references(problems: list[Path], target_sigma: float) -> None:
 
 
 def compare_seeds(problem: Path, seeds: int, histories: str) -> None:
-    runs = [cometune.solve(problem, seed=seed + 1, histories=histories) for seed in range(seeds)]
+    settings = settings_of(problem) | {"histories": histories}
+    runs = [cometune.solve(problem, seed=seed + 1, **settings) for seed in range(seeds)]
     scatter = statistics.stdev(run.k for run in runs)
     stated = math.sqrt(statistics.mean(run.k_sigma**2 for run in runs))
     print(
@@ -55,7 +58,7 @@ def compare_seeds(problem: Path, seeds: int, histories: str) -> None:
 
 
 def compare_with_monte_carlo(problem: Path, histories: str) -> None:
-    solved = cometune.solve(problem)
+    solved = cometune.solve(problem, **settings_of(problem))
     counted = cometune.reference(problem, histories=histories)
     comparison = cometune.compare(solved, counted)
     noise = counted.summary["mean_relative_sigma"]

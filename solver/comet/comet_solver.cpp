@@ -11,6 +11,7 @@
 #include "cometune/solver/comet/eigen/strategy.hpp"
 #include "cometune/solver/comet/solution_section.hpp"
 #include "cometune/solver/comet/uncertainty/uncertainty.hpp"
+#include "cometune/solver/results/column.hpp"
 
 namespace cometune::comet {
 namespace {
@@ -107,6 +108,7 @@ Solution CometSolver::solve_to_target(const Subdomain& domain, SolveSettings set
   const model::Problem& problem = domain.problem();
   SharedLibrary library(problem, domain.holders(), settings.context.cache, *settings.context.device,
                         domain.comm(), settings.context.reporter, std::exchange(responses_, {}));
+  library.know_pilot(std::exchange(pilot_k_, {}));
   const double k = library.prepare(last_k_);
   const int earlier_plans = store_.plans_made();
   double seconds = 0;
@@ -115,8 +117,9 @@ Solution CometSolver::solve_to_target(const Subdomain& domain, SolveSettings set
          solution.k_sigma > *settings.target_sigma) {
     settings.context.reporter.say(fmt::format("k = {:.6f} ± {:.1f} pcm; adding histories",
                                               solution.k, 1e5 * solution.k_sigma));
-    library.raise_histories(histories_for(*settings.target_sigma, solution.k, solution.k_variances,
-                                          library.responses()));
+    library.raise_histories(
+        histories_for(*settings.target_sigma, solution.interpolation_sigma, solution.k_variances,
+                      results::column(library.responses(), &response::Response::histories)));
     store_.tables.clear();
     library.cover(solution.k, 0);
     settings.start = std::make_shared<const Restart>(std::move(solution.restart));
@@ -144,6 +147,8 @@ std::optional<results::Results> CometSolver::solve(const model::Problem& problem
   if (settings.target_sigma || settings.power_sigma) {
     model::require_geometry(problem, "finding a σ");
   }
+  // Outside responses have no batches.
+  settings.power_doubt = settings.power_doubt && !problem.has_outside_responses();
   const Subdomain domain =
       divide_core(problem, comm_, context, settings.scheme, settings.exchange, settings.overlap);
   const MemoryNeed need = require_memory(domain, context, settings.scheme, held_);

@@ -26,6 +26,9 @@ class CometSolver final : public results::Solver {
   /// start, if either has its sizes. Throws OutOfMemory before anything is allocated.
   std::optional<results::Results> solve(const model::Problem& problem) override;
 
+  /// Spares the next solve its pilot run, whose k this is.
+  void know_pilot(double k) { pilot_k_ = k; }
+
   /// Of the last solve.
   const Solution& solution() const { return *last_; }
 
@@ -41,6 +44,7 @@ class CometSolver final : public results::Solver {
   MemoryNeed held_;
   std::shared_ptr<const Solution> last_;
   std::optional<double> last_k_;  ///< if that converged
+  std::optional<double> pilot_k_;
 };
 
 /// What to change in a problem whose fundamental mode was not found.

@@ -50,6 +50,7 @@ class CoreSolver {
     if (solution_.converged()) {
       add_extras(mode);
     }
+    undo_face_groups();
     gather_results(domain_, solution_);
     solution_.ranks = gather_reports(domain_, settings_, solution_, clocks);
     return std::move(solution_);
@@ -84,13 +85,58 @@ class CoreSolver {
       }
       solution_.steps.adjoint = lap();
     }
-    if (settings_.power_sigma && low_order_serves) {
-      solution_.noise = power_noise(vectors_, domain_, responses_, operators_, newton, mode);
+    if ((settings_.power_sigma || settings_.power_doubt) && low_order_serves) {
+      add_power_errors(mode);
       solution_.steps.power_sigma = lap();
     } else if (settings_.power_sigma) {
       settings_.context.reporter.warn(
           "the powers have no σ: the low-order mode does not resemble the answer. That happens "
           "when loosely coupled parts of a core have nearly the same k");
+    }
+  }
+
+  void add_power_errors(const Mode& mode) {
+    constexpr int fewest_samples = 8;
+    const int samples = settings_.power_sigma ? response::batch_count : fewest_samples;
+    NewtonStep& newton = strategy_.newton();
+    results::PowerNoise noise =
+        power_noise(vectors_, domain_, responses_, operators_, newton, mode, samples);
+    // Low-order noise cannot shape a mesh along z, so it is not given as the σ of each slice.
+    std::vector<double> slices = std::exchange(noise.slices, {});
+    if (settings_.power_doubt) {
+      solution_.doubt = {samples, std::move(slices),
+                         truncation_of(vectors_, domain_, operators_, newton, mode)};
+      if (noise_decides_shares(noise)) {
+        solution_.ending = Ending::tied_by_noise;
+      }
+    }
+    if (settings_.power_sigma) {
+      solution_.noise = std::move(noise);
+    }
+  }
+
+  /// The weaker of two loosely coupled parts has a power that goes as 1 / (the gap in k). A
+  /// relative σ of a third therefore puts that gap within 3σ of zero. Faint fuel can be as noisy
+  /// for other reasons, but then no second mode is near.
+  bool noise_decides_shares(const results::PowerNoise& noise) {
+    constexpr double sigmas = 3;
+    double noisiest = 0;
+    for (const double relative_sigma : noise.meshes) {
+      noisiest = std::max(noisiest, relative_sigma);
+    }
+    return sigmas * domain_.comm().largest(noisiest) > 1 &&
+           strategy_.low_order().gap() < sigmas * sigmas * solution_.k_sigma / solution_.k;
+  }
+
+  /// Results go by the problem's groups.
+  void undo_face_groups() {
+    const model::FaceGroups& face_groups = domain_.problem().face_groups;
+    if (!face_groups.joins_any()) {
+      return;
+    }
+    solution_.rates.incoming = face_groups.divided(solution_.rates.incoming);
+    if (solution_.adjoint) {
+      solution_.adjoint->importance = face_groups.repeated(solution_.adjoint->importance);
     }
   }
 
@@ -113,7 +159,8 @@ class CoreSolver {
     solution_.k_variances =
         k_variances(domain_, sensitivities, operators_.low_tables, responses_, k);
     const double variance = std::reduce(solution_.k_variances.begin(), solution_.k_variances.end());
-    solution_.k_sigma = std::hypot(std::sqrt(variance), interpolation_sigma(responses_, k));
+    solution_.interpolation_sigma = interpolation_sigma(responses_, k);
+    solution_.k_sigma = std::hypot(std::sqrt(variance), solution_.interpolation_sigma);
   }
 
   void report(Mode& mode) {

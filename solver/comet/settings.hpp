@@ -28,6 +28,7 @@ struct SolveSettings {
   InnerLimits inner;
   bool adjoint = false;
   bool power_sigma = false;
+  bool power_doubt = false;              ///< find `Solution::doubt`
   std::optional<double> target_sigma;    ///< of k; histories are added until it is met
   std::shared_ptr<const Restart> start;  ///< only the lead has it
   std::optional<Checkpoints> checkpoints;

@@ -10,6 +10,7 @@
 #include "cometune/solver/comet/eigen/restart.hpp"
 #include "cometune/solver/comet/operators/planner.hpp"
 #include "cometune/solver/comet/response/library_cache.hpp"
+#include "cometune/solver/comet/uncertainty/truncation.hpp"
 #include "cometune/solver/results/rates.hpp"
 
 namespace cometune::comet {
@@ -27,7 +28,7 @@ struct StepSeconds {
   double iteration = 0;
   double results = 0;
   double adjoint = 0;
-  double power_sigma = 0;
+  double power_sigma = 0;  ///< the doubt too
 };
 
 struct ResponseUsed {
@@ -60,10 +61,18 @@ struct RankReport {
   std::string exchange;  ///< what carried its cut faces
 };
 
+/// What is in doubt about the powers, relative to them.
+struct PowerDoubt {
+  int samples = 0;                  ///< from which the noise is known
+  std::vector<double> slice_noise;  ///< as `Rates::fissions`
+  std::optional<Truncation> truncation;
+};
+
 /// With several ranks, only the lead has what goes by mesh or by pin.
 struct Solution {
   double k = 0;
   double k_sigma = 0;
+  double interpolation_sigma = 0;  ///< the part of that which histories do not lower
   Ending ending = Ending::stalled;
   IterationError error;
   std::vector<OuterIteration> history;
@@ -71,6 +80,7 @@ struct Solution {
   std::vector<double> k_variances;  ///< that each mesh type's response causes
   std::optional<Adjoint> adjoint;
   std::optional<results::PowerNoise> noise;
+  std::optional<PowerDoubt> doubt;
   Restart restart;
 
   std::string method;  ///< that gave the answer, which after a stall is not the one asked for

@@ -46,6 +46,12 @@ void gather_results(const Subdomain& domain, Solution& solution) {
   if (solution.adjoint) {
     gather(domain, solution.adjoint->importance);
   }
+  if (solution.doubt) {
+    gather(domain, slice_starts(domain), solution.doubt->slice_noise);
+    if (solution.doubt->truncation) {
+      gather(domain, slice_starts(domain), solution.doubt->truncation->slices);
+    }
+  }
   if (solution.noise) {
     gather(domain, pins, solution.noise->pins);
     gather(domain, solution.noise->meshes);

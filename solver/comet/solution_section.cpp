@@ -96,7 +96,9 @@ class SolutionSection final : public results::Section {
       json["exchange"] = report.exchange;
       json["ranks"].push_back(rank_json(report));
     }
-    json["expansion"] = {{"space", problem.orders.space}, {"angle", problem.orders.angle}};
+    json["expansion"] = {{"space", problem.orders.space},
+                         {"angle", problem.orders.angle},
+                         {"face_groups", response::Basis(problem).groups()}};
     json["histories"] = problem.histories;
     json["seed"] = problem.seed;
     json["generated"] = solution.library.generated;
@@ -120,6 +122,9 @@ class SolutionSection final : public results::Section {
       const std::size_t groups = problem.groups;
       file.group("meshes").write("importance", solution_->adjoint->importance,
                                  {problem.meshes.size(), faces, groups});
+    }
+    if (results.problem.face_groups.joins_any()) {
+      file.write("face_group_starts", results.problem.face_groups.starts);
     }
     write_history(file.create_group("history"), solution_->history);
   }
@@ -177,7 +182,8 @@ Results results_of(const model::Problem& problem, std::shared_ptr<const Solution
           .rates = solution->rates,
           .powers = powers_of(problem, solution->rates, noise),
           .origin = {.device = device.name},
-          .section = std::make_shared<SolutionSection>(std::move(solution))};
+          .section = std::make_shared<SolutionSection>(std::move(solution)),
+          .noise = noise};
 }
 
 }  // namespace cometune::comet

@@ -30,12 +30,18 @@ void check_orders(const Problem& problem) {
           fmt::format("the {} order is {}; choose one from 0 to {}", name, order, limits::order));
     }
   }
+  const int groups = first_face_group_count(problem);
+  if (groups < 1 || groups > problem.groups) {
+    throw InputError(
+        fmt::format("the faces cannot have {} groups; choose from 1 to the problem's {}", groups,
+                    problem.groups));
+  }
   const std::int64_t moments =
-      moments_per_face(problem.groups, orders, problem.types.at(0).shape.three_dimensional());
+      moments_per_face(groups, orders, problem.types.at(0).shape.three_dimensional());
   if (moments > limits::moments_per_face) {
     throw InputError(fmt::format(
         "orders ({}, {}) with {} groups give {} moments a face, past the limit of {}; lower them",
-        orders.space, orders.angle, problem.groups, moments, limits::moments_per_face));
+        orders.space, orders.angle, groups, moments, limits::moments_per_face));
   }
 }
 

@@ -19,7 +19,8 @@ struct Material {
   /// [Legendre order][from · groups + to], without the (2l+1)/2 factor, counting the neutrons that
   /// come out. Order 0 is always there. Terms may be negative.
   std::vector<std::vector<double>> scatter;
-  bool signed_series = false;  ///< see negative_series.hpp
+  bool signed_series = false;        ///< see negative_series.hpp
+  bool signed_through_core = false;  ///< what that is for whole-core Monte Carlo
 
   int groups() const { return static_cast<int>(total.size()); }
   bool fissions() const;

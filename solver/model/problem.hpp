@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cometune/solver/model/face_groups.hpp"
 #include "cometune/solver/model/geometry.hpp"
 #include "cometune/solver/model/material.hpp"
 #include "cometune/solver/model/mesh_shape.hpp"
@@ -30,6 +31,13 @@ struct OutsideResponse {
   std::vector<std::string> spectra;  ///< by face, the label of its weighting
 };
 
+/// The histories that a solver has chosen for one response. A stored one with at least `least`
+/// serves, however many more it has.
+struct ChosenHistories {
+  std::int64_t least = 0;
+  std::int64_t usual = 0;
+};
+
 /// A distinct mesh: all that its responses depend on.
 struct MeshType {
   std::string name;  ///< of its fill, with the height where the core has that fill at several
@@ -44,6 +52,8 @@ struct MeshType {
   bool same_upside_down = true;  ///< mirrored in z; `symmetries` leaves that out
   bool pin_details = false;      ///< its response has each pin's fluxes and other rates too
   double thickest_slice = 5;     ///< cm
+  /// Takes the place of the problem's `histories`.
+  std::optional<ChosenHistories> chosen_histories;
   /// Takes the place of the materials and the geometry.
   std::optional<OutsideResponse> outside;
 
@@ -78,6 +88,16 @@ struct Orders {
   int angle = 0;
 };
 
+/// Which settings the user gave. A solver with a target keeps those, and chooses the others.
+struct Stated {
+  bool space = false;
+  bool angle = false;
+  bool histories = false;
+  std::optional<int> face_groups;  ///< their number
+
+  bool any() const { return space || angle || histories || face_groups; }
+};
+
 /// A known answer, only ever printed beside the result.
 struct ReferenceValue {
   double k = 0;
@@ -92,7 +112,11 @@ struct Problem {
   std::vector<Mesh> meshes;  ///< by layer, then row, then column
   Orders orders;
   std::int64_t histories = 0;  ///< source neutrons per distinct mesh
+  FaceGroups face_groups;      ///< empty where the faces keep every group
+  Stated stated;
   std::uint64_t seed = 1;
+  /// How far, relative to k, discrete angles may move whole-core Monte Carlo.
+  double error_of_angles = 0;
   std::optional<ReferenceValue> reference;
   std::vector<std::string> warnings;         ///< for the user, each with its file and line
   std::vector<std::filesystem::path> files;  ///< the problem file, and all that it names
@@ -100,6 +124,10 @@ struct Problem {
   /// If so, all its types do, and there is no geometry for neutrons to be followed in.
   bool has_outside_responses() const { return types.front().outside.has_value(); }
 };
+
+/// The face groups that a solve begins with: as many as were stated, else fewer than the problem's
+/// groups where that saves most of the matrices.
+int first_face_group_count(const Problem& problem);
 
 /// Thins the slices of a short core, and thickens those of a tall one.
 void fit_slices(Problem& problem);

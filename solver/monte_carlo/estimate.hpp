@@ -20,6 +20,7 @@ struct Estimate {
   int populations = 0;
   int settling_generations = 0;
   double relaxation_generations = 0;  ///< about 1 / (1 − dominance ratio)
+  double source_bias = 0;             ///< relative, from the populations' finite size
   std::vector<double> k_by_generation;
   std::vector<std::int64_t> histories_by_generation;
   std::int64_t histories = 0;  ///< in the counted generations

@@ -4,16 +4,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "cometune/base/stopwatch.hpp"
 #include "cometune/solver/monte_carlo/populations.hpp"
 #include "cometune/solver/monte_carlo/scores.hpp"
+#include "cometune/solver/results/bounds.hpp"
 #include "cometune/solver/transport/power_iteration.hpp"
 
 namespace cometune::monte_carlo {
 namespace {
 
-constexpr int populations = 16;
+constexpr int populations = population_count;
 
 /// The phases of a run, in relaxation times. The source first finds its shape with few neutrons.
 /// The populations then double in each relaxation time, which is slower than their noise fades.
@@ -25,34 +27,52 @@ constexpr int fewest_counted_generations = 60;
 /// Histories of one population in one generation.
 constexpr int shaping_size = 512;
 constexpr int smallest_counted_size = 1024;
-constexpr int largest_size = 1 << 19;
 /// Keeping a population at a fixed size biases its source by about relaxation time / size.
 constexpr double smallest_size_per_relaxation = 100;
 
-/// Weights of both signs make a population as noisy as a far smaller one, which could die out.
-int size_factor(const model::Problem& problem) {
-  constexpr int for_signed_series = 16;
-  const auto has_signed_series = [](const model::MeshType& type) {
-    return std::ranges::any_of(type.materials, &model::Material::signed_series);
-  };
-  return std::ranges::any_of(problem.types, has_signed_series) ? for_signed_series : 1;
-}
+/// With a target for k alone, growing the populations may cost this many times the counting. Their
+/// bias then goes into the bound of the powers, but they are never so small that k would feel it.
+constexpr double most_growing_per_counting = 10;
+constexpr double least_size_per_relaxation = 2;
+
+/// Doubling in each relaxation time, the growth costs as much as this many of them at full size.
+constexpr double growing_cost = std::numbers::log2e;
+
+/// σ is itself uncertain, so aiming this much lower usually saves a round.
+constexpr double margin = 1.15;
 
 struct CountingPlan {
   int size = 0;
   std::int64_t generations_per_half = 0;
+
+  /// Of the whole run.
+  double histories(double relaxation) const {
+    return populations * (shaping_time * relaxation * shaping_size +
+                          size * (growing_cost * relaxation + 2.0 * generations_per_half));
+  }
 };
 
-CountingPlan plan_counting(std::int64_t histories, double relaxation, int factor) {
-  const double each = static_cast<double>(histories) / populations;
+CountingPlan plan_counting(double histories, double relaxation, int factor,
+                           double size_per_relaxation = smallest_size_per_relaxation) {
+  const double each = histories / populations;
   const double generations =
       std::max<double>(fewest_counted_generations, counting_time * relaxation);
-  const double smallest = std::clamp<double>(factor * smallest_size_per_relaxation * relaxation,
-                                             factor * smallest_counted_size, largest_size);
-  const double size = std::clamp<double>(each / generations, smallest, largest_size);
+  const double smallest = std::clamp<double>(factor * size_per_relaxation * relaxation,
+                                             factor * smallest_counted_size, largest_population);
+  const double size = std::clamp<double>(each / generations, smallest, largest_population);
   const double per_half = std::ceil(each / size / 2);
   return {static_cast<int>(std::ceil(std::max(smallest, each / (2 * per_half)))),
           static_cast<std::int64_t>(per_half)};
+}
+
+/// `spread` is the standard deviation of one history's production.
+CountingPlan plan_for_target(double spread, double target, double relaxation, int factor) {
+  const double histories = std::pow(results::student_factor(populations) * spread / target, 2);
+  const double affordable_size =
+      most_growing_per_counting * histories / (populations * growing_cost * relaxation);
+  return plan_counting(histories, relaxation, factor,
+                       std::clamp(affordable_size / relaxation, least_size_per_relaxation,
+                                  smallest_size_per_relaxation));
 }
 
 class Run {
@@ -69,6 +89,9 @@ class Run {
     const bool leads = settings_.comm->leads();
     Scores scores(problem_, core_, leads ? populations : 0);
     count(plan, scores);
+    if (settings_.target) {
+      count_to_target(plan, scores);
+    }
     if (leads) {
       scores.finish(estimate_);
     }
@@ -76,10 +99,19 @@ class Run {
   }
 
  private:
+  CountingPlan plan_for(double relaxation) const {
+    if (settings_.target) {
+      return plan_for_target(margin * iteration_.spread(), *settings_.target, relaxation,
+                             size_factor_);
+    }
+    return plan_counting(static_cast<double>(settings_.histories), relaxation, size_factor_);
+  }
+
   CountingPlan settle() {
     const ScopedTimer timer(estimate_.settling_seconds);
     const double relaxation = shape_source();
-    const CountingPlan plan = plan_counting(settings_.histories, relaxation, size_factor_);
+    const CountingPlan plan = plan_for(relaxation);
+    estimate_.source_bias = relaxation / plan.size;
     estimate_.populations = populations;
     estimate_.relaxation_generations = relaxation;
     estimate_.settling_generations = settings_.settling_generations.value_or(
@@ -100,6 +132,7 @@ class Run {
       advance(size_factor_ * shaping_size, false);
       if (!given && generations() == next_look) {
         relaxation = iteration_.relaxation(problem_);
+        announce_cost(relaxation);
         next_look += 1 + next_look / 8;
       }
       progress(std::min(1.0, generations() / (shaping_time * relaxation)));
@@ -132,6 +165,35 @@ class Run {
     }
   }
 
+  void count_to_target(CountingPlan plan, Scores& scores) {
+    ranks::Communicator& comm = *settings_.comm;
+    while (true) {
+      const double sigma = comm.total(comm.leads() ? scores.k(estimate_.histories).sigma() : 0);
+      const double excess = results::student_factor(populations) * sigma / *settings_.target;
+      if (excess <= 1) {
+        return;
+      }
+      const double more =
+          (std::pow(margin * excess, 2) - 1) * static_cast<double>(estimate_.histories);
+      plan.generations_per_half = std::llround(std::ceil(more / (2.0 * populations * plan.size)));
+      settings_.reporter.say(fmt::format("Counting {} more generations for the target",
+                                         2 * plan.generations_per_half));
+      count(plan, scores);
+    }
+  }
+
+  /// The shaping alone can take minutes, and the cost is known only as it goes.
+  void announce_cost(double relaxation) {
+    const double histories = plan_for(relaxation).histories(relaxation);
+    if (histories > 4 * std::max<double>(announced_, settings_.histories)) {
+      announced_ = histories;
+      settings_.reporter.say(fmt::format(
+          "The source needs about {:.0f} generations to relax, so this run takes about {:.1g} "
+          "histories",
+          relaxation, histories));
+    }
+  }
+
   void advance(int size, bool counted) {
     estimate_.k_by_generation.push_back(iteration_.advance(size, counted));
     estimate_.histories_by_generation.push_back(populations * size);
@@ -146,9 +208,15 @@ class Run {
   transport::CoreTables core_;
   Populations iteration_;
   Estimate estimate_;
+  double announced_ = 1e7;  ///< histories; fewer are not worth a word
 };
 
 }  // namespace
+
+double likely_histories(double k, double target, double relaxation) {
+  // One history's production scatters by about its mean.
+  return plan_for_target(k, target, relaxation, 1).histories(relaxation);
+}
 
 Estimate run_monte_carlo(const model::Problem& problem, Device& device, const Settings& settings) {
   return Run(problem, device, settings).finish();

@@ -15,12 +15,17 @@ struct Settings {
   std::int64_t histories = 0;  ///< to count, at least
   std::uint64_t seed = 1;
   std::optional<int> settling_generations;  ///< unless given, chosen from the core
+  std::optional<double> target;  ///< the half-width for k's noise; takes the place of `histories`
   Reporter reporter;
   ranks::Communicator* comm = &ranks::alone();
 };
 
-/// Whole-core Monte Carlo power iteration. See docs/theory/monte-carlo.md. Of a job, only the lead gets
-/// the answer.
+/// About how many histories a run takes in all to bring the 95% half-width of k down to `target`,
+/// if its source relaxes in that many generations.
+double likely_histories(double k, double target, double relaxation);
+
+/// Whole-core Monte Carlo power iteration. See docs/theory/monte-carlo.md. Of a job, only the lead
+/// gets the answer.
 Estimate run_monte_carlo(const model::Problem& problem, Device& device, const Settings& settings);
 
 }  // namespace cometune::monte_carlo

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cometune/solver/results/bounds.hpp"
+
 namespace cometune::monte_carlo {
 namespace {
 
@@ -67,14 +69,23 @@ std::optional<Results> MonteCarloSolver::solve(const model::Problem& problem) {
   if (!settings_.comm->leads()) {
     return std::nullopt;
   }
-  return Results{.problem = problem,
-                 .k = estimate_->k,
-                 .k_sigma = estimate_->k_sigma,
-                 .converged = estimate_->settled,
-                 .rates = estimate_->rates,
-                 .powers = powers_of(problem, estimate_->rates, &estimate_->noise),
-                 .origin = {.device = context_.device->info().name},
-                 .section = std::make_shared<EstimateSection>(estimate_)};
+  Results results{.problem = problem,
+                  .k = estimate_->k,
+                  .k_sigma = estimate_->k_sigma,
+                  .converged = estimate_->settled,
+                  .rates = estimate_->rates,
+                  .powers = powers_of(problem, estimate_->rates, &estimate_->noise),
+                  .origin = {.device = context_.device->info().name},
+                  .section = std::make_shared<EstimateSection>(estimate_),
+                  .noise = &estimate_->noise};
+  if (results.converged) {
+    results.k_bound = results::student_factor(estimate_->populations) * results.k_sigma +
+                      problem.error_of_angles * results.k;
+    results.pin_bound = results::highest_pin_bound(
+        results.powers, estimate_->noise.slices, estimate_->populations,
+        std::vector(estimate_->noise.slices.size(), estimate_->source_bias));
+  }
+  return results;
 }
 
 }  // namespace cometune::monte_carlo

@@ -18,6 +18,9 @@ class MonteCarloSolver final : public results::Solver {
 
   std::optional<results::Results> solve(const model::Problem& problem) override;
 
+  /// From now on, counts until the noise's share of `k_bound` is this small.
+  void aim_at(double target) { settings_.target = target; }
+
   /// Of the last solve.
   const Estimate& estimate() const { return *estimate_; }
 

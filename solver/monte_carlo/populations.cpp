@@ -1,18 +1,30 @@
 #include "cometune/solver/monte_carlo/populations.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "cometune/solver/monte_carlo/gpu_stages.hpp"
 #include "cometune/solver/monte_carlo/relaxation.hpp"
 
 namespace cometune::monte_carlo {
 
+int size_factor(const model::Problem& problem) {
+  constexpr int for_signed_series = 16;
+  const auto has_signed_series = [](const model::MeshType& type) {
+    return std::ranges::any_of(type.materials, &model::Material::signed_series);
+  };
+  return std::ranges::any_of(problem.types, has_signed_series) ? for_signed_series : 1;
+}
+
 Populations::Populations(const transport::CoreTables& core, Device& device, int count,
-                         std::uint64_t seed, ranks::Communicator& comm)
+                         std::uint64_t seed, ranks::Communicator& comm,
+                         const transport::Start& start)
     : comm_(comm), count_(count) {
   const transport::Share share = share_of(comm.rank());
   if (share.size(count) > 0) {
     const bool on_gpu = device.info().kind == DeviceKind::cuda;
     own_.emplace(core, device, on_gpu ? gpu_stages() : transport::cpu_stages(), share.size(count),
-                 seed, share.first(count));
+                 seed, share.first(count), start);
   }
 }
 
@@ -20,8 +32,26 @@ double Populations::advance(int size, bool counted) {
   if (own_ && own_->died_out()) {
     transport::report_barren_core();
   }
-  const double weight = static_cast<double>(share_of(comm_.rank()).size(count_)) / count_;
-  return comm_.total(own_ ? weight * own_->advance(size, counted) : 0);
+  if (own_) {
+    own_->advance(size, counted);
+  }
+  const transport::Share share = share_of(comm_.rank());
+  each_k_.assign(count_, 0);
+  for (int population = 0; population < share.size(count_); ++population) {
+    each_k_[share.first(count_) + population] = own_->k_of(population);
+  }
+  comm_.sum(each_k_);
+
+  RunningMean k;
+  for (const double value : each_k_) {
+    k.add(value);
+  }
+  variances_.add(k.sigma() * k.sigma() * count_ * size);
+  return k.mean();
+}
+
+double Populations::spread() const {
+  return std::sqrt(variances_.mean());
 }
 
 template <class Item>

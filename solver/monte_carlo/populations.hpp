@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "cometune/ranks/communicator.hpp"
 #include "cometune/solver/monte_carlo/scores.hpp"
@@ -9,16 +10,32 @@
 
 namespace cometune::monte_carlo {
 
+/// The scatter of this many populations gives every standard deviation.
+inline constexpr int population_count = 16;
+
+/// Histories of one population in one generation.
+inline constexpr int largest_population = 1 << 19;
+
+/// Weights of both signs make a population as noisy as a far smaller one, which could die out. So
+/// the smallest sizes are multiplied by this.
+int size_factor(const model::Problem& problem);
+
 /// A run's populations, divided among a job. They never mix, so each has the same histories on
 /// whichever rank it runs. All ranks make the same calls.
 class Populations {
  public:
   Populations(const transport::CoreTables& core, Device& device, int count, std::uint64_t seed,
-              ranks::Communicator& comm);
+              ranks::Communicator& comm, const transport::Start& start = {});
 
   /// Runs one generation of `size` histories in each population, and returns their mean k. Throws
   /// InputError if one has died out.
   double advance(int size, bool counted);
+
+  /// Of the last generation, by population.
+  const std::vector<double>& each_k() const { return each_k_; }
+
+  /// The standard deviation of one history's production, from all generations so far.
+  double spread() const;
 
   /// In generations, from the last one.
   double relaxation(const model::Problem& problem);
@@ -36,6 +53,8 @@ class Populations {
   ranks::Communicator& comm_;
   int count_;
   std::optional<transport::PowerIteration> own_;  ///< absent on a rank that has none
+  std::vector<double> each_k_;
+  RunningMean variances_;
 };
 
 }  // namespace cometune::monte_carlo

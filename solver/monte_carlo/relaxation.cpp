@@ -34,6 +34,20 @@ std::array<double, 3> place_in_core(const model::Problem& problem, int index,
           shape.three_dimensional() ? mesh.z + position.z : 0};
 }
 
+std::vector<Move> moves_along(int axis, const model::Problem& problem,
+                              std::span<const transport::Birth> births,
+                              std::span<const transport::FissionSite> sites) {
+  std::vector<Move> moves(sites.size());
+  for (std::size_t history = 0; history < sites.size(); ++history) {
+    const transport::Birth& birth = births[history];
+    const transport::FissionSite& site = sites[history];
+    moves[history] = {place_in_core(problem, birth.mesh, birth.position)[axis],
+                      place_in_core(problem, site.mesh, site.position)[axis],
+                      static_cast<double>(site.weight)};
+  }
+  return moves;
+}
+
 Extent extent_of(const std::vector<Move>& moves) {
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
@@ -113,14 +127,7 @@ double relaxation_generations(const model::Problem& problem,
                               std::span<const transport::FissionSite> sites) {
   double slowest = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    std::vector<Move> moves(sites.size());
-    for (std::size_t history = 0; history < sites.size(); ++history) {
-      const transport::Birth& birth = births[history];
-      const transport::FissionSite& site = sites[history];
-      moves[history] = {place_in_core(problem, birth.mesh, birth.position)[axis],
-                        place_in_core(problem, site.mesh, site.position)[axis],
-                        static_cast<double>(site.weight)};
-    }
+    const std::vector<Move> moves = moves_along(axis, problem, births, sites);
     const Extent extent = extent_of(moves);
     if (extent.width > 0) {
       slowest = std::max(slowest, cut_relaxation(moves, extent));
@@ -130,6 +137,21 @@ double relaxation_generations(const model::Problem& problem,
     }
   }
   return shortest_relaxation + slowest;
+}
+
+double mesh_relaxation_generations(const model::Problem& problem,
+                                   std::span<const transport::Birth> births,
+                                   std::span<const transport::FissionSite> sites) {
+  double weights = 0;
+  double changes_squared = 0;
+  for (int axis = 0; axis < 2; ++axis) {
+    for (const Move& move : moves_along(axis, problem, births, sites)) {
+      weights += move.weight;
+      changes_squared += move.weight * (move.to - move.from) * (move.to - move.from);
+    }
+  }
+  const double variance = std::pow(problem.types.front().shape.pitch, 2) / 12;
+  return shortest_relaxation + (changes_squared > 0 ? 2 * variance * weights / changes_squared : 0);
 }
 
 }  // namespace cometune::monte_carlo

@@ -17,4 +17,10 @@ double relaxation_generations(const model::Problem& problem,
                               std::span<const transport::Birth> births,
                               std::span<const transport::FissionSite> sites);
 
+/// The same for a source that is right from mesh to mesh, and wrong only across each: f is a tilt
+/// within one mesh, so V = pitch² / 12.
+double mesh_relaxation_generations(const model::Problem& problem,
+                                   std::span<const transport::Birth> births,
+                                   std::span<const transport::FissionSite> sites);
+
 }  // namespace cometune::monte_carlo

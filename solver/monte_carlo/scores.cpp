@@ -5,8 +5,6 @@
 #include <functional>
 #include <numeric>
 
-#include "cometune/solver/monte_carlo/running_mean.hpp"
-
 namespace cometune::monte_carlo {
 namespace {
 
@@ -41,15 +39,19 @@ void Scores::add(int population, int half, const std::vector<double>& tallies) {
   }
 }
 
-void Scores::finish(Estimate& estimate) const {
-  const auto histories = static_cast<double>(estimate.histories);
+RunningMean Scores::k(std::int64_t histories) const {
   RunningMean k;
   for (const auto& [first, second] : moments_) {
-    k.add((first[0] + second[0]) * static_cast<double>(moments_.size()) / histories);
+    k.add((first[0] + second[0]) * static_cast<double>(moments_.size()) /
+          static_cast<double>(histories));
   }
-  estimate.k = k.mean();
-  estimate.k_sigma = k.sigma();
-  estimate.rates = rates(histories);
+  return k;
+}
+
+void Scores::finish(Estimate& estimate) const {
+  estimate.k = k(estimate.histories).mean();
+  estimate.k_sigma = k(estimate.histories).sigma();
+  estimate.rates = rates(static_cast<double>(estimate.histories));
   estimate.settled = !drifts();
   find_noise(estimate);
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cometune/solver/monte_carlo/estimate.hpp"
+#include "cometune/solver/monte_carlo/running_mean.hpp"
 #include "cometune/solver/transport/core_tables.hpp"
 
 namespace cometune::monte_carlo {
@@ -16,6 +17,9 @@ class Scores {
 
   /// Adds tallies from the first (0) or the second (1) half of the counted generations.
   void add(int population, int half, const std::vector<double>& tallies);
+
+  /// Over the populations, which have counted that many histories in all.
+  RunningMean k(std::int64_t histories) const;
 
   /// Fills in k, the rates, their noise and whether the source had settled. `estimate.histories`
   /// must be set.

@@ -204,6 +204,7 @@ class PowerFinder {
         extreme.sigma = sigma;
       };
       const bool counts = sum.length / slice.range.length() >= least_fullness * fullest;
+      powers_.may_peak.push_back(counts);
       if (counts && power > powers_.highest.power) {
         keep_as(powers_.highest);
       }

@@ -37,6 +37,7 @@ struct Powers {
   std::vector<PinPower> pins;
   std::vector<double> fissions;  ///< by pin, in the part of it that its mesh holds
   std::vector<double> slices;    ///< as Rates::fissions; 0 where the pin has no fuel
+  std::vector<bool> may_peak;    ///< by slice: it has enough fuel to be named the highest
   std::vector<double> meshes;    ///< 0 without fuel
   std::vector<Level> levels;     ///< those with fuel, from the bottom
   PinPower highest;              ///< among the slices

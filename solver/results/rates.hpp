@@ -31,10 +31,8 @@ struct Rates {
 
 /// Standard deviations of the powers, relative to them.
 struct PowerNoise {
-  /// As `Rates::fissions`. A solve leaves it empty: its low-order noise cannot shape a mesh along
-  /// z.
-  std::vector<double> slices;
-  std::vector<double> pins;  ///< [mesh][pin]
+  std::vector<double> slices;  ///< as `Rates::fissions`; may be empty
+  std::vector<double> pins;    ///< [mesh][pin]
   std::vector<double> meshes;
 };
 

@@ -19,9 +19,17 @@ std::optional<double> Rating::neutrons_per_second(const model::Problem& problem,
   return watts / (mev_per_fission * joules_per_mev * fissions);
 }
 
+std::string k_text(const Results& results) {
+  return fmt::format("k = {:.6f} ± {:.6f}", results.k, results.k_bound.value_or(results.k_sigma));
+}
+
 std::string headline(const Results& results) {
-  std::string text = fmt::format("{}\n  k = {:.6f} ± {:.6f}{}\n", results.problem.title, results.k,
-                                 results.k_sigma, results.converged ? "" : "  NOT CONVERGED");
+  const std::string meaning =
+      results.k_bound ? fmt::format("95% bound; the noise alone has σ {:.6f}", results.k_sigma)
+                      : "σ of the noise alone";
+  std::string text =
+      fmt::format("{}\n  {}{}\n", results.problem.title, k_text(results),
+                  results.converged ? fmt::format(" ({})", meaning) : "  NOT CONVERGED");
   if (const auto& known = results.problem.reference) {
     text += fmt::format("  reference {}, difference {:+.1f} pcm ({})\n", known->k,
                         1e5 * (results.k - known->k), known->source);
@@ -32,9 +40,12 @@ std::string headline(const Results& results) {
                   balance.production, balance.absorption, balance.leakage);
   if (!results.powers.pins.empty()) {
     const PinPower& peak = results.powers.highest;
-    const std::string sigma = peak.sigma > 0 ? fmt::format(" ± {:.4f}", peak.sigma) : "";
+    std::string doubt = peak.sigma > 0 ? fmt::format(" (σ {:.4f})", peak.sigma) : "";
+    if (results.pin_bound) {
+      doubt = fmt::format(" ± {:.4f}", *results.pin_bound * peak.power);
+    }
     text += fmt::format("  highest pin power {:.4f}{}, at x = {}, y = {}, z = {} cm\n", peak.power,
-                        sigma, peak.x, peak.y, peak.z);
+                        doubt, peak.x, peak.y, peak.z);
     const Peaking peaking = peaking_of(results.problem, results.powers);
     text += fmt::format(
         "  peaking: axial {:.4f}; over the whole height, assembly {:.4f} and pin {:.4f}\n",

@@ -67,7 +67,15 @@ struct Results {
   std::shared_ptr<const Section> section;  ///< which also owns the rates
   std::optional<Rating> rating;
   std::vector<std::string> warnings;  ///< all that the run gave
+  /// Half-widths of 95% intervals for the true k, and relative for the true highest pin power.
+  std::optional<double> k_bound;
+  std::optional<double> pin_bound;
+  bool misses_target = false;         ///< through no setting of the user's
+  const PowerNoise* noise = nullptr;  ///< from which the powers have their σ; the section owns it
 };
+
+/// Such as "k = 1.186550 ± 0.000820". The ± is the bound, or where there is none, the σ.
+std::string k_text(const Results& results);
 
 /// Lines for the terminal: the title, k, the balance and the highest pin power.
 std::string headline(const Results& results);

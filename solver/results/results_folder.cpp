@@ -104,9 +104,16 @@ void ResultsFolder::replace(const Results& results) const {
   outputs.stage(folder_ / "pin_powers.csv")
       .write(pin_powers_csv(results.powers, results.converged));
   outputs.stage(folder_ / "summary.json").write(summary_json(results));
-  results.section->save_restart([&] { return outputs.stage(folder_ / "restart.h5").path(); },
-                                results);
+  bool has_restart = false;
+  const auto stage_restart = [&] {
+    has_restart = true;
+    return outputs.stage(folder_ / "restart.h5").path();
+  };
+  results.section->save_restart(stage_restart, results);
   outputs.commit();
+  if (is_solve() && !has_restart) {
+    outputs.remove(folder_ / "restart.h5");
+  }
 }
 
 void ResultsFolder::set_aside() const {

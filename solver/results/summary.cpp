@@ -42,6 +42,8 @@ std::string summary_json(const Results& results) {
   Json json = {{"format", "cometune-summary"}, {"format_version", results_format_version},
                {"title", problem.title},       {"k", results.k},
                {"k_sigma", results.k_sigma},   {"converged", results.converged}};
+  json["k_bound"] = results.k_bound ? Json(*results.k_bound) : Json();
+  json["pin_bound"] = results.pin_bound ? Json(*results.pin_bound) : Json();
   json["warnings"] = results.warnings;
   if (problem.reference) {
     json["reference"] = {{"k", problem.reference->k},

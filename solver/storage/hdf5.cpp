@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <hdf5.h>
 
+#include <mutex>
 #include <type_traits>
 #include <utility>
 
@@ -10,25 +11,28 @@
 
 namespace cometune::storage {
 
-/// HDF5 prints its errors, and ours become exceptions. Its handler is off only on this thread, and
-/// only while one of these lives.
-class Silence {
+/// A thread's turn at HDF5, which not every build lets threads share. HDF5 prints its errors, and
+/// ours become exceptions, so its handler is off meanwhile.
+class Turn {
  public:
-  Silence() {
+  Turn() {
     if (depth++ == 0) {
+      mutex.lock();
       H5Eget_auto2(H5E_DEFAULT, &handler, &handler_data);
       H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
     }
   }
-  Silence(const Silence&) = delete;
-  Silence& operator=(const Silence&) = delete;
-  ~Silence() {
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() {
     if (--depth == 0) {
       H5Eset_auto2(H5E_DEFAULT, handler, handler_data);
+      mutex.unlock();
     }
   }
 
  private:
+  static inline std::mutex mutex;
   static inline thread_local int depth = 0;
   static inline thread_local H5E_auto2_t handler = nullptr;
   static inline thread_local void* handler_data = nullptr;
@@ -46,7 +50,7 @@ class Hdf5Group::Handle {
 
  private:
   hid_t id_;
-  Silence silence_;
+  Turn turn_;
 };
 
 namespace {
@@ -126,6 +130,7 @@ std::int64_t Hdf5Group::checked(std::int64_t result, std::string_view name) cons
 }
 
 Hdf5Group Hdf5Group::create_file(const std::filesystem::path& path) {
+  const Turn turn;
   const Handle access(access_without_locks());
   // The 1.10 layout has checksums on all of its own structures.
   H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
@@ -137,6 +142,7 @@ Hdf5Group Hdf5Group::create_file(const std::filesystem::path& path) {
 }
 
 Hdf5Group Hdf5Group::open_file(const std::filesystem::path& path) {
+  const Turn turn;
   const Handle access(access_without_locks());
   const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
   if (file < 0) {

@@ -14,6 +14,7 @@ using Extents = std::vector<std::size_t>;
 
 /// A group in an HDF5 file, which stays open while any of its groups exists. Numbers are double,
 /// float, std::int32_t or std::int64_t. Every error is thrown as a Failure that names the file.
+/// While one thread has a file open, other threads wait to open any.
 class Hdf5Group {
  public:
   static Hdf5Group create_file(const std::filesystem::path& path);

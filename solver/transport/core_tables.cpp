@@ -1,5 +1,7 @@
 #include "cometune/solver/transport/core_tables.hpp"
 
+#include "cometune/base/threads.hpp"
+
 namespace cometune::transport {
 namespace {
 
@@ -22,7 +24,6 @@ CoreTables::CoreTables(std::span<const model::MeshType> types, std::span<const m
       rows_{types.front().materials.front().groups(), types.front().shape.faces()},
       row_count_(rows_.groups) {
   for (const model::MeshType& type : types) {
-    physics_.emplace_back(type.materials, 0);
     std::vector<double>& chi = chi_.emplace_back();
     std::vector<int>& spectra = spectra_.emplace_back();
     for (const model::Material& material : type.materials) {
@@ -41,6 +42,14 @@ CoreTables::CoreTables(std::span<const model::MeshType> types, std::span<const m
       gates_.push_back(gate_of(meshes, type.shape, mesh, face));
     }
   }
+}
+
+std::vector<std::unique_ptr<Physics>> CoreTables::make_physics() const {
+  std::vector<std::unique_ptr<Physics>> physics(types_.size());
+  parallel_for(static_cast<int>(types_.size()), [&](int type, int /*thread*/) {
+    physics[type] = std::make_unique<Physics>(types_[type].materials, 0);
+  });
+  return physics;
 }
 
 }  // namespace cometune::transport

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -70,10 +71,11 @@ class CoreTables {
   /// `upload(const std::vector<T>&)` returns a `const T*` to a copy.
   template <class Upload>
   CoreView view(Upload&& upload) const {
+    const std::vector<std::unique_ptr<Physics>> physics = make_physics();
     std::vector<TypeView> views(types_.size());
     for (std::size_t type = 0; type < types_.size(); ++type) {
       views[type] = {
-          {types_[type].shape, types_[type].geometry.view(upload), physics_[type].view(upload)},
+          {types_[type].shape, types_[type].geometry.view(upload), physics[type]->view(upload)},
           upload(chi_[type]),
           upload(spectra_[type]),
           types_[type].slicing()};
@@ -82,10 +84,12 @@ class CoreTables {
   }
 
  private:
+  /// By type. It is slow to make, and only a view needs it.
+  std::vector<std::unique_ptr<Physics>> make_physics() const;
+
   std::span<const model::MeshType> types_;
   MeshRows rows_;
   std::int64_t row_count_;
-  std::vector<Physics> physics_;
   std::vector<std::vector<double>> chi_;
   std::vector<std::vector<int>> spectra_;
   std::vector<PlacedMesh> meshes_;

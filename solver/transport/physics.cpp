@@ -119,7 +119,7 @@ Interaction Physics::make_interaction(const model::Material& material, int group
 void Physics::add_kernel(const std::vector<double>& moments, double peak, int to, Negative negative,
                          std::vector<Outcome>& outcomes, std::vector<double>& sizes) {
   const double size =
-      model::may_go_negative(moments) ? model::absolute_integral(moments, 1 << 14) : moments[0];
+      model::may_go_negative(moments) ? model::absolute_integral(moments) : moments[0];
   if (negative == Negative::angles && size > moments[0] * (1 + 1e-9)) {
     const std::vector<model::DiscreteAngle> angles = model::discrete_angles(moments);
     for (const model::DiscreteAngle& angle : angles) {

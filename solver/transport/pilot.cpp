@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cometune/base/threads.hpp"
 #include "cometune/solver/transport/power_iteration.hpp"
 
 namespace cometune::transport {
@@ -52,17 +53,22 @@ PilotResult iterate(std::vector<model::MeshType> types, std::span<const model::M
     const double k = iteration.advance(size.neutrons, counted);
     result.k += counted ? k / size.counted_generations : 0;
   }
-  const std::vector<double> tallies = iteration.take_tallies(0);
-  for (int group = 0; group < core.rows().groups; ++group) {
-    result.leakage.push_back(tallies[group] / (size.neutrons * size.counted_generations));
+  result.tallies = iteration.take_tallies(0);
+  for (double& tally : result.tallies) {
+    tally /= size.neutrons * size.counted_generations;
   }
+  result.leakage.assign(result.tallies.begin(), result.tallies.begin() + core.rows().groups);
+  result.births = iteration.births();
+  result.sites = iteration.sites();
   return result;
 }
 
 }  // namespace
 
-PilotResult pilot_core(const model::Problem& problem) {
-  PilotResult result = iterate(problem.types, problem.meshes, core_pilot);
+PilotResult pilot_core(const model::Problem& problem, int effort) {
+  PilotSize size = core_pilot;
+  size.neutrons *= effort;
+  PilotResult result = iterate(problem.types, problem.meshes, size);
   if (!(result.k > 0)) {
     report_barren_core();
   }
@@ -72,6 +78,17 @@ PilotResult pilot_core(const model::Problem& problem) {
 PilotResult pilot_bare_mesh(const model::MeshType& type) {
   const model::Mesh alone;
   return iterate({type}, {&alone, 1}, mesh_pilot);
+}
+
+std::vector<PilotResult> pilot_bare_meshes(const std::vector<model::MeshType>& types,
+                                           const std::vector<int>& chosen) {
+  std::vector<PilotResult> results(chosen.size());
+  parallel_for(static_cast<int>(chosen.size()), [&](int index, int /*thread*/) {
+    if (const model::MeshType& type = types[chosen[index]]; type.fissions()) {
+      results[index] = pilot_bare_mesh(type);
+    }
+  });
+  return results;
 }
 
 }  // namespace cometune::transport

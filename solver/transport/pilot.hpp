@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cometune/solver/model/problem.hpp"
+#include "cometune/solver/transport/generation.hpp"
 
 namespace cometune::transport {
 
@@ -11,11 +11,19 @@ namespace cometune::transport {
 struct PilotResult {
   double k = 0;
   std::vector<double> leakage;  ///< by group, per source neutron
+  std::vector<double> tallies;  ///< per source neutron, in the rows of the core's CoreTables
+  std::vector<Birth> births;    ///< of the last generation
+  std::vector<FissionSite> sites;
 };
 
-PilotResult pilot_core(const model::Problem& problem);
+/// `effort` multiplies the neutrons of each generation.
+PilotResult pilot_core(const model::Problem& problem, int effort = 1);
 
 /// For one mesh that fissions, with vacuum all round.
 PilotResult pilot_bare_mesh(const model::MeshType& type);
+
+/// The same for each of the chosen types, side by side. One without fuel has an empty result.
+std::vector<PilotResult> pilot_bare_meshes(const std::vector<model::MeshType>& types,
+                                           const std::vector<int>& chosen);
 
 }  // namespace cometune::transport

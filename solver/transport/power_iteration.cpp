@@ -7,13 +7,10 @@
 
 #include "cometune/base/error.hpp"
 #include "cometune/base/threads.hpp"
-#include "cometune/solver/transport/sites.hpp"
 #include "cometune/solver/transport/stray_neutron.hpp"
 
 namespace cometune::transport {
 namespace {
-
-constexpr int first_size = 1024;
 
 void report_if_astray(const WalkReport& report, const std::string& mesh) {
   const auto state = static_cast<WalkState>(report.astray);
@@ -53,7 +50,8 @@ std::vector<Item> PowerIteration::download(const Item* items, std::size_t count)
 }
 
 PowerIteration::PowerIteration(const CoreTables& core, Device& device, Stages stages,
-                               int populations, std::uint64_t seed, int first_population)
+                               int populations, std::uint64_t seed, int first_population,
+                               const Start& start)
     : core_(core),
       device_(device),
       stages_(stages),
@@ -69,7 +67,7 @@ PowerIteration::PowerIteration(const CoreTables& core, Device& device, Stages st
   generation_ = {.core = core.view(upload),
                  .key = key(),
                  .populations = populations,
-                 .size = first_size,
+                 .size = start.size,
                  .total_weights = allocate<std::int64_t>(populations),
                  .row_count = core.row_count(),
                  .report = allocate<WalkReport>(1)};
@@ -79,11 +77,12 @@ PowerIteration::PowerIteration(const CoreTables& core, Device& device, Stages st
   room_ = histories();
   generation_.births = allocate<Birth>(room_, births_);
   make_room_for_sites();
-  for (int population = 0; population < populations; ++population) {
-    const auto sites = first_sites(core, first_size, generation_.stream(population, 0));
-    device_.upload(generation_.sites + population * first_size, sites.data(),
-                   first_size * sizeof(FissionSite));
-  }
+  std::vector<FissionSite> sites(histories());
+  parallel_for(populations, [&](int population, int /*thread*/) {
+    std::ranges::copy(start.sites(core, start.size, generation_.stream(population, 0)),
+                      sites.begin() + population * start.size);
+  });
+  device_.upload(generation_.sites, sites.data(), sites.size() * sizeof(FissionSite));
   add_up_sites();
 }
 
@@ -112,6 +111,10 @@ double PowerIteration::advance(int size, bool counted) {
   add_up_sites();
   return quantum * std::reduce(total_weights_.begin(), total_weights_.end(), 0.0) /
          static_cast<double>(histories());
+}
+
+double PowerIteration::k_of(int population) const {
+  return quantum * static_cast<double>(total_weights_[population]) / generation_.size;
 }
 
 std::vector<double> PowerIteration::take_tallies(int population) {

@@ -1,12 +1,21 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "cometune/base/device.hpp"
-#include "cometune/solver/transport/generation.hpp"
+#include "cometune/solver/transport/sites.hpp"
 
 namespace cometune::transport {
+
+/// The sites from which each population begins.
+struct Start {
+  int size = 1024;
+  /// Threads call it side by side.
+  std::function<std::vector<FissionSite>(const CoreTables&, int size, RandomStream)> sites =
+      first_sites;
+};
 
 /// Monte Carlo power iteration of independent populations, side by side on one device. What it
 /// finds depends on the seed, and not on the number of threads.
@@ -16,10 +25,10 @@ class PowerIteration {
   /// room in a tally for a mean score of 16000.
   static constexpr std::int64_t most_untaken_histories = 1 << 25;
 
-  /// Starts each population from a flat source. `stages` must be those for `device`. A run can
-  /// be divided: these are then its populations from `first_population` on.
+  /// The source is flat unless `start` says otherwise. `stages` must be those for `device`. A run
+  /// can be divided: these are then its populations from `first_population` on.
   PowerIteration(const CoreTables& core, Device& device, Stages stages, int populations,
-                 std::uint64_t seed, int first_population = 0);
+                 std::uint64_t seed, int first_population = 0, const Start& start = {});
 
   /// True once a population has no sites left, after which it cannot advance.
   bool died_out() const;
@@ -27,6 +36,9 @@ class PowerIteration {
   /// Runs one generation of `size` histories in each population, and returns their mean k. Throws
   /// InputError if a history goes astray.
   double advance(int size, bool counted);
+
+  /// Of one population in the last generation.
+  double k_of(int population) const;
 
   /// The scores of a population's counted generations since the last call, in rows as MeshRows
   /// describes them.

@@ -12,19 +12,24 @@ PROGRAM = Path(os.environ.get("COMETUNE_PROGRAM", ROOT / "build/bin/cometune")).
 
 
 class Program:
-    def __init__(self, folder):
+    def __init__(self, folder, unaudited=False):
         self.path = PROGRAM
         self.launcher = []
+        self.unaudited = unaudited
         self.folder = folder
         self.cache = folder / "cache"
         self.environment = {**os.environ, "COMETUNE_CACHE": str(self.cache)}
         # The program keeps a core that the user names, and gives no ratio if that is a slow one.
         self.environment.pop("OPENBLAS_CORETYPE", None)
 
+    def _command(self, words):
+        skip = ["--no-audit"] if self.unaudited and words[:1] == ("solve",) else []
+        return [*self.launcher, self.path, *map(str, words), *skip]
+
     def __call__(self, *words, status=0, timeout=300):
         """Runs to the end, and checks the exit status unless that is None."""
         done = subprocess.run(
-            [*self.launcher, self.path, *map(str, words)],
+            self._command(words),
             cwd=self.folder,
             env=self.environment,
             capture_output=True,
@@ -40,22 +45,26 @@ class Program:
 
     def start(self, *words, **options):
         return subprocess.Popen(
-            [*self.launcher, self.path, *map(str, words)],
+            self._command(words),
             cwd=self.folder,
             env=self.environment,
             **options,
         )
 
 
+def is_unaudited(request):
+    return request.node.get_closest_marker("unaudited") is not None
+
+
 @pytest.fixture
-def cometune(tmp_path):
-    return Program(tmp_path)
+def cometune(tmp_path, request):
+    return Program(tmp_path, is_unaudited(request))
 
 
 @pytest.fixture(scope="module")
-def module_cometune(tmp_path_factory):
+def module_cometune(tmp_path_factory, request):
     """For the tests of one file that share a cache."""
-    return Program(tmp_path_factory.mktemp("cometune"))
+    return Program(tmp_path_factory.mktemp("cometune"), is_unaudited(request))
 
 
 @pytest.fixture(scope="session")

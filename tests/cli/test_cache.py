@@ -10,6 +10,8 @@ import pytest
 from folders import snapshot
 from one_group import small_core
 
+pytestmark = pytest.mark.unaudited
+
 CORE = ["core.yaml", "--device", "cpu", "--histories", "1e3"]
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from cometune import load_results
 
+pytestmark = pytest.mark.unaudited
+
 CASES = Path(__file__).parent / "cases"
 
 

@@ -6,6 +6,8 @@ import math
 import h5py
 import pytest
 
+pytestmark = pytest.mark.unaudited
+
 HEAD = """
 version: 1
 materials:

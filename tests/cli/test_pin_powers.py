@@ -9,6 +9,8 @@ from one_group import MATERIALS
 
 from cometune import compare, load_results
 
+pytestmark = pytest.mark.unaudited
+
 ROD = {"pin": {"radii": [0.5], "fills": ["fuel", "water"]}}
 WEAK_ROD = {"pin": {"radii": [0.5], "fills": ["weak", "water"]}}
 MIRRORS = {"sides": "reflective"}

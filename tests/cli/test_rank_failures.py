@@ -11,6 +11,8 @@ import pytest
 from launched import has_mpi, messages, on_ranks
 from one_group import huge_core, small_core
 
+pytestmark = pytest.mark.unaudited
+
 
 def test_a_killed_rank_ends_the_job_and_leaves_its_checkpoint(cometune):
     path = small_core(cometune.folder, [" ".join("F" * 20 + "P" * 20)] * 2)

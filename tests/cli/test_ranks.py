@@ -9,6 +9,8 @@ from agreement import arrays, assert_same_arrays, assert_same_results, core
 from launched import OPEN_MPI, on_ranks, two_cores
 from one_group import small_core
 
+pytestmark = pytest.mark.unaudited
+
 TIGHT = ["--device", "cpu", "--tolerance", "1e-9"]
 
 

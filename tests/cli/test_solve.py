@@ -11,6 +11,8 @@ import numpy as np
 import pytest
 from one_group import small_core
 
+pytestmark = pytest.mark.unaudited
+
 QUICK = ["--device", "cpu", "--histories", "1e5", "--space", "2", "--angle", "1"]
 
 
@@ -26,7 +28,7 @@ def test_c5g7_matches_the_published_k_and_pin_powers(cometune, datasets):
     assert 15e-5 < summary["k_sigma"] < 80e-5
     assert summary["balance"]["k"] == pytest.approx(summary["k"], abs=2e-5)
     assert summary["profile_match"] in {"default", "nearest", "exact"}
-    assert set(summary["seconds"]) == {"generate", "load", "solve"}
+    assert set(summary["seconds"]) == {"survey", "generate", "load", "solve", "audit"}
     assert 0 < summary["applications"] < summary["low_order_applications"]
     assert json.loads((cometune.folder / "out/summary.json").read_text()) == summary
 
@@ -131,8 +133,9 @@ def test_the_thread_count_does_not_change_the_answer_but_the_seed_does(cometune,
 
 
 def test_a_mesh_that_is_supercritical_alone_is_refused_by_name(cometune):
+    """Monte Carlo would answer, but it has no adjoint."""
     path = small_core(cometune.folder, ["F W"], pitch=100)
-    message = cometune("solve", path, "-o", "out", status=2).stderr
+    message = cometune("solve", path, "-o", "out", "--adjoint", status=2).stderr
     assert "mesh 'fuel' is supercritical on its own" in message
     assert "Cut it smaller" in message
     assert not list(cometune.cache.rglob("*.h5"))

@@ -12,6 +12,8 @@ import yaml
 from agreement import pin_powers
 from one_group import huge_core, small_core
 
+pytestmark = pytest.mark.unaudited
+
 ROWS = ["F F P W", "F P P W", "P P W W"]
 
 

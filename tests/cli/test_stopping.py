@@ -1,10 +1,13 @@
 """How a solve ends when its tolerance is out of reach, and what it then advises."""
 
 import json
+from pathlib import Path
 
 import pytest
 from agreement import pin_powers
 from one_group import small_core
+
+pytestmark = pytest.mark.unaudited
 
 ROWS = ["F F F P P P P P P P W W"] * 2
 BOUNDARY = "{sides: reflective, east: vacuum}"
@@ -41,6 +44,15 @@ def test_two_level_ends_at_rounding_without_a_fallback(module_cometune, precisio
     done = cometune(*words, "--precision", precision, "--tolerance", "1e-17")
     assert json.loads(done.stdout)["method"] == "two-level"
     assert "rounding leaves" in done.stderr
+
+
+def test_single_precision_keeps_to_the_limit_on_applications(cometune):
+    """The fallback has only what the first method left."""
+    text = (Path(__file__).parent / "cases/tall-stack.yaml").read_text()
+    problem = cometune.folder / "p.yaml"
+    problem.write_text(text.replace("10000, meshes: 1000", "5000, meshes: 500"))
+    options = ["--precision", "single", "--max-applications", 20]
+    assert cometune.json("solve", problem, "-o", "out", *options, status=None)["applications"] <= 20
 
 
 def test_rounding_in_k_alone_gets_a_warning(cometune):

@@ -124,6 +124,21 @@ def test_a_sliced_response_gives_the_stored_slices(cometune, sliced):
     assert load_results(sliced / "out").slices.power == pytest.approx(before.slices.power, abs=1e-5)
 
 
+def test_stored_face_groups_and_their_response_give_the_stored_k(cometune):
+    shutil.copytree(SLICED / "face-groups", cometune.folder, dirs_exist_ok=True)
+    cometune("generate", "problem.yaml", *CPU, "--histories", "100")
+    [record] = cometune.cache.glob("face-groups/*.json")
+    shutil.rmtree(cometune.cache / "responses")
+    shutil.copy(cometune.folder / "face-groups.json", record)
+    summary = cometune.json(*put_response_in_cache(cometune), "--no-audit")
+    assert summary["generated"] == []
+    assert summary["k"] == pytest.approx(
+        read_json(SLICED / "face-groups/summary.json")["k"], abs=1e-6
+    )
+    assert record.read_bytes() == (SLICED / "face-groups/face-groups.json").read_bytes()
+    assert load_response(cometune.folder / "response.h5").groups == 1
+
+
 def test_stored_records_tell_an_edited_output_from_an_unedited_one(cometune, sliced):
     words = ["solve", "problem.yaml", "-o", "results", *CPU, "--histories", "1000"]
     (sliced / "results/pin_powers.csv").write_text("mine")

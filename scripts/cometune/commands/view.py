@@ -21,6 +21,8 @@ def main(words: list[str]) -> None:
     report = {
         "k": results.k,
         "k_sigma": results.k_sigma,
+        "k_bound": results.k_bound,
+        "pin_bound": results.pin_bound,
         "converged": results.converged,
         "warnings": results.warnings,
     }

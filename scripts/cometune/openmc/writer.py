@@ -108,7 +108,7 @@ class Writer:
             lines.append(f"  {flow(self._names[part])}:  # {part.origin}")
             lines += _indent(_indent(self._universe(part.body)))
         lines += ["", "core:", *_indent(self._core_lines())]
-        lines += ["", "expansion: {space: 4, angle: 2}", "histories: 1e7", ""]
+        lines += [""]
         return "\n".join(lines)
 
     def _collect(self, part: Medium | Named) -> None:

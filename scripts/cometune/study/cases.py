@@ -11,7 +11,7 @@ import numpy as np
 
 from cometune.comparison import compare
 from cometune.errors import InputError, NotConvergedError
-from cometune.program import Target, solve
+from cometune.program import Target, fixed_settings, solve
 from cometune.results import Results, load_results
 
 # The range of chapter 5 of Burke's thesis.
@@ -101,6 +101,7 @@ def study_convergence(
     **options: Any,
 ) -> Study:
     """Sets both residual thresholds to each value, against a solve converged to 1e-13."""
+    options = fixed_settings(problem, options)
     gold = solve(problem, tolerance=GOLD_TOLERANCE, precision="double", **options)
     cases = []
     for method in methods:
@@ -133,7 +134,8 @@ def study_order(
         raise InputError("the given results are not converged, so they cannot be the standard")
     highest = (max(spaces), max(angles))
     words = "the given results" if standard else f"orders {highest}"
-    standard = standard or solve(problem, space=highest[0], angle=highest[1], **options)
+    options = fixed_settings(problem, options)
+    standard = standard or solve(problem, **options | {"space": highest[0], "angle": highest[1]})
     cases = []
     for angle in sorted(set(angles)):
         for space in sorted(set(spaces)):

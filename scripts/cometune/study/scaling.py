@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from cometune.errors import InputError
 from cometune.figures import literal, save
 from cometune.files import Outputs, PathLike
-from cometune.program import Target, generate
+from cometune.program import Target, fixed_settings, generate
 from cometune.study.cases import solve_anyway
 from cometune.study.output import study_files
 from cometune.tables import write_rows
@@ -58,6 +58,7 @@ class _Run:
 
 
 def _run(problem: Target, launcher: list[str], generation: bool, options: dict[str, Any]) -> _Run:
+    options = fixed_settings(problem, options)
     histories_per_second = None
     if generation:
         library = {name: options.get(name) for name in ("histories", "seed", "space", "angle")}

@@ -28,7 +28,14 @@ def mesh_place(core: Results, mesh: int) -> str:
 
 def _k(results: Results) -> str:
     warning = "" if results.converged else " NOT CONVERGED"
-    return f"{results.k:.6f} ± {results.k_sigma:.6f}{warning}"
+    error = results.k_sigma if results.k_bound is None else results.k_bound
+    return f"{results.k:.6f} ± {error:.6f}{warning}"
+
+
+def _meaning_of_error(results: Results) -> str:
+    if results.k_bound is None:
+        return "σ of the noise alone"
+    return f"95% bound; the noise alone has σ {results.k_sigma:.6f}"
 
 
 def _noise(results: Results) -> dict[str, str]:
@@ -49,6 +56,7 @@ def _run_facts(results: Results) -> dict[str, str]:
         label: _figure(summary[key])
         for label, key in [
             ("Method", "method"),
+            ("Chosen because", "why_monte_carlo"),
             ("Precision", "precision"),
             ("Final residual", "residual"),
             ("Applications", "applications"),
@@ -93,7 +101,7 @@ def results_facts(results: Results) -> Facts:
     facts: Facts = {}
     if warnings := _warnings("These results", results.converged, results.warnings):
         facts["Warnings"] = warnings
-    facts["Eigenvalue"] = {"k": _k(results)}
+    facts["Eigenvalue"] = {"k": _k(results), "The ± is": _meaning_of_error(results)}
     if reference := results.summary.get("reference"):
         facts["Eigenvalue"]["Reference"] = f"{reference['k']} ({reference['source']})"
         facts["Eigenvalue"]["Difference"] = f"{reference['difference_pcm']:+.1f} pcm"
@@ -108,6 +116,8 @@ def results_facts(results: Results) -> Facts:
             facts["Pin powers"][label] = f"{pins[pin]:#.5g} {pin_place(results, pin)}"
         if results.slices is not None:
             facts["Pin powers"] |= _extreme_slices(results)
+        if results.pin_bound is not None:
+            facts["Pin powers"]["Bound of the highest"] = f"± {100 * results.pin_bound:.2g}%"
         facts["Pin powers"] |= _noise(results)
     facts["Run"] = _run_facts(results)
     return facts

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "cometune/base/error.hpp"
 
@@ -62,10 +63,14 @@ std::vector<double> orthonormalise(const FactorsView& factors, const Quadrature&
 
 }  // namespace
 
-Basis::Basis(const model::MeshShape& shape, int groups, model::Orders orders)
+Basis::Basis(const model::MeshShape& shape, model::FaceGroups groups, model::Orders orders)
     : shape_{.sides = shape.sides, .pitch = 2, .height = shape.three_dimensional() ? 2.0 : 0.0},
-      groups_(groups),
+      groups_(groups.count()),
+      face_groups_(std::move(groups)),
       orders_(orders) {
+  for (int group = 0; group < groups_; ++group) {
+    face_group_of_.resize(face_groups_.starts[group + 1], group);
+  }
   COMETUNE_ASSERT(std::max(orders.space, orders.angle) <= highest_order);
   // In 2-D nothing depends on z, and headings up and down are alike.
   const bool has_ends = shape.three_dimensional();
@@ -96,7 +101,11 @@ Basis::Basis(const model::MeshShape& shape, int groups, model::Orders orders)
 }
 
 Basis::Basis(const model::Problem& problem)
-    : Basis(problem.types.front().shape, problem.groups, problem.orders) {}
+    : Basis(problem.types.front().shape,
+            problem.face_groups.joins_any()
+                ? problem.face_groups
+                : model::FaceGroups::even(problem.groups, problem.groups),
+            problem.orders) {}
 
 Basis Basis::low_order() const {
   Basis low = *this;
@@ -118,6 +127,18 @@ std::vector<std::int32_t> Basis::all_degrees() const {
     all.insert(all.end(), {place.first, place.second, heading.first, heading.second});
   }
   return all;
+}
+
+std::vector<int> Basis::functions_from(model::Orders from) const {
+  std::vector<int> found;
+  for (int function = 0; function < functions(); ++function) {
+    const Degrees& place = places_.degrees[moments_[function].place];
+    const Degrees& heading = headings_.degrees[moments_[function].heading];
+    if (place.first + place.second >= from.space || heading.first + heading.second >= from.angle) {
+      found.push_back(function);
+    }
+  }
+  return found;
 }
 
 int Basis::total_degree(const Moment& moment) const {

@@ -15,7 +15,9 @@ namespace cometune::response {
 /// A mesh's moments are numbered [face][group][function]. Functions come in rising total degree.
 class Basis {
  public:
-  Basis(const model::MeshShape& shape, int groups, model::Orders orders);
+  Basis(const model::MeshShape& shape, model::FaceGroups groups, model::Orders orders);
+  Basis(const model::MeshShape& shape, int groups, model::Orders orders)
+      : Basis(shape, model::FaceGroups::even(groups, groups), orders) {}
   explicit Basis(const model::Problem& problem);
 
   /// The same basis with only its first functions, those of total degree 0 and 1.
@@ -24,7 +26,9 @@ class Basis {
   /// Of unit size: only the number of sides and of dimensions matters here.
   const model::MeshShape& shape() const { return shape_; }
   model::Orders orders() const { return orders_; }
+  /// The face groups, which are the problem's groups unless it joins some.
   int groups() const { return groups_; }
+  const model::FaceGroups& face_groups() const { return face_groups_; }
   int functions() const { return static_cast<int>(moments_.size()); }
   int face_size() const { return groups_ * functions(); }
   int mesh_size() const { return shape_.faces() * face_size(); }
@@ -39,10 +43,18 @@ class Basis {
   /// [function][4]: its degrees in the two coordinates of place, then in those of heading.
   std::vector<std::int32_t> all_degrees() const;
 
+  /// Those whose degree of place is at least `from.space`, or of heading at least `from.angle`.
+  std::vector<int> functions_from(model::Orders from) const;
+
   /// `upload(const std::vector<T>&)` returns a `const T*` to a copy.
   template <class Upload>
   BasisView view(Upload&& upload) const {
-    return {places_.view(upload), headings_.view(upload), functions(), upload(moments_)};
+    return {places_.view(upload),
+            headings_.view(upload),
+            functions(),
+            upload(moments_),
+            {groups_, upload(face_groups_.starts), upload(face_groups_.shares),
+             upload(face_group_of_)}};
   }
   BasisView view() const {
     return view([](const auto& items) { return items.data(); });
@@ -66,6 +78,8 @@ class Basis {
 
   model::MeshShape shape_;
   int groups_ = 0;
+  model::FaceGroups face_groups_;
+  std::vector<int> face_group_of_;
   model::Orders orders_;
   Factors places_;
   Factors headings_;

@@ -109,12 +109,37 @@ struct Moment {
   int heading = 0;
 };
 
+/// See model::FaceGroups.
+struct FaceGroupsView {
+  int count = 0;
+  const int* starts = nullptr;
+  const double* shares = nullptr;
+  const int* of_group = nullptr;
+
+  /// Numbers the faces and face groups of a mesh together.
+  COMETUNE_HOST_DEVICE int on_face(int face, int group) const {
+    return face * count + of_group[group];
+  }
+
+  COMETUNE_HOST_DEVICE int sample_group(int face_group, transport::RandomStream& random) const {
+    int group = starts[face_group];
+    const int last = starts[face_group + 1] - 1;
+    double remaining = group < last ? random.uniform() : 0;
+    while (group < last && remaining >= shares[group]) {
+      remaining -= shares[group];
+      ++group;
+    }
+    return group;
+  }
+};
+
 /// The tables of a Basis, as host and device read them.
 struct BasisView {
   FactorsView places;
   FactorsView headings;
   int size = 0;
   const Moment* moments = nullptr;
+  FaceGroupsView groups;
 
   COMETUNE_HOST_DEVICE int factor_count() const { return places.count + headings.count; }
 

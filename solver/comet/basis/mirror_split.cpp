@@ -92,21 +92,22 @@ std::int64_t MirrorSplit::entries() const {
   return count;
 }
 
-void extract_blocks(const MirrorSplit& split, const double* response,
-                    std::int64_t leading_dimension, double* blocks) {
+void extract_blocks(const MirrorSplit& split, const ColumnWriter& write_column, double* blocks) {
+  const kernels::Pattern& coordinates = split.to_blocks;
   int first = 0;
   for (const std::int64_t size : split.block_sizes) {
     parallel_for(static_cast<int>(size), [&](int column, int /*thread*/) {
-      double* result = blocks + column * size;
-      std::fill_n(result, size, 0);
-      for_each_in_row(split.to_blocks, first + column, [&](int incoming, double from) {
-        const double* source = response + incoming * leading_dimension;
-        for (int row = 0; row < size; ++row) {
-          for_each_in_row(split.to_blocks, first + row, [&](int outgoing, double to) {
-            result[row] += from * to * source[outgoing];
-          });
-        }
-      });
+      // Each of a coordinate's moments gives the block the same, in proportion to its weight.
+      const int entry = coordinates.row_starts[first + column];
+      const double scale = 1 / coordinates.weights[entry];
+      std::vector<double> outgoing(coordinates.columns);
+      write_column(coordinates.column_indices[entry], outgoing.data());
+      for (int row = 0; row < size; ++row) {
+        double sum = 0;
+        for_each_in_row(coordinates, first + row,
+                        [&](int moment, double weight) { sum += weight * outgoing[moment]; });
+        blocks[column * size + row] = scale * sum;
+      }
     });
     first += static_cast<int>(size);
     blocks += size * size;

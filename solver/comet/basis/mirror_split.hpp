@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "cometune/kernels/sparse_map.hpp"
@@ -34,10 +35,11 @@ struct MirrorSplit {
   std::int64_t entries() const;
 };
 
-/// The blocks, one after the other and column-major, of a column-major response to plain moments
-/// whose columns are `leading_dimension` apart.
-void extract_blocks(const MirrorSplit& split, const double* response,
-                    std::int64_t leading_dimension, double* blocks);
+/// Writes the outgoing moments that one incoming moment gives. Any thread may call it.
+using ColumnWriter = std::function<void(int moment, double* column)>;
+
+/// The blocks, one after the other and column-major, of a response that has the split's mirrors.
+void extract_blocks(const MirrorSplit& split, const ColumnWriter& write_column, double* blocks);
 
 /// The reverse, into zeroed squares of `face_size`: [incoming face][outgoing face][column][row].
 void join_blocks(const MirrorSplit& split, const double* blocks, int face_size, double* squares);

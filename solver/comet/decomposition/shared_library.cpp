@@ -94,8 +94,10 @@ double SharedLibrary::prepare(std::optional<double> earlier_k) {
     return middle_of_span(responses_);
   }
   needs_pilot_ = needs_pilot_ || !earlier_k;
-  const double k = needs_pilot_ ? comm_.total(comm_.leads() ? transport::pilot_core(problem_).k : 0)
-                                : *earlier_k;
+  if (needs_pilot_ && !pilot_k_) {
+    pilot_k_ = comm_.total(comm_.leads() ? transport::pilot_core(problem_).k : 0);
+  }
+  const double k = needs_pilot_ ? *pilot_k_ : *earlier_k;
   cover(k, pilot_doubt);
   return k;
 }

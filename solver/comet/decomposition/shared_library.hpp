@@ -20,6 +20,9 @@ class SharedLibrary {
                 Device& device, ranks::Communicator& comm, const Reporter& reporter,
                 response::KeptResponses kept = {});
 
+  /// Takes the place of a pilot run.
+  void know_pilot(std::optional<double> k) { pilot_k_ = k; }
+
   /// Holds responses for about the problem's k, and returns that k. It is `earlier_k` if all of
   /// them were among those kept, and otherwise what a pilot run finds.
   double prepare(std::optional<double> earlier_k = {});
@@ -59,6 +62,7 @@ class SharedLibrary {
   response::Library copies_;  ///< by type; only the grid and histories, unless held and not kept
   Responses responses_;
   std::vector<std::filesystem::path> files_;
+  std::optional<double> pilot_k_;
   bool needs_pilot_ = true;
   bool has_shared_ = false;
   double sharing_seconds_ = 0;

@@ -19,14 +19,13 @@ class SharedSampling::Delegate final : public response::Sampler {
         order_(std::move(order)),
         tallied_(layout.offset(0, layout.source_row())) {}
 
-  response::SourceSums run(const response::Source& source,
-                           const response::HistoryCounter& count) override {
+  void run(const response::Source& source, const response::HistoryCounter& count,
+           response::SourceSums& sums) override {
     order_.source = source;
-    response::SourceSums sums = shared_.run(shared_.meet(order_));
+    sums = shared_.run(shared_.meet(order_));
     // The estimate divides by the tallied histories, and so would hide any that no rank ran.
     COMETUNE_ASSERT(std::fabs(sums.whole[tallied_] / source.histories - 1) < 1e-6);
     count(source.histories);
-    return sums;
   }
 
  private:
@@ -127,7 +126,9 @@ response::SourceSums SharedSampling::run_share_of(
     sampler_ = response::make_sampler(
         {problem_.types[order.type], basis_, sampled_.grid, share, shared}, device_);
   }
-  return sampler_->run(order.source, [](std::int64_t) {});
+  response::SourceSums sums;
+  sampler_->run(order.source, [](std::int64_t) {}, sums);
+  return sums;
 }
 
 }  // namespace cometune::comet

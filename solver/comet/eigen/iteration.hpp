@@ -110,6 +110,7 @@ struct OuterIteration {
 };
 
 /// `tied`: rounding hides how loosely coupled parts of the core share the power.
+/// `tied_by_noise`: the noise of the responses does.
 /// `inexact`: the thresholds are met, but the powers are known to be far off.
 /// `negative`: the iteration converged, to currents that no neutrons can have.
 enum class Ending {
@@ -118,6 +119,7 @@ enum class Ending {
   out_of_limits,
   stalled,
   tied,
+  tied_by_noise,
   inexact,
   negative
 };

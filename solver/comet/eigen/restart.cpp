@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "cometune/base/digest.hpp"
 #include "cometune/base/error.hpp"
+#include "cometune/base/message.hpp"
 #include "cometune/solver/comet/basis/basis.hpp"
 #include "cometune/solver/storage/hdf5.hpp"
 
@@ -48,6 +50,9 @@ std::string digest_of(const model::Problem& problem) {
   Digest digest;
   digest.add(problem.orders.space).add(problem.orders.angle);
   digest.add(problem.histories).add(problem.seed);
+  if (problem.face_groups.joins_any()) {
+    digest.add(pack(problem.face_groups));
+  }
   for (const model::Mesh& mesh : problem.meshes) {
     digest.add(problem.types[mesh.type].digest).add(mesh.turns);
     for (const model::Link& link : mesh.links) {
@@ -85,6 +90,25 @@ Restart read_restart(const std::filesystem::path& path, const model::Problem& pr
           .currents = file.read<float>("currents"),
           .low = {low.number("k"), low.number("gap"), low.read<double>("forward"),
                   low.read<double>("adjoint")}};
+}
+
+Restart read_start(const std::filesystem::path& path, model::Problem problem) {
+  if (!problem.has_outside_responses()) {
+    const auto file = storage::Hdf5Group::open_format(path, format_name, format_version);
+    const auto order = [&](const char* name) {
+      return static_cast<int>(
+          std::clamp<std::int64_t>(file.integer(name), 0, response::highest_order));
+    };
+    problem.orders = {problem.stated.space ? problem.orders.space : order("space"),
+                      problem.stated.angle ? problem.orders.angle : order("angle")};
+    const storage::Extents extents = file.extents("currents");
+    const int usual = first_face_group_count(problem);
+    const bool takes_theirs = !problem.stated.face_groups && extents.size() == 4 &&
+                              extents[2] >= usual && extents[2] <= problem.groups;
+    problem.face_groups = model::FaceGroups::even(
+        problem.groups, takes_theirs ? static_cast<int>(extents[2]) : usual);
+  }
+  return read_restart(path, problem);
 }
 
 std::vector<double> carried_over(const Restart& earlier, const model::Problem& problem,

@@ -75,6 +75,10 @@ Mode Strategy::find_forward(const Restart* earlier) {
   if (mode.ending != Ending::stalled) {
     return mode;
   }
+  if (applications_left() <= 0) {
+    mode.ending = Ending::out_of_applications;
+    return mode;
+  }
   options_.reporter.warn(fmt::format(
       "the {} method stalled or found a higher mode; falling back to arnoldi from flat currents",
       method_names[static_cast<int>(method_used_)]));
@@ -141,7 +145,13 @@ Mode Strategy::run(Method method, Mode mode) {
   return mode;
 }
 
-void Strategy::iterate(Method method, const Criteria& criteria, Mode& mode, FastResiduals* fast) {
+void Strategy::iterate(Method method, Criteria criteria, Mode& mode, FastResiduals* fast) {
+  // The limit holds for all attempts together.
+  criteria.most_applications = applications_left();
+  if (criteria.most_applications <= 0) {
+    mode.ending = Ending::out_of_applications;
+    return;
+  }
   if (method == Method::two_level) {
     solve_by_two_levels(vectors_, sweep_, fast, *newton_, limits_, criteria, mode);
   } else if (method == Method::arnoldi) {
@@ -156,8 +166,7 @@ void Strategy::iterate(Method method, const Criteria& criteria, Mode& mode, Fast
 /// These methods know their gap only roughly, and nothing of the powers.
 void Strategy::iterate_until_newton_agrees(Method method, Mode& mode) {
   const Criteria& wanted = options_.criteria;
-  const std::int64_t last_application = sweep_.applications() + wanted.most_applications;
-  for (Criteria criteria = wanted; criteria.most_applications > 0;) {
+  for (Criteria criteria = wanted;;) {
     iterate(method, criteria, mode);
     if (mode.ending != Ending::converged || !newton_->suits(mode.currents)) {
       return;
@@ -168,9 +177,11 @@ void Strategy::iterate_until_newton_agrees(Method method, Mode& mode) {
       return;
     }
     criteria.tolerance = 0.5 * claimed * wanted.tolerance / mode.error.worst_error();
-    criteria.most_applications = last_application - sweep_.applications();
   }
-  mode.ending = Ending::out_of_applications;
+}
+
+std::int64_t Strategy::applications_left() const {
+  return options_.criteria.most_applications - sweep_.applications();
 }
 
 void Strategy::judge(Mode& mode) {

@@ -56,7 +56,8 @@ class Strategy {
 
   /// Runs one method. A mode other than the fundamental is a stall.
   Mode run(Method method, Mode mode);
-  void iterate(Method method, const Criteria& criteria, Mode& mode, FastResiduals* fast = nullptr);
+  void iterate(Method method, Criteria criteria, Mode& mode, FastResiduals* fast = nullptr);
+  std::int64_t applications_left() const;
   void iterate_until_newton_agrees(Method method, Mode& mode);
 
   /// Measures the rates, and renews the verdict.

@@ -24,7 +24,8 @@ constexpr int timing_version = 1;
 
 /// Meshes of one type, each its own neighbour.
 model::Problem uniform_sample(const model::Problem& problem, int type, int meshes) {
-  model::Problem sample{.groups = problem.groups, .orders = problem.orders};
+  model::Problem sample{
+      .groups = problem.groups, .orders = problem.orders, .face_groups = problem.face_groups};
   sample.types.push_back(problem.types[type]);
   for (int index = 0; index < meshes; ++index) {
     sample.meshes.emplace_back().links.fill({model::Link::Kind::neighbour, index});

@@ -50,8 +50,8 @@ std::vector<double> passing_in(const Subdomain& domain, const Responses& respons
     auto next = transmissions[mesh.type].begin();
     for (int face = 0; face < faces; ++face) {
       const std::size_t entry = place * faces + in_core[face];
-      for (int group = 0; group < problem.groups; ++group) {
-        const double incoming = rates.incoming[entry * problem.groups + group];
+      for (int group = 0; group < basis.groups(); ++group) {
+        const double incoming = rates.incoming[entry * basis.groups() + group];
         for (int exit = 0; exit < faces; ++exit) {
           passing[entry * faces + in_core[exit]] += incoming * *next++;
         }
@@ -65,7 +65,7 @@ std::vector<double> passing_in(const Subdomain& domain, const Responses& respons
 
 Crossings crossings_of(const Subdomain& domain, const Responses& responses,
                        const results::Rates& rates, double k) {
-  const int groups = domain.problem().groups;
+  const int groups = response::Basis(domain.problem()).groups();
   const int faces = domain.problem().types.front().shape.faces();
   std::vector<double> incoming;
   for (auto first = rates.incoming.begin(); first != rates.incoming.end(); first += groups) {

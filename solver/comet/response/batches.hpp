@@ -13,8 +13,9 @@ class Batches {
 
   void add(const Source& source, const SourceSums& sums);
 
-  /// Sets the response's two arrays of deviations.
-  void store(Response& response) const;
+  /// These are a Response's `batch_deviations` and `batch_reactions`.
+  std::vector<float> current_deviations(const KGrid& grid, Mirrors mirrors) const;
+  std::vector<float> reaction_deviations(const KGrid& grid) const;
 
  private:
   Basis low_;

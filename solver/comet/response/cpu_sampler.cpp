@@ -29,6 +29,7 @@ class Scorer {
         scored_pins_(layout_.reactions.count()) {}
 
   Tally& tally() { return tally_; }
+  const FaceGroupsView& face_groups() const { return basis_.groups; }
 
   void enter(int face, const transport::Neutron& neutron) {
     basis_.evaluate(face >= shape_.sides, face_point(shape_, face, neutron), 1, entry_.data());
@@ -66,7 +67,7 @@ class Scorer {
   void leave(int face, const transport::Neutron& neutron) {
     basis_.evaluate(face >= shape_.sides, face_point(shape_, face, neutron), neutron.weight,
                     exit_.data());
-    const int face_group = face * layout_.reactions.groups + neutron.group;
+    const int face_group = basis_.groups.on_face(face, neutron.group);
     layout_.for_each_term(neutron.generation, ratios_.data(), [&](int term, double factor) {
       tally_.add_exit(term, face_group, factor, exit_.data(), entry_.data());
     });
@@ -114,7 +115,8 @@ COMETUNE_WIDE_THROUGHOUT HistoryState run_histories(const transport::MeshView& m
   transport::Neutron waiting[History::most_waiting];
   for (std::int64_t number = first; number < last; ++number) {
     transport::RandomStream random = source.stream(number);
-    const transport::Neutron entering = sample_entry(mesh.shape, source.face, source.group, random);
+    const transport::Neutron entering =
+        sample_entry(mesh.shape, source.face, scorer.face_groups(), source.group, random);
     scorer.enter(source.face, entering);
     History history(entering, random, waiting);
     HistoryState state = HistoryState::running;
@@ -145,8 +147,8 @@ class CpuSampler : public Sampler {
         mesh_{task.type.shape, task.type.geometry.view(), physics_.view()},
         scorers_(threads_for(task)) {}
 
-  SourceSums run(const Source& source, const HistoryCounter& count) override {
-    SourceSums sums{.whole = std::vector<double>(task_.layout().size())};
+  void run(const Source& source, const HistoryCounter& count, SourceSums& sums) override {
+    sums.whole.assign(task_.layout().size(), 0);
     sums.batches.assign(batch_count, std::vector<double>(batch_layout_.size()));
     const int threads = static_cast<int>(scorers_.size());
     std::atomic<std::int64_t> taken_here = 0;
@@ -170,7 +172,6 @@ class CpuSampler : public Sampler {
     };
     parallel_for(static_cast<int>(stretches.size()), take_one, threads);
     collect(sums.whole);
-    return sums;
   }
 
  private:

@@ -11,15 +11,19 @@
 namespace cometune::response {
 namespace {
 
-/// Extends the matrix that moves the moments to the reaction rows.
-kernels::Pattern with_reactions(kernels::Pattern pattern, const TallyLayout& layout,
-                                const MeshSymmetry& symmetry) {
+/// The matrix that moves the moments and the reaction rows.
+kernels::Pattern image_of(const Basis& basis, const TallyLayout& layout,
+                          const MeshSymmetry& symmetry) {
+  kernels::Pattern pattern = moved_moments(basis, symmetry.move);
   const ReactionRows& reactions = layout.reactions;
   const int first = reactions.fissions(0);
   const int pins = reactions.slicing.pins;
   const int slices = reactions.slicing.slices;
   std::vector<int> origins(reactions.count());
   std::iota(origins.begin(), origins.begin() + first, 0);
+  for (int face = 0; face < reactions.faces; ++face) {
+    origins[reactions.outflow(symmetry.move.face(basis.shape(), face))] = reactions.outflow(face);
+  }
   // The other rows come in runs of all the pins: first the slices, then the details.
   for (int row = first; row < reactions.count(); ++row) {
     const int run = (row - first) / pins;
@@ -40,95 +44,100 @@ kernels::Pattern with_reactions(kernels::Pattern pattern, const TallyLayout& lay
 
 Estimate::Estimate(const model::MeshType& type, const Basis& basis, const TallyLayout& layout,
                    std::vector<double> ratios)
-    : basis_(basis), layout_(layout), ratios_(std::move(ratios)) {
+    : basis_(basis),
+      layout_(layout),
+      ratios_(std::move(ratios)),
+      keeping_face_(type.shape.faces()),
+      sources_(layout.mesh_size / layout.functions) {
   for (const MeshSymmetry& symmetry : all_symmetries(type)) {
-    const kernels::Pattern moved = moved_moments(basis, symmetry.move);
-    images_.push_back(
-        {symmetry.move, with_reactions(moved, layout, symmetry), kernels::transposed(moved)});
+    images_.push_back(image_of(basis, layout, symmetry));
+    for (int face = 0; face < keeping_face_.size(); ++face) {
+      keeping_face_[face] += int{symmetry.move.face(type.shape, face) == face};
+    }
   }
 }
 
 void Estimate::add(const Source& source, const std::vector<double>& sums) {
-  const std::int64_t height = rows();
+  std::vector<Columns>& nodes = sources_[source.face * basis_.groups() + source.group];
+  nodes.resize(layout_.nodes);
+  parallel_for(layout_.nodes,
+               [&](int node, int /*thread*/) { nodes[node] = columns_of(node, sums); });
+}
+
+Estimate::Columns Estimate::columns_of(int node, const std::vector<double>& sums) const {
+  const std::int64_t height = layout_.source_row();
   const int functions = layout_.functions;
-  Columns& columns = columns_.emplace_back(Columns{source.face, source.group});
-  columns.values.resize(layout_.nodes * functions * height);
   const double* entries = &sums[layout_.offset(0, layout_.source_row())];
   const double histories = entries[0];
 
-  parallel_for(layout_.nodes, [&](int node, int /*thread*/) {
-    std::vector<std::pair<int, double>> terms;  // with their factors
-    terms.reserve(layout_.nodes + 1);
-    for (int generation = 0; generation < layout_.nodes; ++generation) {
-      terms.emplace_back(generation, std::pow(ratios_[node], generation));
-    }
-    if (layout_.terms() > layout_.nodes) {
-      terms.emplace_back(layout_.nodes + node, 1);
-    }
-    double* values = &columns.values[node * height * functions];
-    std::vector<double> row_sums(functions);
-    for (int row = 0; row < height; ++row) {
-      std::ranges::fill(row_sums, 0);
-      for (const auto& [term, factor] : terms) {
-        const double* scores = &sums[layout_.offset(term, row)];
-        for (int function = 0; function < functions; ++function) {
-          row_sums[function] += factor * scores[function];
-        }
-      }
-      values[row] = row_sums[0] / histories;
-      // The entries' mean of any function but the first is noise, which would create or lose
-      // neutrons. Taking away the response to it makes every column conserve them exactly.
-      for (int function = 1; function < functions; ++function) {
-        const double spurious = values[row] * entries[function];
-        values[function * height + row] = (row_sums[function] - spurious) / histories;
+  std::vector<std::pair<int, double>> terms;  // with their factors
+  terms.reserve(layout_.nodes + 1);
+  for (int generation = 0; generation < layout_.nodes; ++generation) {
+    terms.emplace_back(generation, std::pow(ratios_[node], generation) / histories);
+  }
+  if (layout_.terms() > layout_.nodes) {
+    terms.emplace_back(layout_.nodes + node, 1 / histories);
+  }
+  Columns columns(functions * height);
+  std::vector<double> means(functions);
+  for (int row = 0; row < height; ++row) {
+    std::ranges::fill(means, 0);
+    for (const auto& [term, factor] : terms) {
+      const double* scores = &sums[layout_.offset(term, row)];
+      for (int function = 0; function < functions; ++function) {
+        means[function] += factor * scores[function];
       }
     }
-  });
-}
-
-void Estimate::write_node(int node, std::vector<double>& response) const {
-  const std::int64_t height = rows();
-  response.assign(basis_.mesh_size() * height, 0);
-  // No symmetry mixes groups, so each thread has columns of its own.
-  parallel_for(basis_.groups(), [&](int group, int /*thread*/) {
-    for (const Columns& columns : columns_) {
-      if (columns.group == group) {
-        add_images(columns, node, response);
-      }
-    }
-  });
-
-  for (int column = 0; column < basis_.mesh_size(); ++column) {
-    double* values = &response[column * height];
-    // Births are scored with the parents' generation, and belong to the next.
-    values[layout_.reaction_row(ReactionRows::production)] *= ratios_[node];
-    for (int face = 0; face < layout_.reactions.faces; ++face) {
-      for (int group = 0; group < basis_.groups(); ++group) {
-        values[layout_.reaction_row(layout_.reactions.outflow(face))] +=
-            values[basis_.index(face, group, 0)];
-      }
+    columns[row] = means[0];
+    // The entries' mean of any function but the first is noise, which would create or lose
+    // neutrons. Taking away the response to it makes every column conserve them exactly.
+    for (int function = 1; function < functions; ++function) {
+      columns[function * height + row] = means[function] - means[0] / histories * entries[function];
     }
   }
+
+  for (int function = 0; function < functions; ++function) {
+    double* column = &columns[function * height];
+    double* reactions = column + layout_.mesh_size;
+    // Births are scored with the parents' generation, and belong to the next.
+    reactions[ReactionRows::production] *= ratios_[node];
+    for (int moment = 0; moment < layout_.mesh_size; moment += functions) {
+      reactions[layout_.reactions.outflow(moment / basis_.face_size())] += column[moment];
+    }
+  }
+  return columns;
 }
 
-void Estimate::add_images(const Columns& columns, int node, std::vector<double>& response) const {
-  const std::int64_t height = rows();
-  const auto keeping_face = std::ranges::count_if(images_, [&](const Image& image) {
-    return image.move.face(basis_.shape(), columns.face) == columns.face;
-  });
-  std::vector<double> moved(height);
-  for (int function = 0; function < layout_.functions; ++function) {
-    const double* original = &columns.values[(node * layout_.functions + function) * height];
-    const int column = basis_.index(columns.face, columns.group, function);
-    for (const Image& image : images_) {
-      multiply(image.of_rows, original, moved.data());
-      for_each_in_row(image.of_columns, column, [&](int target, double weight) {
-        const double share = weight / static_cast<double>(keeping_face);
-        for (int row = 0; row < height; ++row) {
-          response[target * height + row] += share * moved[row];
-        }
-      });
-    }
+void Estimate::write_currents(int node, const MirrorSplit& split, double* blocks) const {
+  const auto write_column = [&](int moment, double* column) {
+    std::fill_n(column, layout_.mesh_size, 0);
+    add_rows(node, moment, 1, 0, layout_.mesh_size, column);
+  };
+  extract_blocks(split, write_column, blocks);
+}
+
+void Estimate::add_reactions(int node, int moment, double scale, double* reactions) const {
+  add_rows(node, moment, scale, layout_.mesh_size, reaction_count(), reactions);
+}
+
+/// With S a symmetry and R the sampled columns, the response is the mean of S R Sᵀ.
+void Estimate::add_rows(int node, int moment, double scale, int first_row, int rows,
+                        double* values) const {
+  for (const kernels::Pattern& image : images_) {
+    for_each_in_row(image, moment, [&](int origin, double weight) {
+      const std::vector<Columns>& source = sources_[origin / layout_.functions];
+      if (source.empty()) {
+        return;
+      }
+      const double* column = &source[node][origin % layout_.functions * std::int64_t{image.rows}];
+      const double share = scale * weight / keeping_face_[origin / basis_.face_size()];
+      for (int row = 0; row < rows; ++row) {
+        double moved = 0;
+        for_each_in_row(image, first_row + row,
+                        [&](int from, double factor) { moved += factor * column[from]; });
+        values[row] += share * moved;
+      }
+    });
   }
 }
 

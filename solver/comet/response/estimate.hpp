@@ -2,11 +2,13 @@
 
 #include <vector>
 
+#include "cometune/solver/comet/basis/mirror_split.hpp"
 #include "cometune/solver/comet/response/sampler.hpp"
 
 namespace cometune::response {
 
-/// A mesh's response to plain moments at each node in k, built up from its sources' sums.
+/// A mesh's response at each node in k, built up from its sources' sums. It is averaged over the
+/// mesh's symmetries, which also supply the faces that had no source.
 class Estimate {
  public:
   Estimate(const model::MeshType& type, const Basis& basis, const TallyLayout& layout,
@@ -15,35 +17,27 @@ class Estimate {
   /// Takes one source's sums, laid out as `layout` says.
   void add(const Source& source, const std::vector<double>& sums);
 
-  /// Writes [incoming moment][outgoing moment, then reaction row], averaged over the mesh's
-  /// symmetries, which also supply the faces that had no source.
-  void write_node(int node, std::vector<double>& response) const;
+  /// Writes the blocks of the currents.
+  void write_currents(int node, const MirrorSplit& split, double* blocks) const;
 
-  /// The length of a column of `write_node`.
-  int rows() const { return layout_.source_row(); }
+  /// Adds `scale` times the reaction rows of one incoming moment.
+  void add_reactions(int node, int moment, double scale, double* reactions) const;
+
+  int reaction_count() const { return layout_.reactions.count(); }
 
  private:
-  /// The columns of one face and group: [node][function][row].
-  struct Columns {
-    int face = 0;
-    int group = 0;
-    std::vector<double> values;
-  };
+  /// What one source gave at one node: [function][outgoing moment, then reaction row].
+  using Columns = std::vector<double>;
 
-  /// What a symmetry does to the rows, and transposed to the columns.
-  struct Image {
-    Move move;
-    kernels::Pattern of_rows;
-    kernels::Pattern of_columns;
-  };
-
-  void add_images(const Columns& columns, int node, std::vector<double>& response) const;
+  Columns columns_of(int node, const std::vector<double>& sums) const;
+  void add_rows(int node, int moment, double scale, int first_row, int rows, double* values) const;
 
   Basis basis_;
   TallyLayout layout_;
   std::vector<double> ratios_;
-  std::vector<Image> images_;
-  std::vector<Columns> columns_;
+  std::vector<kernels::Pattern> images_;       ///< what each symmetry does to the rows
+  std::vector<int> keeping_face_;              ///< by face, how many symmetries leave it in place
+  std::vector<std::vector<Columns>> sources_;  ///< by face and group, then node; some are empty
 };
 
 }  // namespace cometune::response

@@ -9,43 +9,20 @@
 #include "cometune/base/error.hpp"
 #include "cometune/base/stopwatch.hpp"
 #include "cometune/base/threads.hpp"
-#include "cometune/solver/comet/response/batches.hpp"
-#include "cometune/solver/transport/pilot.hpp"
 
 namespace cometune::response {
 namespace {
 
-void store_whole(const Estimate& estimate, const Basis& basis, Response& response) {
-  const MirrorSplit split(basis, response.mirrors);
-  const std::int64_t height = estimate.rows();
-  response.currents.resize(response.grid.size() * split.entries());
-  response.reactions.reserve(response.grid.size() * basis.mesh_size() *
-                             (height - basis.mesh_size()));
-  std::vector<double> plain;
-  for (int node = 0; node < response.grid.size(); ++node) {
-    estimate.write_node(node, plain);
-    extract_blocks(split, plain.data(), height, &response.currents[node * split.entries()]);
-    for (auto column = plain.begin(); column != plain.end(); column += height) {
-      response.reactions.insert(response.reactions.end(), column + basis.mesh_size(),
-                                column + height);
-    }
-  }
-}
-
-SourceSums sample_and_save(Sampler& sampler, const SamplingTask& task, const Source& source,
-                           const HistoryCounter& count, const SavedSums& saved) {
+void sample_and_save(Sampler& sampler, const SamplingTask& task, const Source& source,
+                     const HistoryCounter& count, const SavedSums& saved, SourceSums& sums) {
   if (std::optional<SourceSums> found = saved.find(task, source)) {
     count(source.histories);
-    return std::move(*found);
+    sums = std::move(*found);
+    return;
   }
-  SourceSums sums;
-  double seconds = 0;
-  {
-    const ScopedTimer timer(seconds);
-    sums = sampler.run(source, count);
-  }
-  saved.keep(task, source, sums, seconds);
-  return sums;
+  const Stopwatch stopwatch;
+  sampler.run(source, count, sums);
+  saved.keep(task, source, sums, stopwatch.seconds());
 }
 
 template <class Number>
@@ -64,12 +41,12 @@ std::unique_ptr<Sampler> make_sampler(const SamplingTask& task, Device& device) 
 }
 
 Recipe make_recipe(const model::MeshType& type, double reference_k, std::int64_t histories,
-                   std::uint64_t seed) {
+                   std::uint64_t seed, const transport::PilotResult* pilot) {
   if (!type.fissions()) {
     return {.histories = histories, .seed = seed};
   }
-  const transport::PilotResult bare = transport::pilot_bare_mesh(type);
-  if (bare.k > highest_bare_ratio * reference_k) {
+  const transport::PilotResult bare = pilot != nullptr ? *pilot : transport::pilot_bare_mesh(type);
+  if (is_too_reactive(bare.k, reference_k)) {
     throw InputError(fmt::format(
         "mesh '{}' is supercritical on its own, or nearly so, at this core's k: with vacuum all "
         "round it has k of about {:.2f}, against {:.2f} for the core, and responses need less than "
@@ -79,33 +56,26 @@ Recipe make_recipe(const model::MeshType& type, double reference_k, std::int64_t
   return {make_k_grid(reference_k, bare.k), bare.leakage, histories, seed};
 }
 
-Response generate_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
-                           Device& device, const Progress& progress, const SavedSums* saved,
-                           const SamplerMaker& elsewhere) {
+Draft draft_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
+                     Device& device, const Progress& progress, const SavedSums* saved,
+                     const SamplerMaker& elsewhere) {
   const SamplingTask task{type, basis, recipe.grid};
-  std::vector<Source> sources = plan_sources(type, recipe.spectrum, recipe.histories, recipe.seed);
+  std::vector<Source> sources =
+      plan_sources(type, basis.face_groups(), recipe.spectrum, recipe.histories, recipe.seed);
   if (!recipe.earlier.empty()) {
     skip_earlier(sources, recipe.earlier);
   }
-  Response response{.grid = recipe.grid, .mirrors = mirrors_of(type)};
-  for (const Source& source : sources) {
-    response.histories += source.histories;
-    response.source_histories.push_back(source.histories);
-  }
+  Draft draft(task, sources);
 
   std::atomic<std::int64_t> done = 0;
   const HistoryCounter count = [&](std::int64_t histories) {
     if (progress) {
-      progress(static_cast<double>(done += histories) / static_cast<double>(response.histories));
+      progress(static_cast<double>(done += histories) / static_cast<double>(draft.histories()));
     }
   };
-  Estimate estimate(type, basis, task.layout(), task.ratios());
-  Batches batches(task);
-  std::unique_ptr<Sampler> sampler = elsewhere ? elsewhere(task) : make_sampler(task, device);
-  const auto add = [&](const Source& source, const SourceSums& sums) {
-    estimate.add(source, sums.whole);
-    batches.add(source, sums);
-  };
+  const std::unique_ptr<Sampler> sampler = elsewhere ? elsewhere(task) : make_sampler(task, device);
+  SourceSums sums;
+  SourceSums earlier_sums;
   std::future<void> adding;
   const auto finish_adding = [&] {
     if (adding.valid()) {
@@ -113,22 +83,22 @@ Response generate_response(const model::MeshType& type, const Basis& basis, cons
     }
   };
   for (const Source& source : sources) {
-    SourceSums sums = saved != nullptr ? sample_and_save(*sampler, task, source, count, *saved)
-                                       : sampler->run(source, count);
+    if (saved != nullptr) {
+      sample_and_save(*sampler, task, source, count, *saved, sums);
+    } else {
+      sampler->run(source, count, sums);
+    }
     finish_adding();
     if (device.info().kind == DeviceKind::cpu) {
-      add(source, sums);
+      draft.add(source, sums);
     } else {
       // A GPU goes on to the next source meanwhile.
-      adding = in_background([&add, source, sums = std::move(sums)] { add(source, sums); });
+      std::swap(sums, earlier_sums);
+      adding = in_background([&] { draft.add(source, earlier_sums); });
     }
   }
-  sampler.reset();
   finish_adding();
-
-  store_whole(estimate, basis, response);
-  batches.store(response);
-  return response;
+  return draft;
 }
 
 void add_histories(Response& response, const Response& other) {

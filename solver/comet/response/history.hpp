@@ -35,6 +35,17 @@ COMETUNE_HOST_DEVICE inline transport::Neutron sample_entry(const model::MeshSha
           .group = group};
 }
 
+/// The same in one of the groups of a face group. That is drawn last, so the place and the heading
+/// can be drawn again without it.
+COMETUNE_HOST_DEVICE inline transport::Neutron sample_entry(const model::MeshShape& shape, int face,
+                                                            const FaceGroupsView& groups,
+                                                            int face_group,
+                                                            transport::RandomStream& random) {
+  transport::Neutron neutron = sample_entry(shape, face, 0, random);
+  neutron.group = groups.sample_group(face_group, random);
+  return neutron;
+}
+
 /// Calls use(row, score) for what a tentative collision in a pin adds to that pin's details.
 template <class Use>
 COMETUNE_HOST_DEVICE void for_each_pin_detail(const ReactionRows& rows,

@@ -11,6 +11,10 @@ inline constexpr double k_span = 0.1;
 /// The fission chains inside a bare mesh must die out over that whole span, with room to spare.
 inline constexpr double highest_bare_ratio = 0.85;
 
+inline bool is_too_reactive(double bare_k, double reference_k) {
+  return bare_k > highest_bare_ratio * reference_k;
+}
+
 /// The values of k at which a response is tabulated. Between them it is a polynomial in 1/k.
 /// As it stands, this is the grid of a mesh that does not fission.
 struct KGrid {

@@ -5,14 +5,17 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <deque>
+#include <set>
 #include <utility>
 
 #include "cometune/base/digest.hpp"
 #include "cometune/base/error.hpp"
+#include "cometune/base/message.hpp"
 #include "cometune/base/staged_file.hpp"
 #include "cometune/base/stopwatch.hpp"
+#include "cometune/base/threads.hpp"
 #include "cometune/solver/comet/response/outside_response.hpp"
-#include "cometune/solver/comet/response/tally.hpp"
 
 namespace cometune::response {
 namespace {
@@ -32,21 +35,9 @@ std::vector<int> steps_serving(double k, double doubt) {
   return steps;
 }
 
-/// Takes a response's currents out of `room`, in bytes, or throws. They are the bulk of it. While
-/// it is made, its sources' columns at every node, one unsplit matrix, a tally and its sums must
-/// fit beside it.
-void reserve_room(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
-                  double& room) {
-  const Mirrors mirrors = mirrors_of(type);
-  const double blocks = std::exp2(int{mirrors.x} + int{mirrors.y} + int{mirrors.z});
-  const double entries = std::pow(basis.mesh_size(), 2) / blocks;
-  const double bytes = entries * recipe.grid.size() * sizeof(double);
-  const double moments = basis.mesh_size();
-  const double sources = static_cast<double>(plan_sources(type, {}, 1, 0).size());
-  const double columns = moments + sources * basis.functions() * recipe.grid.size();
-  const double tally = Tally::bytes(SamplingTask{type, basis, recipe.grid}.layout());
-  const double peak =
-      bytes + 2 * tally + sizeof(double) * columns * (moments + reaction_rows(type).count());
+/// Takes a response out of `room`, in bytes, or throws. Its draft must fit beside it.
+void reserve_room(const model::MeshType& type, const GenerationBytes& bytes, double& room) {
+  const double peak = bytes.response + bytes.draft + bytes.sampling;
   if (peak > room) {
     throw OutOfMemory(fmt::format("the response of mesh '{}' needs {:.3g} GB of memory, and those "
                                   "before it leave {:.3g} GB. "
@@ -54,7 +45,7 @@ void reserve_room(const model::MeshType& type, const Basis& basis, const Recipe&
                                   type.name, peak / 1e9, room / 1e9),
                       {"space", "angle"});
   }
-  room -= bytes;
+  room -= bytes.response;
 }
 
 std::string key_of(const model::Problem& problem, int type) {
@@ -67,6 +58,9 @@ std::string key_of(const model::Problem& problem, int type) {
     if (materials[material].signed_series) {
       key.add(material);
     }
+  }
+  if (problem.face_groups.joins_any()) {
+    key.add(pack(problem.face_groups));
   }
   return key.hex();
 }
@@ -83,11 +77,15 @@ LibraryCache::LibraryCache(const model::Problem& problem, const std::filesystem:
       reporter_(std::move(reporter)),
       library_(problem.types.size()),
       files_(problem.types.size()),
-      wanted_(problem.types.size(), problem.histories),
-      held_(problem.types.size()) {}
+      held_(problem.types.size()) {
+  for (const model::MeshType& type : problem.types) {
+    wanted_.push_back(type.chosen_histories ? type.chosen_histories->usual : problem.histories);
+  }
+}
 
 std::string keeping_key(const model::Problem& problem, int type) {
-  return fmt::format("{} {}", key_of(problem, type), problem.histories);
+  const bool is_chosen = problem.types[type].chosen_histories.has_value();
+  return fmt::format("{} {}", key_of(problem, type), is_chosen ? 0 : problem.histories);
 }
 
 bool LibraryCache::adopt(KeptResponses kept) {
@@ -96,7 +94,10 @@ bool LibraryCache::adopt(KeptResponses kept) {
       library_[type] = std::move(found.mapped().response);
       files_[type] = found.mapped().file;
       held_[type] = found.mapped().histories;
-      wanted_[type] = held_[type];
+      const auto& chosen = problem_.types[type].chosen_histories;
+      if (!chosen || held_[type] >= chosen->least) {
+        wanted_[type] = held_[type];
+      }
     }
   }
   return held_ == wanted_;
@@ -151,35 +152,54 @@ void LibraryCache::cover(double k, double doubt) {
       missing.push_back(type);
     }
   }
-  if (missing.empty()) {
-    return;
+  if (!missing.empty()) {
+    generate(missing, k);
   }
+}
 
-  // All recipes come first, so that a mesh is refused before time is spent on the others.
+void LibraryCache::generate(const std::vector<int>& types, double k) {
   const ScopedTimer timer(work_.generate_seconds);
+  const std::vector<transport::PilotResult> pilots =
+      transport::pilot_bare_meshes(problem_.types, types);
+  // All recipes come first, so that a mesh is refused before time is spent on the others.
   std::vector<Recipe> recipes;
-  recipes.reserve(missing.size());
   std::int64_t total = 0;
   auto room = static_cast<double>(open_device("cpu")->free_bytes());
-  for (const int type : missing) {
-    recipes.push_back(recipe_for(type, k));
+  double largest_draft = 0;
+  for (const int type : types) {
+    recipes.push_back(recipe_for(type, k, pilots[recipes.size()]));
+    const auto bytes = bytes_to_generate({problem_.types[type], basis_, recipes.back().grid});
     if (held_[type] == 0) {
-      reserve_room(problem_.types[type], basis_, recipes.back(), room);
+      reserve_room(problem_.types[type], bytes, room);
     }
+    largest_draft = std::max(largest_draft, bytes.draft + bytes.sampling);
     total += wanted_[type] - held_[type];
   }
   reporter_.say(
       fmt::format("Generating responses for {} of {} distinct meshes, {:.3g} histories in all, for "
                   "k near {:.3f}",
-                  missing.size(), library_.size(), static_cast<double>(total), k));
+                  types.size(), library_.size(), static_cast<double>(total), k));
   space_.enforce_cap(reporter_);
+
+  // A GPU goes on to the next meshes while the host finishes and stores the last ones.
+  const double most_waiting = device_.info().kind == DeviceKind::cpu
+                                  ? 0
+                                  : std::clamp(room / largest_draft / 2 - 1, 0.0, 6.0);
+  std::deque<Finishing> waiting;
   const Progress progress = reporter_.start("Responses");
   double done = 0;
-  for (int index = 0; index < missing.size(); ++index) {
-    const int type = missing[index];
+  for (int index = 0; index < types.size(); ++index) {
+    const int type = types[index];
     const double share = static_cast<double>(wanted_[type] - held_[type]) / total;
-    generate(type, recipes[index], [&](double fraction) { progress(done + share * fraction); });
+    waiting.push_back(
+        sample(type, recipes[index], [&](double fraction) { progress(done + share * fraction); }));
     done += share;
+    for (; static_cast<double>(waiting.size()) > most_waiting; waiting.pop_front()) {
+      wait_for(waiting.front());
+    }
+  }
+  for (Finishing& finishing : waiting) {
+    wait_for(finishing);
   }
 }
 
@@ -195,10 +215,15 @@ std::filesystem::path LibraryCache::path_of(int type, std::int64_t histories, in
 
 bool LibraryCache::load(int type, double k, double doubt) {
   const ScopedTimer timer(work_.load_seconds);
-  for (const int step :
-       problem_.types[type].fissions() ? steps_serving(k, doubt) : std::vector{0}) {
-    if (take(type, wanted_[type], step, k, doubt)) {
-      return true;
+  const auto& chosen = problem_.types[type].chosen_histories;
+  const std::vector<int> steps =
+      problem_.types[type].fissions() ? steps_serving(k, doubt) : std::vector{0};
+  for (const std::int64_t histories : chosen ? stored_counts(type) : std::vector{wanted_[type]}) {
+    for (const int step : steps) {
+      if ((!chosen || histories >= chosen->least) && take(type, histories, step, k, doubt)) {
+        wanted_[type] = histories;
+        return true;
+      }
     }
   }
   return false;
@@ -230,26 +255,26 @@ bool LibraryCache::take(int type, std::int64_t histories, int k_step, double k, 
   return false;
 }
 
-void LibraryCache::take_largest_smaller(int type, int k_step, double k) {
-  std::vector<std::int64_t> counts;
+std::vector<std::int64_t> LibraryCache::stored_counts(int type) const {
+  std::set<std::int64_t> counts;
   std::error_code absent;
   for (const auto& entry :
        std::filesystem::directory_iterator(folder_ / label_of(type).key, absent)) {
-    const std::int64_t histories = std::strtoll(entry.path().filename().c_str(), nullptr, 10);
-    if (histories > held_[type] && histories < wanted_[type] &&
-        entry.path() == path_of(type, histories, k_step)) {
-      counts.push_back(histories);
-    }
+    counts.insert(std::strtoll(entry.path().filename().c_str(), nullptr, 10));
   }
-  std::ranges::sort(counts, std::greater());
-  for (const std::int64_t histories : counts) {
-    if (take(type, histories, k_step, k, 0)) {
+  return {counts.rbegin(), counts.rend()};
+}
+
+void LibraryCache::take_largest_smaller(int type, int k_step, double k) {
+  for (const std::int64_t histories : stored_counts(type)) {
+    if (histories > held_[type] && histories < wanted_[type] &&
+        take(type, histories, k_step, k, 0)) {
       return;
     }
   }
 }
 
-Recipe LibraryCache::recipe_for(int type, double k) {
+Recipe LibraryCache::recipe_for(int type, double k, const transport::PilotResult& pilot) {
   Response& present = library_[type];
   if (held_[type] > 0 && !present.grid.covers(k)) {
     present = {};
@@ -258,7 +283,7 @@ Recipe LibraryCache::recipe_for(int type, double k) {
   const int k_step = nearest_k_step(held_[type] > 0 ? present.grid.reference : k);
   take_largest_smaller(type, k_step, k);
   Recipe recipe =
-      make_recipe(problem_.types[type], k_of_step(k_step), wanted_[type], problem_.seed);
+      make_recipe(problem_.types[type], k_of_step(k_step), wanted_[type], problem_.seed, &pilot);
   if (held_[type] > 0) {
     recipe.grid = present.grid;
     recipe.earlier = present.source_histories;
@@ -266,7 +291,8 @@ Recipe LibraryCache::recipe_for(int type, double k) {
   return recipe;
 }
 
-void LibraryCache::generate(int type, const Recipe& recipe, const Progress& progress) {
+LibraryCache::Finishing LibraryCache::sample(int type, const Recipe& recipe,
+                                             const Progress& progress) {
   const std::string& name = problem_.types[type].name;
   const std::filesystem::path path =
       path_of(type, wanted_[type], nearest_k_step(recipe.grid.reference));
@@ -277,30 +303,38 @@ void LibraryCache::generate(int type, const Recipe& recipe, const Progress& prog
   if (saved.any()) {
     reporter_.say(fmt::format("Resuming the response of mesh '{}'", name));
   }
-  Response fresh = generate_response(problem_.types[type], basis_, recipe, device_, progress,
-                                     &saved, elsewhere_);
+  auto draft = std::make_shared<std::optional<Draft>>(
+      draft_response(problem_.types[type], basis_, recipe, device_, progress, &saved, elsewhere_));
   work_.generated.push_back(name);
-  work_.histories += fresh.histories;
-  if (held_[type] > 0) {
-    add_histories(fresh, library_[type]);
-  }
-  library_[type] = std::move(fresh);
-  held_[type] = wanted_[type];
-
+  work_.histories += (*draft)->histories();
   files_[type].clear();
-  try {
+  const auto finish = [this, type, path, saved, draft] {
+    Response fresh = std::exchange(*draft, std::nullopt)->finished();
+    if (held_[type] > 0) {
+      add_histories(fresh, library_[type]);
+    }
+    library_[type] = std::move(fresh);
+    held_[type] = wanted_[type];
     write_response(path, label_of(type), library_[type]);
     files_[type] = path;
     mark_used(path);
     saved.discard();
+  };
+  const bool is_cpu = device_.info().kind == DeviceKind::cpu;
+  return {type, is_cpu ? std::async(std::launch::deferred, finish) : in_background(finish)};
+}
+
+void LibraryCache::wait_for(Finishing& finishing) {
+  try {
+    finishing.done.get();
     space_.enforce_cap(reporter_);
   } catch (const Failure& error) {
-    if (must_store_) {
+    if (must_store_ || held_[finishing.type] != wanted_[finishing.type]) {
       throw;
     }
     // The answer does not depend on the cache, so a full or read-only one must not cost it.
-    reporter_.warn(fmt::format("the response of mesh '{}' is not kept for later runs: {}", name,
-                               error.what()));
+    reporter_.warn(fmt::format("the response of mesh '{}' is not kept for later runs: {}",
+                               problem_.types[finishing.type].name, error.what()));
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <map>
 #include <string>
 #include <utility>
@@ -69,16 +70,26 @@ class LibraryCache {
   const LibraryWork& work() const { return work_; }
 
  private:
+  /// A response whose histories have run. Until it is done, its type's entries are not ours.
+  struct Finishing {
+    int type = 0;
+    std::future<void> done;
+  };
+
   void require_outside_span(double k) const;
   ResponseLabel label_of(int type) const;
   std::filesystem::path path_of(int type, std::int64_t histories, int k_step) const;
   bool load(int type, double k, double doubt);
   /// Holds that stored response, if it is sound and serves k.
   bool take(int type, std::int64_t histories, int k_step, double k, double doubt);
+  /// The histories of the type's files, for any k, in falling order.
+  std::vector<std::int64_t> stored_counts(int type) const;
   void take_largest_smaller(int type, int k_step, double k);
   /// Leaves held only a response that the recipe adds to.
-  Recipe recipe_for(int type, double k);
-  void generate(int type, const Recipe& recipe, const Progress& progress);
+  Recipe recipe_for(int type, double k, const transport::PilotResult& pilot);
+  void generate(const std::vector<int>& types, double k);
+  Finishing sample(int type, const Recipe& recipe, const Progress& progress);
+  void wait_for(Finishing& finishing);
 
   const model::Problem& problem_;
   Basis basis_;

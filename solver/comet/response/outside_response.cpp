@@ -110,21 +110,23 @@ class OutsideReader {
   }
 
   void add_node(std::size_t node, const double* currents) {
-    std::vector<double> plain(size_ * size_);
-    for (std::size_t incoming = 0; incoming < size_; ++incoming) {
-      double* column = &plain[incoming * size_];
+    const auto write_column = [&](int incoming, double* column) {
       for (std::size_t outgoing = 0; outgoing < size_; ++outgoing) {
         column[outgoing] = currents[theirs_[outgoing] * size_ + theirs_[incoming]];
       }
+    };
+    std::vector<double> column(size_);
+    for (int incoming = 0; incoming < size_; ++incoming) {
+      write_column(incoming, column.data());
       double* reactions = reactions_of(node, incoming);
       reactions[ReactionRows::production] /= response_.grid.nodes[node];
       for (int outgoing = 0; outgoing < size_; outgoing += basis_.functions()) {
         reactions[rows_.outflow(outgoing / basis_.face_size())] += column[outgoing];
       }
     }
-    response_.currents.resize((node + 1) * plain.size());
-    extract_blocks(MirrorSplit(basis_, {}), plain.data(), static_cast<std::int64_t>(size_),
-                   &response_.currents[node * plain.size()]);
+    response_.currents.resize((node + 1) * size_ * size_);
+    extract_blocks(MirrorSplit(basis_, {}), write_column,
+                   &response_.currents[node * size_ * size_]);
   }
 
   const Basis& basis_;

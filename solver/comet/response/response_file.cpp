@@ -44,6 +44,11 @@ void describe_mesh(const storage::Hdf5Group& file, const ResponseLabel& label) {
   file.set_integer("space", label.basis.orders().space);
   file.set_integer("angle", label.basis.orders().angle);
 
+  if (const model::FaceGroups& joined = label.basis.face_groups(); joined.joins_any()) {
+    file.write("face_group_starts", joined.starts);
+    file.write("face_group_shares", joined.shares);
+  }
+
   std::vector<double> centres;
   for (const model::Point& pin : type.pins) {
     centres.insert(centres.end(), {pin.x, pin.y});

@@ -64,7 +64,8 @@ using HistoryCounter = std::function<void(std::int64_t histories)>;
 class Sampler {
  public:
   virtual ~Sampler() = default;
-  virtual SourceSums run(const Source& source, const HistoryCounter& count) = 0;
+  /// Replaces `sums`. Fresh memory for them can take longer to touch than a GPU takes to fill it.
+  virtual void run(const Source& source, const HistoryCounter& count, SourceSums& sums) = 0;
 };
 
 std::unique_ptr<Sampler> make_cpu_sampler(const SamplingTask& task);

@@ -27,6 +27,10 @@ SavedSums::SavedSums(std::filesystem::path folder, double least_seconds)
     : folder_(std::move(folder)), least_seconds_(least_seconds) {}
 
 std::optional<SourceSums> SavedSums::find(const SamplingTask& task, const Source& source) const {
+  // Even to try would wait for a response that is being stored.
+  if (!any()) {
+    return std::nullopt;
+  }
   try {
     const auto file =
         storage::Hdf5Group::open_format(path_of(task, source), sums_format, sums_version);

@@ -44,9 +44,11 @@ std::vector<MeshSymmetry> all_symmetries(const model::MeshType& type) {
   return symmetries;
 }
 
-std::vector<Source> plan_sources(const model::MeshType& type, const std::vector<double>& spectrum,
-                                 std::int64_t histories, std::uint64_t seed) {
-  const int groups = type.groups();
+std::vector<Source> plan_sources(const model::MeshType& type, const model::FaceGroups& face_groups,
+                                 const std::vector<double>& spectrum, std::int64_t histories,
+                                 std::uint64_t seed) {
+  const int groups = face_groups.count();
+  const std::vector<double> currents = spectrum.empty() ? spectrum : face_groups.joined(spectrum);
   const double spectrum_sum = std::reduce(spectrum.begin(), spectrum.end());
   const std::vector<double> shares = face_shares(type);
 
@@ -55,7 +57,7 @@ std::vector<Source> plan_sources(const model::MeshType& type, const std::vector<
   for (int face = 0; face < shares.size(); ++face) {
     for (int group = 0; group < groups && shares[face] > 0; ++group) {
       const double even = 1.0 / groups;
-      const double likely = spectrum_sum > 0 ? spectrum[group] / spectrum_sum : even;
+      const double likely = spectrum_sum > 0 ? currents[group] / spectrum_sum : even;
       const std::int64_t before = std::llround(shared_out);
       shared_out += static_cast<double>(histories) * shares[face] * (even + likely) / 2;
       const std::int64_t count = std::llround(shared_out) - before;

@@ -35,11 +35,12 @@ struct MeshSymmetry {
 
 std::vector<MeshSymmetry> all_symmetries(const model::MeshType& type);
 
-/// Shares the histories among the groups and the faces that are not images of an earlier face.
+/// Shares the histories among the face groups and the faces that are not images of an earlier face.
 /// Faces count by their area and their images'. Half of the histories follow `spectrum`, the
 /// likely current by group, if there is one; the rest are spread evenly.
-std::vector<Source> plan_sources(const model::MeshType& type, const std::vector<double>& spectrum,
-                                 std::int64_t histories, std::uint64_t seed);
+std::vector<Source> plan_sources(const model::MeshType& type, const model::FaceGroups& face_groups,
+                                 const std::vector<double>& spectrum, std::int64_t histories,
+                                 std::uint64_t seed);
 
 /// Leaves of each source what follows on from the histories that were run before.
 void skip_earlier(std::vector<Source>& sources, const std::vector<std::int64_t>& earlier);

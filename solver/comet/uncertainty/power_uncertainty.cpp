@@ -11,13 +11,24 @@ namespace {
 
 using response::batch_count;
 
-/// One batch's share of a stored array.
-std::vector<double> of_batch(const std::vector<float>& all, int batch, std::size_t size) {
-  const std::span<const float> domain = std::span(all).subspan(batch * size, size);
-  return {domain.begin(), domain.end()};
-}
+/// The batches that make one sample.
+struct Sample {
+  int first = 0;
+  int count = 0;
 
-/// What one batch's deviations do to the low-order moments of the answer.
+  /// Their mean, of an array that holds `size` numbers for each batch.
+  std::vector<double> mean_of(const std::vector<float>& all, std::size_t size) const {
+    std::vector<double> mean(size);
+    for (int batch = first; batch < first + count; ++batch) {
+      for (std::size_t index = 0; index < size; ++index) {
+        mean[index] += static_cast<double>(all[batch * size + index]) / count;
+      }
+    }
+    return mean;
+  }
+};
+
+/// What one sample's deviations do to the low-order moments of the answer.
 class Deviations {
  public:
   Deviations(Vectors& vectors, const Subdomain& domain, const Responses& responses,
@@ -34,22 +45,22 @@ class Deviations {
     reactions_.plan();
   }
 
-  Vector of_currents(int batch, Span currents, double k) {
+  Vector of_currents(Sample sample, Span currents, double k) {
     TabulatedOperator change(vectors_, sweep_);
     for (std::size_t index = 0; index < low_tables_.size(); ++index) {
       const response::Response& response = *responses_[domain_.types()[index]];
       const std::size_t size = low_tables_[index].values.size();
-      change.upload({response.grid, of_batch(response.batch_deviations, batch, size)});
+      change.upload({response.grid, sample.mean_of(response.batch_deviations, size)});
     }
     return apply(change, currents, k);
   }
 
-  std::vector<double> of_fissions(int batch, Span currents, double k) {
+  std::vector<double> of_fissions(Sample sample, Span currents, double k) {
     TabulatedOperator change(vectors_, reactions_);
     for (const int type : domain_.types()) {
       const std::size_t rows = response::reaction_rows(domain_.problem().types[type]).count();
       change.upload(
-          {{}, of_batch(responses_[type]->batch_reactions, batch, rows * basis_.mesh_size())});
+          {{}, sample.mean_of(responses_[type]->batch_reactions, rows * basis_.mesh_size())});
     }
     return fissions_in(domain_, vectors_.download(apply(change, currents, k)));
   }
@@ -81,17 +92,26 @@ std::vector<double> by_pin(const Subdomain& domain, const std::vector<double>& b
   return sums;
 }
 
-/// Adds the squares of one batch's relative changes.
-void add_squares(const Subdomain& domain, const std::vector<double>& fissions,
-                 const std::vector<double>& changes, results::PowerNoise& noise) {
-  // Powers are scaled to a fixed total, so what all pins share is no change.
+/// Powers are scaled to a fixed total, so what all pins share is no change.
+double shared_change(const Subdomain& domain, const std::vector<double>& fissions,
+                     const std::vector<double>& changes) {
   std::array sums{std::reduce(changes.begin(), changes.end()),
                   std::reduce(fissions.begin(), fissions.end())};
   domain.comm().sum(sums);
-  const double shared = sums[0] / sums[1];
+  return sums[0] / sums[1];
+}
+
+/// Adds the squares of one sample's relative changes.
+void add_squares(const Subdomain& domain, const std::vector<double>& fissions,
+                 const std::vector<double>& changes, results::PowerNoise& noise) {
+  const double shared = shared_change(domain, fissions, changes);
   const auto square = [&](double change, double value) {
     return value == 0 ? 0 : std::pow(change / value - shared, 2);
   };
+  noise.slices.resize(fissions.size());
+  for (std::size_t slice = 0; slice < fissions.size(); ++slice) {
+    noise.slices[slice] += square(changes[slice], fissions[slice]);
+  }
   const std::vector<double> pin_changes = by_pin(domain, changes);
   const std::vector<double> pin_fissions = by_pin(domain, fissions);
   noise.pins.resize(pin_fissions.size());
@@ -113,31 +133,41 @@ void add_squares(const Subdomain& domain, const std::vector<double>& fissions,
 
 results::PowerNoise power_noise(Vectors& vectors, const Subdomain& domain,
                                 const Responses& responses, Operators& operators,
-                                NewtonStep& newton, const Mode& mode) {
+                                NewtonStep& newton, const Mode& mode, int samples) {
   newton.normalise(mode.currents);
   const Vector low_currents = newton.lowered(mode.currents);
   const std::vector<double> fissions = operators.meter->fissions(mode.currents, mode.k);
   Deviations deviations(vectors, domain, responses, operators);
   results::PowerNoise noise{.meshes = std::vector<double>(domain.meshes().size())};
 
-  for (int batch = 0; batch < batch_count; ++batch) {
-    const Vector moved = newton.raised(deviations.of_currents(batch, low_currents, mode.k));
+  const int merged = batch_count / samples;
+  for (Sample sample{0, merged}; sample.first < batch_count; sample.first += merged) {
+    const Vector moved = newton.raised(deviations.of_currents(sample, low_currents, mode.k));
     const double log_k_step = newton.step(moved, Step::only);
     vectors.combine(moved, {{1, moved}, {1, mode.currents}});
     const std::vector<double> tilted =
         operators.meter->fissions(moved, mode.k * std::exp(log_k_step));
-    std::vector<double> changes = deviations.of_fissions(batch, low_currents, mode.k);
+    std::vector<double> changes = deviations.of_fissions(sample, low_currents, mode.k);
     for (std::size_t pin = 0; pin < changes.size(); ++pin) {
       changes[pin] += tilted[pin] - fissions[pin];
     }
     add_squares(domain, fissions, changes, noise);
   }
-  for (std::vector<double>* squares : {&noise.pins, &noise.meshes}) {
+  for (std::vector<double>* squares : {&noise.slices, &noise.pins, &noise.meshes}) {
     for (double& value : *squares) {
-      value = std::sqrt(value / (batch_count * (batch_count - 1)));
+      value = std::sqrt(value / (samples * (samples - 1)));
     }
   }
   return noise;
+}
+
+std::vector<double> relative_changes(const Subdomain& domain, const std::vector<double>& fissions,
+                                     std::vector<double> changes) {
+  const double shared = shared_change(domain, fissions, changes);
+  for (std::size_t slice = 0; slice < changes.size(); ++slice) {
+    changes[slice] = fissions[slice] == 0 ? 0 : changes[slice] / fissions[slice] - shared;
+  }
+  return changes;
 }
 
 }  // namespace cometune::comet

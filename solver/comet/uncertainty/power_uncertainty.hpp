@@ -7,9 +7,14 @@ namespace cometune::comet {
 
 /// The noise that the responses' sampling leaves in the powers. Each batch's deviation is applied
 /// to every mesh of its type at once, and followed through the whole core to first order: it
-/// changes the fissions per incoming neutron, and it tilts the currents.
+/// changes the fissions per incoming neutron, and it tilts the currents. The batches are first
+/// merged into that many `samples`, each of which costs a Newton step.
 results::PowerNoise power_noise(Vectors& vectors, const Subdomain& domain,
                                 const Responses& responses, Operators& operators,
-                                NewtonStep& newton, const Mode& mode);
+                                NewtonStep& newton, const Mode& mode, int samples);
+
+/// What `changes` of the subdomain's `fissions` do to the powers, relative to them.
+std::vector<double> relative_changes(const Subdomain& domain, const std::vector<double>& fissions,
+                                     std::vector<double> changes);
 
 }  // namespace cometune::comet

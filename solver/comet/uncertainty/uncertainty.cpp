@@ -101,28 +101,26 @@ double interpolation_sigma(const Responses& responses, double k) {
   return k * largest;
 }
 
-std::vector<std::int64_t> histories_for(double target, double k,
+std::vector<std::int64_t> histories_for(double target, double floor,
                                         const std::vector<double>& variances,
-                                        const Responses& responses) {
+                                        const std::vector<std::int64_t>& present) {
   // σ is itself uncertain, so aiming a little low usually saves a round.
   constexpr double margin = 0.85;
   // Few distinct counts let similar cores share their files.
   constexpr double steps_per_doubling = 4;
-  const double floor = interpolation_sigma(responses, k);
   const double allowed = margin * (target * target - floor * floor);
 
   // A variance is spread² / histories, and the sum is least with histories ∝ spread.
-  std::vector<double> spreads(responses.size());
-  for (std::size_t type = 0; type < responses.size(); ++type) {
-    spreads[type] = std::sqrt(variances[type] * responses[type]->histories);
+  std::vector<double> spreads(present.size());
+  for (std::size_t type = 0; type < present.size(); ++type) {
+    spreads[type] = std::sqrt(variances[type] * present[type]);
   }
   const double per_spread = std::reduce(spreads.begin(), spreads.end()) / allowed;
   std::vector<std::int64_t> histories;
-  for (std::size_t type = 0; type < responses.size(); ++type) {
-    const auto present = static_cast<double>(responses[type]->histories);
-    const double doublings = std::log2(std::max(1.0, per_spread * spreads[type] / present));
+  for (std::size_t type = 0; type < present.size(); ++type) {
+    const double doublings = std::log2(std::max(1.0, per_spread * spreads[type] / present[type]));
     const double wanted =
-        present * std::exp2(std::ceil(steps_per_doubling * doublings) / steps_per_doubling);
+        present[type] * std::exp2(std::ceil(steps_per_doubling * doublings) / steps_per_doubling);
     if (allowed <= 0 || wanted > model::limits::histories) {
       throw InputError(
           fmt::format("a σ of {:.3g} pcm is out of reach: interpolation in k alone gives {:.2g} "

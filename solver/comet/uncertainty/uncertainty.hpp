@@ -29,9 +29,9 @@ std::vector<double> k_variances(const Subdomain& domain, const std::vector<doubl
 double interpolation_sigma(const Responses& responses, double k);
 
 /// By mesh type, the histories that bring the σ of k down to `target` with the fewest in all.
-/// Throws InputError if no number would.
-std::vector<std::int64_t> histories_for(double target, double k,
+/// `floor` is the σ of interpolation. Throws InputError if no number would.
+std::vector<std::int64_t> histories_for(double target, double floor,
                                         const std::vector<double>& variances,
-                                        const Responses& responses);
+                                        const std::vector<std::int64_t>& present);
 
 }  // namespace cometune::comet

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "cometune/solver/model/materials/legendre.hpp"
 
@@ -118,6 +119,40 @@ double cosine_at(int index) {
   return std::cos(std::numbers::pi * index / angle_steps);
 }
 
+bool is_negative_at(const std::vector<double>& moments, double cosine) {
+  double sum = 0;
+  for_each_legendre(static_cast<int>(moments.size()) - 1, cosine, [&](int degree, double value) {
+    sum += (2 * degree + 1) * moments[degree] * value;
+  });
+  return sum < 0;
+}
+
+/// The cosines at which a series changes sign, in falling order. The search is even in angle, as
+/// the roots are. Two that it cannot tell apart enclose under 1e-7 of the series' size.
+std::vector<double> roots_of(const std::vector<double>& moments) {
+  constexpr int halvings = 24;
+  const int order = static_cast<int>(moments.size()) - 1;
+  const int intervals = order > 1 ? 256 * order : 1;
+  std::vector<double> roots;
+  double start = 1;
+  bool was_negative = is_negative_at(moments, start);
+  for (int interval = 1; interval <= intervals; ++interval) {
+    const double end = std::cos(std::numbers::pi * interval / intervals);
+    if (is_negative_at(moments, end) != was_negative) {
+      double before = start;
+      double after = end;
+      for (int halving = 0; halving < halvings; ++halving) {
+        const double middle = (before + after) / 2;
+        (is_negative_at(moments, middle) == was_negative ? before : after) = middle;
+      }
+      roots.push_back((before + after) / 2);
+      was_negative = !was_negative;
+    }
+    start = end;
+  }
+  return roots;
+}
+
 }  // namespace
 
 bool may_go_negative(const std::vector<double>& moments) {
@@ -128,8 +163,8 @@ bool may_go_negative(const std::vector<double>& moments) {
   return swing > moments[0];
 }
 
-double absolute_integral(const std::vector<double>& moments, int intervals) {
-  // ∫ (2l+1) P_l = P_(l+1) − P_(l−1) is exact on each interval that has no root.
+double absolute_integral(const std::vector<double>& moments) {
+  // ∫ (2l+1) P_l = P_(l+1) − P_(l−1) is exact from one root to the next.
   const int order = static_cast<int>(moments.size()) - 1;
   const auto antiderivative = [&](double cosine) {
     double sum = 0;
@@ -141,13 +176,12 @@ double absolute_integral(const std::vector<double>& moments, int intervals) {
     return sum;
   };
   double integral = 0;
-  double previous = antiderivative(-1);
-  for (int interval = 1; interval <= intervals; ++interval) {
-    const double next = antiderivative(2.0 * interval / intervals - 1);
-    integral += std::fabs(next - previous);
-    previous = next;
+  double previous = antiderivative(1);
+  for (const double root : roots_of(moments)) {
+    const double next = antiderivative(root);
+    integral += std::fabs(next - std::exchange(previous, next));
   }
-  return integral;
+  return integral + std::fabs(antiderivative(-1) - previous);
 }
 
 std::vector<DiscreteAngle> discrete_angles(const std::vector<double>& moments) {

@@ -8,8 +8,7 @@ namespace cometune::model {
 bool may_go_negative(const std::vector<double>& moments);
 
 /// ∫ |Σ (2l+1)/2 · moments[l] · P_l(μ)| dμ, which is moments[0] for a series that stays positive.
-/// It errs by about 1 / intervals².
-double absolute_integral(const std::vector<double>& moments, int intervals);
+double absolute_integral(const std::vector<double>& moments);
 
 struct DiscreteAngle {
   double cosine = 0;

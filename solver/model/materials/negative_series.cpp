@@ -81,7 +81,7 @@ class SeriesAndAngles {
       if (!may_go_negative(moments)) {
         continue;
       }
-      const double size = absolute_integral(moments, 256);
+      const double size = absolute_integral(moments);
       if (size <= moments[0] * (1 + 1e-9)) {
         continue;
       }
@@ -188,6 +188,19 @@ Escape escape_from(const std::string& name, const Problem& problem) {
   return escape;
 }
 
+/// What holds for a material in every mesh.
+struct Findings {
+  Findings(const Material& material, const Escape& from_core, const Problem& problem)
+      : ways(material),
+        in_core(ways.life(from_core.per_cm())),
+        error_of_angles(ways.life(escape_from(material.name, problem).per_cm()).error_of_angles()) {
+  }
+
+  SeriesAndAngles ways;
+  Life in_core;
+  double error_of_angles;
+};
+
 void report_error_of_angles(const Material& material, double error, Tracking tracking,
                             const Entry& source, Problem& problem) {
   if (error <= negligible_error) {
@@ -211,29 +224,41 @@ void choose_for_negative_series(Problem& problem, Tracking tracking, const Entry
   for (const Mesh& mesh : problem.meshes) {
     from_core.add(problem.types[mesh.type].shape, mesh);
   }
-  std::map<std::string, SeriesAndAngles> by_name;
+  std::map<std::string, Findings> by_name;
   std::set<std::string> reported;
   for (MeshType& type : problem.types) {
     Escape from_mesh;
     from_mesh.add(type.shape, Mesh{});  // with vacuum all round
-    const Escape& escape = tracking == Tracking::within_meshes ? from_mesh : from_core;
     for (Material& material : type.materials) {
       if (material.scatter.size() == 1) {
         continue;
       }
-      const SeriesAndAngles& ways = by_name.try_emplace(material.name, material).first->second;
-      const Life in_core = ways.life(from_core.per_cm());
+      const Findings& found =
+          by_name.try_emplace(material.name, material, from_core, problem).first->second;
       // Neutrons also leak from a material into its neighbours, which the core's surface omits.
-      if (in_core.error_of_angles(0.5) <= negligible_error) {
-        continue;
+      const bool matters = found.in_core.error_of_angles(0.5) > negligible_error;
+      material.signed_through_core = matters && found.in_core.mean_sign >= least_mean_sign;
+      material.signed_series =
+          tracking == Tracking::through_core
+              ? material.signed_through_core
+              : matters && found.ways.life(from_mesh.per_cm()).mean_sign >= least_mean_sign;
+      if (!material.signed_through_core) {
+        problem.error_of_angles = std::max(problem.error_of_angles, found.error_of_angles);
       }
-      material.signed_series = ways.life(escape.per_cm()).mean_sign >= least_mean_sign;
-      if (!material.signed_series && reported.insert(material.name).second) {
-        const Life life = ways.life(escape_from(material.name, problem).per_cm());
-        report_error_of_angles(material, life.error_of_angles(), tracking, source, problem);
+      if (matters && !material.signed_series && reported.insert(material.name).second) {
+        report_error_of_angles(material, found.error_of_angles, tracking, source, problem);
       }
     }
   }
+}
+
+Problem tracked_through_core(Problem problem) {
+  for (MeshType& type : problem.types) {
+    for (Material& material : type.materials) {
+      material.signed_series = material.signed_through_core;
+    }
+  }
+  return problem;
 }
 
 }  // namespace cometune::model

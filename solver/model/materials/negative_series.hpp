@@ -16,4 +16,7 @@ enum class Tracking { within_meshes, through_core };
 /// Where it cannot, it adds a warning or refuses. `source` locates the messages.
 void choose_for_negative_series(Problem& problem, Tracking tracking, const Entry& source);
 
+/// A problem that was read for responses, with the choices of whole-core Monte Carlo.
+Problem tracked_through_core(Problem problem);
+
 }  // namespace cometune::model

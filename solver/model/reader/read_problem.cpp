@@ -59,9 +59,18 @@ ReferenceValue read_reference(const Entry& entry) {
 void read_orders(const Entry& top, Problem& problem) {
   const Entry* expansion = top.find("expansion");
   if (expansion != nullptr) {
-    expansion->allow({"space", "angle"});
-    problem.orders = {static_cast<int>(expansion->at("space").integer(0, limits::order)),
-                      static_cast<int>(expansion->at("angle").integer(0, limits::order))};
+    expansion->allow({"space", "angle", "face_groups"});
+    if (const Entry* space = expansion->find("space")) {
+      problem.orders.space = static_cast<int>(space->integer(0, limits::order));
+      problem.stated.space = true;
+    }
+    if (const Entry* angle = expansion->find("angle")) {
+      problem.orders.angle = static_cast<int>(angle->integer(0, limits::order));
+      problem.stated.angle = true;
+    }
+    if (const Entry* groups = expansion->find("face_groups")) {
+      problem.stated.face_groups = static_cast<int>(groups->integer(1, problem.groups));
+    }
   }
   try {
     check_orders(problem);
@@ -125,6 +134,7 @@ Problem read_problem(const std::filesystem::path& file, Tracking tracking) {
   const Entry* histories = top.find("histories");
   problem.histories =
       histories != nullptr ? histories->integer(1, limits::histories) : default_histories;
+  problem.stated.histories = histories != nullptr;
   if (const Entry* seed = top.find("seed")) {
     problem.seed = read_seed(*seed);
   }

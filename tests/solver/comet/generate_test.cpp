@@ -26,8 +26,9 @@ model::Problem beside_fuel(const std::string& fill, const std::string& shape,
 Response generate_first(const model::Problem& problem, std::int64_t histories,
                         const char* device = "cpu") {
   const model::MeshType& type = problem.types[problem.meshes[0].type];
-  return generate_response(type, Basis(problem), make_recipe(type, 1.1, histories, 1),
-                           *open_device(device));
+  return draft_response(type, Basis(problem), make_recipe(type, 1.1, histories, 1),
+                        *open_device(device))
+      .finished();
 }
 
 template <class Number>
@@ -52,6 +53,14 @@ TEST(Generate, AVoidCubeHasTheViewFactorsAndChordOfGeometry) {
   EXPECT_NEAR(response.reactions[rows.outflow(5)], 0.200044, 2e-3);
   EXPECT_NEAR(response.reactions[ReactionRows::flux(0)], 4 * 4.0 / 6, 6e-3);
   EXPECT_EQ(response.reactions[ReactionRows::absorption], 0);
+}
+
+TEST(Generate, AFaceGroupEntersInItsGroupsByTheirShares) {
+  model::Problem problem = beside_fuel("void", "hexagonal", {1, 1});
+  problem.face_groups = {.starts = {0, 2}, .shares = {0.7, 0.3}};
+  const Response response = generate_first(problem, 200'000);
+  const double fast = response.reactions[ReactionRows::flux(0)];
+  EXPECT_NEAR(fast / (fast + response.reactions[ReactionRows::flux(1)]), 0.7, 0.005);
 }
 
 TEST(Generate, AThinAbsorberLetsThroughWhatTheExponentialIntegralSays) {
@@ -105,7 +114,8 @@ TEST(Generate, ASamplerRunsOnlyTheStretchesThatItsCrewHasLeft) {
   std::atomic<std::int64_t> taken = 0;
   const SamplingTask task{problem.types.front(), basis, grid, {}, SharedWork{1, &taken}};
   const auto histories_run = [&] {
-    const SourceSums sums = make_cpu_sampler(task)->run({.histories = 320}, [](std::int64_t) {});
+    SourceSums sums;
+    make_cpu_sampler(task)->run({.histories = 320}, [](std::int64_t) {}, sums);
     return sums.whole[task.layout().offset(0, task.layout().source_row())];
   };
   // So few make one stretch of each batch.
@@ -128,7 +138,7 @@ TEST(Generate, AddedHistoriesGiveWhatOneLongRunGives) {
   const Response start = generate_first(problem, 100'000);
   Recipe rest = make_recipe(type, 1.1, 300'000, 1);
   rest.earlier = start.source_histories;
-  Response added = generate_response(type, Basis(problem), rest, *open_device("cpu"));
+  Response added = draft_response(type, Basis(problem), rest, *open_device("cpu")).finished();
   EXPECT_EQ(added.histories, 200'000);
   add_histories(added, start);
 
@@ -152,8 +162,9 @@ TEST(Generate, ResumesFromSavedSumsAndPassesOverDamagedOnes) {
   const testing::ScratchFolder folder;
   const SavedSums saved(folder.path() / "sums", 0);
   const auto generate = [&](const Progress& progress) {
-    return generate_response(type, Basis(problem), make_recipe(type, 1.1, 30'000, 1),
-                             *open_device("cpu"), progress, &saved);
+    return draft_response(type, Basis(problem), make_recipe(type, 1.1, 30'000, 1),
+                          *open_device("cpu"), progress, &saved)
+        .finished();
   };
   const Response first = generate({});
   const auto sources = std::ssize(first.source_histories);
@@ -196,6 +207,9 @@ TEST(GenerateGpu, RunsTheSameHistoriesAsTheCpu) {
   for (const auto& [fill, shape, orders] : cases) {
     model::Problem problem = beside_fuel(fill, shape, orders);
     problem.types[problem.meshes[0].type].pin_details = orders.space == 2;
+    if (orders.space == 4) {
+      problem.face_groups = {.starts = {0, 2}, .shares = {0.7, 0.3}};
+    }
     const Response cpu = generate_first(problem, 400'000);
     const Response gpu = generate_first(problem, 400'000, "cuda");
     // The logarithms differ in their last bit, which sends a rare history another way. Other

@@ -12,7 +12,7 @@ struct Dataset {
   const char* name;
   int meshes;
   int types;
-  int moments;
+  int groups;
 };
 
 class Datasets : public ::testing::TestWithParam<Dataset> {};
@@ -20,14 +20,13 @@ class Datasets : public ::testing::TestWithParam<Dataset> {};
 // Counted from the files.
 INSTANTIATE_TEST_SUITE_P(
     All, Datasets,
-    ::testing::Values(Dataset{"c5g7-2d", 9, 3, 140}, Dataset{"c5g7-3d-rodded-b", 45, 7, 630},
-                      Dataset{"c5g7-3d-unrodded", 45, 5, 630}, Dataset{"hex-core", 7580, 5, 630},
-                      Dataset{"pwr-core", 3717, 5, 630}, Dataset{"sood-pua-1-0-in", 1, 1, 18},
-                      Dataset{"sood-ud2o-1-0-sl", 10, 1, 168}, Dataset{"sood-urr-3-0-in", 1, 1, 54},
-                      Dataset{"sood-urra-2-1-sl", 9, 1, 336},
-                      Dataset{"takeda1-rod-in", 125, 3, 120},
-                      Dataset{"takeda1-rod-out", 125, 3, 180},
-                      Dataset{"takeda4-rods-in", 3042, 16, 240}),
+    ::testing::Values(Dataset{"c5g7-2d", 9, 3, 7}, Dataset{"c5g7-3d-rodded-b", 45, 7, 7},
+                      Dataset{"c5g7-3d-unrodded", 45, 5, 7}, Dataset{"hex-core", 7580, 5, 7},
+                      Dataset{"pwr-core", 3717, 5, 7}, Dataset{"sood-pua-1-0-in", 1, 1, 1},
+                      Dataset{"sood-ud2o-1-0-sl", 10, 1, 1}, Dataset{"sood-urr-3-0-in", 1, 1, 3},
+                      Dataset{"sood-urra-2-1-sl", 9, 1, 2}, Dataset{"takeda1-rod-in", 125, 3, 2},
+                      Dataset{"takeda1-rod-out", 125, 3, 2},
+                      Dataset{"takeda4-rods-in", 3042, 16, 4}),
     [](const auto& test) {
       std::string name = test.param.name;
       std::erase(name, '-');
@@ -40,8 +39,8 @@ TEST_P(Datasets, AreReadWithoutWarningsAndFullySymmetric) {
   EXPECT_THAT(problem.warnings, ::testing::IsEmpty());
   EXPECT_EQ(problem.meshes.size(), GetParam().meshes);
   EXPECT_EQ(problem.types.size(), GetParam().types);
-  EXPECT_EQ(moments_per_face(problem.groups, problem.orders, shape.three_dimensional()),
-            GetParam().moments);
+  EXPECT_EQ(problem.groups, GetParam().groups);
+  EXPECT_FALSE(problem.stated.any());
 
   std::mt19937 random(1);
   std::uniform_real_distribution<double> coordinate(-shape.pitch * 0.6, shape.pitch * 0.6);

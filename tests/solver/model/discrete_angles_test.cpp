@@ -34,6 +34,12 @@ TEST(DiscreteAngles, HaveTheMomentsOfScatteringOnHydrogen) {
   }
 }
 
+TEST(DiscreteAngles, TheAbsoluteIntegralCountsTheNegativeLobe) {
+  EXPECT_NEAR(absolute_integral({2, 0.5}), 2, 1e-9);
+  // ∫ |1 + aμ| / 2 dμ = (a + 1/a) / 2 for a > 1.
+  EXPECT_NEAR(absolute_integral({1, 2.0 / 3}), 1.25, 1e-3);
+}
+
 TEST(DiscreteAngles, KeepTheNextMomentsSmall) {
   const std::vector<DiscreteAngle> mild = discrete_angles({1, 0.44});
   EXPECT_NEAR(moment_of(mild, 2), 0, 2e-3);

@@ -41,7 +41,7 @@ class GpuSampler : public Sampler {
     chunk_.sorted = allocate<Record>(records_per_exit * exit_room_);
   }
 
-  SourceSums run(const Source& source, const HistoryCounter& count) override {
+  void run(const Source& source, const HistoryCounter& count, SourceSums& sums) override {
     const std::size_t batch_size = chunk_.batch_layout.size();
     device_.fill(chunk_.sums, 0, chunk_.keys.layout.size() * sizeof(double));
     device_.fill(chunk_.batch_sums, 0, batch_count * batch_size * sizeof(double));
@@ -64,13 +64,11 @@ class GpuSampler : public Sampler {
           std::max(1.0, 0.9 * size / std::max(fullness, 1.0 * histories / exit_room_)));
     }
 
-    SourceSums result{.whole = std::vector<double>(chunk_.keys.layout.size())};
-    device_.download(result.whole.data(), chunk_.sums, result.whole.size() * sizeof(double));
+    download(chunk_.sums, chunk_.keys.layout.size(), sums.whole);
+    sums.batches.resize(batch_count);
     for (int batch = 0; batch < batch_count; ++batch) {
-      device_.download(result.batches.emplace_back(batch_size).data(),
-                       chunk_.batch_sums + batch * batch_size, batch_size * sizeof(double));
+      download(chunk_.batch_sums + batch * batch_size, batch_size, sums.batches[batch]);
     }
-    return result;
   }
 
  private:
@@ -84,6 +82,11 @@ class GpuSampler : public Sampler {
     Item* copy = allocate<Item>(items.size());
     device_.upload(copy, items.data(), items.size() * sizeof(Item));
     return copy;
+  }
+
+  void download(const double* numbers, std::size_t count, std::vector<double>& copy) {
+    copy.resize(count);
+    device_.download(copy.data(), numbers, count * sizeof(double));
   }
 
   /// Gives the chunk up to `size` histories of each batch, after the `done` first, and sets `size`

@@ -67,7 +67,7 @@ class Recorder {
     const auto exit = static_cast<int>(blockIdx.x * chunk_.exit_room + slot);
     chunk_.exits[exit] = {face_point(chunk_.mesh.shape, face, neutron), face, history_};
     const Keys& keys = chunk_.keys;
-    const int face_group = face * keys.layout.reactions.groups + neutron.group;
+    const int face_group = chunk_.basis.groups.on_face(face, neutron.group);
     keys.layout.for_each_term(neutron.generation, chunk_.ratios, [&](int term, double factor) {
       record(keys.of_exit(batch(), term, face_group), exit, factor * neutron.weight);
     });
@@ -152,8 +152,8 @@ __global__ void __launch_bounds__(threads, blocks_per_unit)
       running = !exhausted;
       if (running) {
         transport::RandomStream random = chunk.stream(batch, number);
-        const transport::Neutron entering =
-            sample_entry(chunk.mesh.shape, chunk.source.face, chunk.source.group, random);
+        const transport::Neutron entering = sample_entry(
+            chunk.mesh.shape, chunk.source.face, chunk.basis.groups, chunk.source.group, random);
         recorder.enter(number);
         history = History(entering, random, waiting);
       }

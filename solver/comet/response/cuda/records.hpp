@@ -35,9 +35,7 @@ struct Keys {
   TallyLayout layout;
 
   COMETUNE_HOST_DEVICE int score_rows() const { return layout.reactions.count() + 1; }
-  COMETUNE_HOST_DEVICE int face_groups() const {
-    return layout.reactions.faces * layout.reactions.groups;
-  }
+  COMETUNE_HOST_DEVICE int face_groups() const { return layout.mesh_size / layout.functions; }
   COMETUNE_HOST_DEVICE int first_exit() const { return of_score(batch_count, 0, 0); }
   COMETUNE_HOST_DEVICE int count() const { return of_exit(batch_count, 0, 0); }
 

@@ -1,0 +1,101 @@
+#include "cometune/solver/monte_carlo/audit.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cometune/base/message.hpp"
+#include "cometune/solver/model/materials/negative_series.hpp"
+#include "cometune/solver/monte_carlo/known_source.hpp"
+#include "cometune/solver/results/bounds.hpp"
+
+namespace cometune::monte_carlo {
+namespace {
+
+/// A step lasts one relaxation time.
+constexpr int settling_steps = 5;
+constexpr int planned_steps = 10;
+constexpr int fewest_steps = 6;
+
+/// Histories of one population in one generation.
+constexpr int smallest_size = 256;
+constexpr int largest_first_size = 1 << 12;
+
+/// `reference` with the problem's seed stays independent of the audit.
+constexpr std::uint64_t audit_stream = 0xa0d17;
+
+transport::Start start_from(const results::Rates& leads_source, int size,
+                            ranks::Communicator& comm) {
+  auto source = std::make_shared<results::Rates>();
+  const std::string own = comm.leads() ? pack(leads_source.production, leads_source.fissions) : "";
+  unpack(comm.gather(own).front(), source->production, source->fissions);
+  return {size,
+          [source](const transport::CoreTables& core, int count, transport::RandomStream random) {
+            return sites_from(*source, core, count, random);
+          }};
+}
+
+}  // namespace
+
+Audit::Audit(const model::Problem& problem, const results::Rates& source, const Plan& plan,
+             const Context& context, ranks::Communicator& comm)
+    : problem_(model::tracked_through_core(problem)),
+      step_generations_(static_cast<int>(std::ceil(plan.relaxation))),
+      size_(std::min(settling_size(plan.k, plan.sigma), std::max(largest_first_size, smallest()))),
+      populations_(core_, *context.device, population_count,
+                   transport::RandomStream::subkey(problem.seed, audit_stream), comm,
+                   start_from(source, size_, comm)) {
+  // Until a step has measured it, one history's production is taken to scatter by its mean.
+  for (int step = 0; step < settling_steps; ++step) {
+    for (int generation = 0; generation < step_generations_; ++generation) {
+      advance();
+    }
+    size_ = settling_size(populations_.spread(), plan.sigma);
+  }
+  size_ = counted_size(populations_.spread(), plan.sigma);
+}
+
+int Audit::smallest() const {
+  return size_factor(problem_) * smallest_size;
+}
+
+int Audit::counted_size(double spread, double sigma) const {
+  const double size =
+      std::pow(spread / sigma, 2) / (1.0 * population_count * planned_steps * step_generations_);
+  return static_cast<int>(std::clamp<double>(size, smallest(), largest_population));
+}
+
+/// The noise of the settling generations fades with the rest of their error.
+int Audit::settling_size(double spread, double sigma) const {
+  return std::max(counted_size(spread, sigma) / 6, smallest());
+}
+
+void Audit::count_more() {
+  for (int generation = 0; generation < step_generations_; ++generation) {
+    advance();
+    std::ranges::transform(k_sums_, populations_.each_k(), k_sums_.begin(), std::plus());
+  }
+  ++steps_;
+}
+
+double Audit::bound() const {
+  return results::student_factor(population_count) * sigma() + problem_.error_of_angles * k();
+}
+
+bool Audit::is_mature() const {
+  return steps_ >= fewest_steps;
+}
+
+RunningMean Audit::over_populations() const {
+  RunningMean k;
+  for (const double sum : k_sums_) {
+    k.add(sum / (steps_ * step_generations_));
+  }
+  return k;
+}
+
+void Audit::advance() {
+  populations_.advance(size_, false);
+  histories_ += std::int64_t{population_count} * size_;
+}
+
+}  // namespace cometune::monte_carlo

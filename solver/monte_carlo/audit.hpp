@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+
+#include "cometune/base/context.hpp"
+#include "cometune/solver/monte_carlo/populations.hpp"
+
+namespace cometune::monte_carlo {
+
+/// Whole-core Monte Carlo for k alone, started from another method's source.
+///
+/// A mode of the source whose eigenvalue is ρ k, and whose amplitude is wrong by ε, moves the k of
+/// generation n by about ε (1 − ρ) ρⁿ. The slow modes of a large core are therefore harmless if
+/// they start about right, and only those within a mesh need time to die away. See
+/// docs/theory/error-bounds.md.
+class Audit {
+ public:
+  struct Plan {
+    double k = 0;           ///< roughly
+    double sigma = 0;       ///< that is likely to be needed
+    double relaxation = 0;  ///< generations, of the modes within a mesh
+  };
+
+  /// Settles the source. Only the lead needs to have `source`. All ranks make the same calls.
+  Audit(const model::Problem& problem, const results::Rates& source, const Plan& plan,
+        const Context& context, ranks::Communicator& comm);
+
+  /// Counts a tenth of the histories that the plan's σ is likely to need.
+  void count_more();
+
+  /// These need a `count_more`.
+  double k() const { return over_populations().mean(); }
+  double sigma() const { return over_populations().sigma(); }
+
+  /// Half the width of the 95% interval for the true k.
+  double bound() const;
+
+  /// Whether the counted generations span enough relaxation times for an interval to hold.
+  bool is_mature() const;
+
+  /// Settling included.
+  std::int64_t histories() const { return histories_; }
+
+ private:
+  RunningMean over_populations() const;
+  void advance();
+
+  /// Histories of one population in one generation.
+  int smallest() const;
+  int counted_size(double spread, double sigma) const;
+  int settling_size(double spread, double sigma) const;
+
+  model::Problem problem_;
+  transport::CoreTables core_{problem_.types, problem_.meshes};
+  int step_generations_;
+  int size_;
+  Populations populations_;
+  std::vector<double> k_sums_ = std::vector<double>(population_count);
+  int steps_ = 0;
+  std::int64_t histories_ = 0;
+};
+
+}  // namespace cometune::monte_carlo

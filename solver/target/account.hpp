@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cometune/solver/results/results.hpp"
+#include "cometune/solver/target/stretch.hpp"
+
+namespace cometune::target {
+
+struct AuditReport {
+  double k = 0;
+  double sigma = 0;
+  std::int64_t histories = 0;
+};
+
+/// How a solve went about its target.
+struct Account {
+  double target = 0;
+  std::optional<AuditReport> audit;  ///< of the answer
+  double survey_seconds = 0;
+  double audit_seconds = 0;
+  std::string why_monte_carlo;        ///< empty where COMET gave the answer
+  std::vector<std::string> to_raise;  ///< stated settings that keep the bound above the target
+};
+
+/// The results of `solved`, on the meshes of the `given` problem and with the account added.
+results::Results with_account(results::Results solved, const model::Problem& given,
+                              const Stretch& stretch, Account account);
+
+}  // namespace cometune::target

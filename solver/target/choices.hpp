@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "cometune/solver/comet/solution.hpp"
+#include "cometune/solver/target/survey.hpp"
+
+// Each function gives a problem whose open settings are chosen, and keeps those that were stated.
+
+namespace cometune::target {
+
+/// The settings that are likely to meet the `target` for `k_bound`.
+model::Problem first_choice(model::Problem problem, const Survey& survey, double target,
+                            const Context& context, ranks::Communicator& comm);
+
+/// More histories, for that σ of k. None if they were stated, or no number would do.
+std::optional<model::Problem> with_more_histories(model::Problem problem,
+                                                  const comet::Solution& solution, double sigma);
+
+/// The orders that a longer expansion should raise.
+struct Weaknesses {
+  bool space = true;
+  bool angle = true;
+};
+
+/// The order to whose highest degree k owes more, or both if that is not known.
+Weaknesses weaknesses_of(const comet::Solution& solution);
+
+/// Those orders raised by two, and half as many face groups again. None if nothing can be raised.
+std::optional<model::Problem> with_longer_expansion(model::Problem problem, Weaknesses weaknesses,
+                                                    const Context& context,
+                                                    ranks::Communicator& comm);
+
+}  // namespace cometune::target

@@ -1,0 +1,49 @@
+#include "cometune/solver/target/costs.hpp"
+
+#include <algorithm>
+
+#include "cometune/solver/comet/load_balance/memory.hpp"
+#include "cometune/solver/monte_carlo/monte_carlo.hpp"
+
+namespace cometune::target {
+namespace {
+
+/// What a CPU core does in the time of one flight.
+constexpr double multiply_adds_per_flight = 400;
+constexpr double finished_entries_per_flight = 1;
+
+constexpr double usual_applications = 50;
+
+}  // namespace
+
+double comet_allowance(const Survey& survey, double target) {
+  constexpr double factor = 10;
+  // Much of COMET's cost does not fall with a looser target, and its responses are worth as much.
+  constexpr double loosest = 100e-5;
+  return factor * survey.flights *
+         monte_carlo::likely_histories(survey.k, std::min(target, loosest), survey.relaxation);
+}
+
+double comet_cost(const model::Problem& problem, const Survey& survey) {
+  const response::Basis basis(problem);
+  const double functions = basis.functions();
+  const double moments = basis.mesh_size();
+  // A history flies until it leaves the mesh, and then adds an outer product.
+  const double history = survey.flights / std::max(survey.crossings, 1.0) +
+                         functions * (functions + 100) / multiply_adds_per_flight;
+  double cost = 0;
+  std::vector<double> applications;
+  for (const model::MeshType& type : problem.types) {
+    const comet::ResponseSize size = comet::size_of_response(type, basis);
+    const auto histories = type.chosen_histories ? type.chosen_histories->usual : problem.histories;
+    cost += history * static_cast<double>(histories);
+    cost += size.nodes * (moments * moments + size.reactions) / finished_entries_per_flight;
+    applications.push_back(usual_applications * size.currents / multiply_adds_per_flight);
+  }
+  for (const model::Mesh& mesh : problem.meshes) {
+    cost += applications[mesh.type];
+  }
+  return cost;
+}
+
+}  // namespace cometune::target

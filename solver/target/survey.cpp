@@ -1,0 +1,73 @@
+#include "cometune/solver/target/survey.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "cometune/base/message.hpp"
+#include "cometune/solver/comet/response/k_grid.hpp"
+#include "cometune/solver/monte_carlo/relaxation.hpp"
+#include "cometune/solver/transport/pilot.hpp"
+
+namespace cometune::target {
+namespace {
+
+using transport::MeshRows;
+
+void count_flights(const model::Problem& problem, const std::vector<double>& tallies,
+                   Survey& survey) {
+  const transport::CoreTables core(problem.types, problem.meshes);
+  const MeshRows& rows = core.rows();
+  survey.shares.resize(problem.types.size());
+  for (const transport::PlacedMesh& mesh : core.meshes()) {
+    const double* values = &tallies[mesh.first_row];
+    const double entries = std::reduce(values + rows.incoming(0, 0), values + rows.fissions(0));
+    survey.shares[mesh.type] += entries;
+    survey.crossings += entries;
+    survey.flights += entries;
+    for (int group = 0; group < rows.groups; ++group) {
+      double majorant = 0;
+      for (const model::Material& material : problem.types[mesh.type].materials) {
+        majorant = std::max(majorant, material.total[group]);
+      }
+      survey.flights += majorant * MeshRows::track_unit * values[MeshRows::flux(group)];
+    }
+  }
+  for (double& share : survey.shares) {
+    share = survey.crossings > 0 ? share / survey.crossings : 0;
+  }
+}
+
+std::string most_reactive_beyond_limit(const model::Problem& problem, double k) {
+  const double reference = response::k_of_step(response::nearest_k_step(k));
+  std::vector<int> all(problem.types.size());
+  std::iota(all.begin(), all.end(), 0);
+  const auto bare = transport::pilot_bare_meshes(problem.types, all);
+  const auto highest = std::ranges::max_element(bare, {}, &transport::PilotResult::k);
+  const bool is_beyond = response::is_too_reactive(highest->k, reference);
+  return is_beyond ? problem.types[highest - bare.begin()].name : "";
+}
+
+Survey run_pilots(const model::Problem& problem) {
+  const transport::PilotResult pilot = transport::pilot_core(problem);
+  Survey survey{.k = pilot.k};
+  count_flights(problem, pilot.tallies, survey);
+  survey.relaxation = monte_carlo::relaxation_generations(problem, pilot.births, pilot.sites);
+  survey.mesh_relaxation = std::min(survey.relaxation, monte_carlo::mesh_relaxation_generations(
+                                                           problem, pilot.births, pilot.sites));
+  return survey;
+}
+
+}  // namespace
+
+Survey survey_of(const model::Problem& problem, ranks::Communicator& comm) {
+  Survey survey;
+  unpack(comm.gather(comm.leads() ? pack(run_pilots(problem)) : "").front(), survey);
+  return survey;
+}
+
+std::string too_reactive_mesh(const model::Problem& problem, double k, ranks::Communicator& comm) {
+  return comm.gather(comm.leads() ? most_reactive_beyond_limit(problem, k) : "").front();
+}
+
+}  // namespace cometune::target

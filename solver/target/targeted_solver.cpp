@@ -1,0 +1,256 @@
+#include "cometune/solver/target/targeted_solver.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "cometune/base/error.hpp"
+#include "cometune/base/stopwatch.hpp"
+#include "cometune/solver/model/materials/negative_series.hpp"
+#include "cometune/solver/monte_carlo/monte_carlo_solver.hpp"
+#include "cometune/solver/results/bounds.hpp"
+#include "cometune/solver/target/account.hpp"
+#include "cometune/solver/target/choices.hpp"
+#include "cometune/solver/target/costs.hpp"
+#include "cometune/solver/target/verdict.hpp"
+
+namespace cometune::target {
+namespace {
+
+using comet::Ending;
+using results::Results;
+
+comet::SolveSettings with_doubt(comet::SolveSettings settings, const Target& target) {
+  settings.power_doubt = target.audit;
+  return settings;
+}
+
+}  // namespace
+
+/// The steps of one solve. All ranks take the same ones.
+class TargetedSolver::Pursuit {
+ public:
+  Pursuit(TargetedSolver& solver, const model::Problem& given)
+      : solver_(solver), given_(given), stretch_(given), problem_(stretch_.applied_to(given)) {
+    problem_.stated.histories = given.stated.histories || solver.has_target_sigma_;
+  }
+
+  std::optional<Results> run() {
+    {
+      const ScopedTimer timer(account_.survey_seconds);
+      survey_ = survey_of(problem_, comm_);
+    }
+    allowance_ = comet_allowance(survey_, account_.target);
+    problem_ = first_choice(std::move(problem_), survey_, account_.target, context_, comm_);
+    if (!afford(problem_) && may_leave_comet()) {
+      return by_monte_carlo("the responses would cost far more");
+    }
+    if (!solver_.target_.needs_comet) {
+      if (const std::string name = too_reactive_mesh(problem_, survey_.k, comm_); !name.empty()) {
+        return by_monte_carlo(fmt::format("mesh '{}' is nearly critical on its own", name));
+      }
+    }
+    try {
+      return refine();
+    } catch (const OutOfMemory&) {
+      // Other ranks may not have run out, and would wait for this one.
+      if (!may_leave_comet() || !solver_.by_comet_ || comm_.size() > 1) {
+        throw;
+      }
+      return by_monte_carlo("the responses do not fit in the memory");
+    }
+  }
+
+ private:
+  std::optional<Results> refine() {
+    while (true) {
+      std::optional<Results> results = by_comet();
+      std::optional<model::Problem> next = judge(results);
+      if (next && afford(*next)) {
+        results.reset();
+        problem_ = std::move(*next);
+      } else if (!shortfall_.empty() && may_leave_comet()) {
+        return by_monte_carlo(shortfall_);
+      } else {
+        return finish(std::move(results));
+      }
+    }
+  }
+
+  bool may_leave_comet() const { return !solver_.target_.needs_comet && !problem_.stated.any(); }
+
+  bool afford(const model::Problem& problem) {
+    allowance_ -= comet_cost(problem, survey_);
+    return allowance_ >= 0;
+  }
+
+  std::optional<Results> by_comet() {
+    solver_.by_comet_ = true;
+    solver_.comet_.know_pilot(survey_.k);
+    std::optional<Results> results = solver_.comet_.solve(problem_);
+    if (!problem_.stated.histories) {
+      problem_.histories =
+          std::ranges::max(solution().responses, {}, &comet::ResponseUsed::histories).histories;
+    }
+    return results;
+  }
+
+  /// Gives the results their bounds. If they fall short of the target it says why, and returns
+  /// what to try next, if there is anything.
+  std::optional<model::Problem> judge(std::optional<Results>& results) {
+    shortfall_.clear();
+    account_.audit.reset();
+    account_.to_raise.clear();
+    // Only the lead looks at the rates, so its ending counts.
+    const Ending ending = comm_.each(solution().ending).front();
+    if (ending == Ending::negative || ending == Ending::stalled) {
+      shortfall_ = "COMET found no sound mode";
+      return ending == Ending::negative ? longer_expansion({.angle = false}) : std::nullopt;
+    }
+    if (ending != Ending::converged || !solver_.target_.audit) {
+      return std::nullopt;
+    }
+    // An audit of so noisy an answer would probably be wasted.
+    const double sigma = solution().k_sigma;
+    if (sigma > account_.target / 3) {
+      auto next = with_more_histories(problem_, solution(), account_.target / 4);
+      if (next && comet_cost(*next, survey_) <= allowance_) {
+        return next;
+      }
+      if (may_leave_comet() && sigma > account_.target / 2) {
+        shortfall_ = "the responses would need far more histories";
+        return std::nullopt;
+      }
+    }
+    return judge_by_audit(results);
+  }
+
+  std::optional<model::Problem> judge_by_audit(std::optional<Results>& results) {
+    const Verdict verdict = audited();
+    if (results) {
+      results->k_bound = verdict.bound;
+      results->pin_bound = pin_bound(*results);
+    }
+    if (verdict.bound <= account_.target) {
+      return std::nullopt;
+    }
+    const model::Stated& stated = problem_.stated;
+    const bool is_too_noisy = verdict.is_noise || 2 * solution().k_sigma > account_.target;
+    if (is_too_noisy && stated.histories) {
+      account_.to_raise.emplace_back("histories");
+    }
+    shortfall_ = fmt::format("COMET's bound was {:.0f} pcm, and a smaller one would cost far more",
+                             1e5 * verdict.bound);
+    if (verdict.is_noise) {
+      return with_more_histories(problem_, solution(), solution().k_sigma / 1.6);
+    }
+    const Weaknesses weak = weaknesses_of(solution());
+    for (const auto& [name, is_to_blame] :
+         {std::pair{"space", weak.space && stated.space},
+          {"angle", weak.angle && stated.angle},
+          {"face_groups", stated.face_groups && problem_.face_groups.joins_any()}}) {
+      if (is_to_blame) {
+        account_.to_raise.emplace_back(name);
+      }
+    }
+    // The audit began from this answer's source, so it is no judge of a very different one.
+    if (verdict.bound > 3 * account_.target) {
+      audit_.reset();
+    }
+    return longer_expansion(weak);
+  }
+
+  std::optional<model::Problem> longer_expansion(Weaknesses weaknesses) {
+    return with_longer_expansion(problem_, weaknesses, context_, comm_);
+  }
+
+  Verdict audited() {
+    const ScopedTimer timer(account_.audit_seconds);
+    const Claim claim{solution().k, solution().k_sigma, account_.target};
+    const Progress progress = context_.reporter.start("Auditing");
+    if (!audit_) {
+      const monte_carlo::Audit::Plan plan{claim.k, claim.likely_audit_sigma(),
+                                          survey_.mesh_relaxation};
+      audit_.emplace(problem_, solution().rates, plan, context_, comm_);
+    }
+    const Verdict verdict = run_until_decided(*audit_, claim, progress);
+    account_.audit = {audit_->k(), audit_->sigma(), audit_->histories()};
+    return verdict;
+  }
+
+  std::optional<double> pin_bound(const Results& results) const {
+    const std::optional<comet::PowerDoubt>& doubt = solution().doubt;
+    if (!doubt || !doubt->truncation) {
+      return std::nullopt;
+    }
+    return highest_pin_bound(results.powers, doubt->slice_noise, doubt->samples,
+                             doubt->truncation->slices);
+  }
+
+  std::optional<Results> by_monte_carlo(std::string reason) {
+    context_.reporter.say(fmt::format("Solving by whole-core Monte Carlo, because {}", reason));
+    solver_.by_comet_ = false;
+    audit_.reset();
+    account_.audit.reset();
+    account_.why_monte_carlo = std::move(reason);
+    problem_ = model::tracked_through_core(std::move(problem_));
+    monte_carlo::MonteCarloSolver solver(context_, std::nullopt, comm_);
+    // The pilot's k is rough, so the error of angles gets some room.
+    const double left = account_.target - 1.1 * problem_.error_of_angles * survey_.k;
+    solver.aim_at(std::max(left, account_.target / 2));
+    return finish(solver.solve(problem_));
+  }
+
+  std::optional<Results> finish(std::optional<Results> results) {
+    if (!results) {
+      return std::nullopt;
+    }
+    results->misses_target = results->k_bound > account_.target && account_.to_raise.empty();
+    return with_account(std::move(*results), given_, stretch_, std::move(account_));
+  }
+
+  const comet::Solution& solution() const { return solver_.comet_.solution(); }
+
+  TargetedSolver& solver_;
+  const Context& context_ = solver_.context_;
+  ranks::Communicator& comm_ = solver_.comm_;
+  const model::Problem& given_;
+  Stretch stretch_;
+  model::Problem problem_;
+  Survey survey_;
+  double allowance_ = 0;  ///< what COMET may still cost
+  std::optional<monte_carlo::Audit> audit_;
+  std::string shortfall_;  ///< of the last answer, or empty
+  Account account_{.target = solver_.target_.k_bound};
+};
+
+TargetedSolver::TargetedSolver(comet::SolveSettings settings, Target target,
+                               ranks::Communicator& comm)
+    : context_(settings.context),
+      target_(target),
+      has_target_sigma_(settings.target_sigma.has_value()),
+      comm_(comm),
+      comet_(with_doubt(std::move(settings), target), comm) {}
+
+std::optional<Results> TargetedSolver::solve(const model::Problem& problem) {
+  const ThreadScope threads(context_.threads);
+  if (problem.has_outside_responses()) {
+    by_comet_ = true;
+    return comet_.solve(problem);
+  }
+  return Pursuit(*this, problem).run();
+}
+
+model::Problem as_first_solved(const model::Problem& problem, double target, const Context& context,
+                               ranks::Communicator& comm) {
+  if (problem.has_outside_responses()) {
+    return problem;
+  }
+  model::Problem stretched = Stretch(problem).applied_to(problem);
+  const Survey survey = survey_of(stretched, comm);
+  return first_choice(std::move(stretched), survey, target, context, comm);
+}
+
+}  // namespace cometune::target

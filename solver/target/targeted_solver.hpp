@@ -1,0 +1,48 @@
+#pragma once
+
+#include "cometune/solver/comet/comet_solver.hpp"
+
+namespace cometune::target {
+
+struct Target {
+  double k_bound = 100e-5;
+  bool audit = true;         ///< without it, COMET's answers have no bound
+  bool needs_comet = false;  ///< the caller wants something of the solve that only COMET has
+};
+
+/// Finds k to within a target, and chooses whatever the problem leaves open to get there.
+///
+/// COMET answers first, and whole-core Monte Carlo audits it. If the audit's 95% interval is
+/// kₐ ± h, then
+///
+///     k_bound = |k − kₐ| + h
+///
+/// holds whatever the cause of COMET's error. While that exceeds the target, the solver adds
+/// histories or lengthens the expansion. Where COMET would cost far more than Monte Carlo alone,
+/// that gives the answer. See docs/theory/error-bounds.md.
+class TargetedSolver final : public results::Solver {
+ public:
+  TargetedSolver(comet::SolveSettings settings, Target target,
+                 ranks::Communicator& comm = ranks::alone());
+
+  std::optional<results::Results> solve(const model::Problem& problem) override;
+
+  /// Of the last solve by COMET, or null if Monte Carlo gave the answer.
+  const comet::Solution* solution() const { return by_comet_ ? &comet_.solution() : nullptr; }
+
+ private:
+  class Pursuit;
+
+  Context context_;
+  Target target_;
+  bool has_target_sigma_;
+  ranks::Communicator& comm_;
+  comet::CometSolver comet_;
+  bool by_comet_ = false;
+};
+
+/// The problem with which a solve for that target begins, for making its responses ahead.
+model::Problem as_first_solved(const model::Problem& problem, double target, const Context& context,
+                               ranks::Communicator& comm);
+
+}  // namespace cometune::target

@@ -1,0 +1,30 @@
+#include "cometune/solver/monte_carlo/audit.hpp"
+
+#include <gtest/gtest.h>
+
+#include "cometune/solver/monte_carlo/monte_carlo.hpp"
+#include "solver/sample_cores.hpp"
+
+namespace cometune::monte_carlo {
+namespace {
+
+TEST(Audit, IsNotMisledByTheSourceOfAPoorExpansion) {
+  const model::Problem problem = testing::sample_problem(
+      "{shape: square, pitch: 8, legend: {F: fuel}, map: [F F, F F], boundary: {sides: vacuum}}",
+      {0, 0});
+  const Context context{open_device("cpu")};
+  const Estimate truth = run_monte_carlo(problem, *context.device, {.histories = 1'000'000});
+  const comet::Solution poor = testing::solve_sample(problem, truth.k, testing::sample_settings());
+  ASSERT_GT(std::fabs(poor.k - truth.k), 0.01);
+
+  Audit audit(problem, poor.rates, {.k = poor.k, .sigma = 1e-3, .relaxation = 1}, context,
+              ranks::alone());
+  while (!audit.is_mature()) {
+    audit.count_more();
+  }
+  EXPECT_LT(audit.sigma(), 2.5e-3);
+  EXPECT_NEAR(audit.k(), truth.k, 4 * std::hypot(audit.sigma(), truth.k_sigma));
+}
+
+}  // namespace
+}  // namespace cometune::monte_carlo
