@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "cometune/base/output_record.hpp"
+#include "cometune/base/threads.hpp"
 
 namespace cometune {
 namespace {
@@ -61,9 +62,12 @@ const StagedFile& Outputs::stage(const fs::path& file) {
 
 void Outputs::commit() {
   std::list<Replacement> replacements = std::exchange(staged_, {});
-  for (Replacement& next : replacements) {
+  side_by_side(static_cast<int>(replacements.size()), [&](int index) {
+    Replacement& next = *std::next(replacements.begin(), index);
     next.content.flush();
     next.digest = content_digest(next.content.path());
+  });
+  for (Replacement& next : replacements) {
     check({next.file});
     next.record.emplace(record_path(next.file));
     next.record->write(record_text(next.file, next.digest));

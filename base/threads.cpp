@@ -2,8 +2,10 @@
 
 #include <omp.h>
 
+#include <algorithm>
 #include <atomic>
 #include <exception>
+#include <vector>
 
 namespace cometune {
 
@@ -24,6 +26,31 @@ void parallel_for(int count, const std::function<void(int index, int thread)>& t
   }
   if (error) {
     std::rethrow_exception(error);
+  }
+}
+
+void side_by_side(int count, const std::function<void(int index)>& task, int lanes) {
+  lanes = std::clamp(count, 1, lanes);
+  const int threads_each = std::max(1, thread_count() / lanes);
+  std::atomic<int> next = 0;
+  const auto run_lane = [&] {
+    const ThreadScope scope(threads_each);
+    try {
+      for (int index = next++; index < count; index = next++) {
+        task(index);
+      }
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  };
+  std::vector<std::future<void>> others(lanes - 1);
+  for (std::future<void>& other : others) {
+    other = std::async(std::launch::async, run_lane);
+  }
+  run_lane();
+  for (std::future<void>& other : others) {
+    other.get();
   }
 }
 

@@ -13,6 +13,11 @@ int thread_count();
 void parallel_for(int count, const std::function<void(int index, int thread)>& task,
                   int threads = thread_count());
 
+/// Runs task(index) for each index below `count`, up to `lanes` at a time. The lanes divide the
+/// threads, so a task's own loops stay parallel. Exceptions are as in `parallel_for`.
+void side_by_side(int count, const std::function<void(int index)>& task,
+                  int lanes = thread_count());
+
 /// For the calling thread.
 void set_thread_count(int threads);
 

@@ -12,6 +12,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from random_cores import random_core
@@ -30,11 +31,12 @@ def in_bounds(difference: float, bound: float, sigma: float) -> float:
     return abs(difference) / math.hypot(bound, 2 * sigma)
 
 
-def judge(problem: Path, histories: str) -> Outcome:
+def judge(problem: Path, histories: str, orders: list[int]) -> Outcome:
+    stated = dict(zip(("space", "angle"), orders, strict=False))
     start = time.perf_counter()
     with tempfile.TemporaryDirectory() as cache:
         try:
-            solved = cometune.solve(problem, cache=cache)
+            solved = cometune.solve(problem, None, cache=cache, **stated)
             seconds = time.perf_counter() - start
             truth = cometune.reference(problem, histories=histories, seed=2)
         except cometune.CometuneError as error:
@@ -74,18 +76,22 @@ def main() -> None:
     parser.add_argument("--cores", type=int, default=0, help="the number of random cores")
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--histories", default="1e8", help="for `reference`")
+    parser.add_argument(
+        "--orders", type=int, nargs=2, default=[], help="of space and angle; COMET then answers"
+    )
     parser.add_argument("--jobs", type=int, default=1, help="problems to run at once")
     options = parser.parse_args()
     columns = "".join(f"{name:>8}" for name in ("error", "bound", "its σ"))
     print(f"{'':<20}{'expansion':>12}{'seconds':>8}{'k':>9}{columns}{columns}")
     print(f"{'of k, in pcm':>73}{'of the highest pin':>24}")
+    judge_one = partial(judge, histories=options.histories, orders=options.orders)
     outcomes = []
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:
         problems = list(options.problems)
         for seed in range(options.first_seed, options.first_seed + options.cores):
             problems.append(Path(folder, f"random-{seed}.yaml"))
             problems[-1].write_text(json.dumps(random_core(seed)), encoding="utf-8")
-        for outcome in pool.map(lambda problem: judge(problem, options.histories), problems):
+        for outcome in pool.map(judge_one, problems):
             print(outcome.row, flush=True)
             outcomes.append(outcome)
     print_count("k_bound", [outcome.k_error for outcome in outcomes])

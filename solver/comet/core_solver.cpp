@@ -99,13 +99,16 @@ class CoreSolver {
     constexpr int fewest_samples = 8;
     const int samples = settings_.power_sigma ? response::batch_count : fewest_samples;
     NewtonStep& newton = strategy_.newton();
+    newton.normalise(mode.currents);
+    const PowerChanges changes(vectors_, domain_,
+                               operators_.meter->reactions(mode.currents, mode.k));
     results::PowerNoise noise =
-        power_noise(vectors_, domain_, responses_, operators_, newton, mode, samples);
+        power_noise(vectors_, domain_, responses_, operators_, newton, mode, changes, samples);
     // Low-order noise cannot shape a mesh along z, so it is not given as the σ of each slice.
     std::vector<double> slices = std::exchange(noise.slices, {});
     if (settings_.power_doubt) {
       solution_.doubt = {samples, std::move(slices),
-                         truncation_of(vectors_, domain_, operators_, newton, mode)};
+                         truncation_of(vectors_, domain_, operators_, newton, mode, changes)};
       if (noise_decides_shares(noise)) {
         solution_.ending = Ending::tied_by_noise;
       }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cometune/base/error.hpp"
+#include "cometune/base/large_vector.hpp"
 #include "cometune/ranks/communicator.hpp"
 
 namespace cometune::linalg {
@@ -50,7 +51,7 @@ Vector Vectors::upload(std::span<const double> values) {
 
 std::vector<double> Vectors::download(Span vector) {
   if (precision_ == kernels::Precision::float64) {
-    std::vector<double> values(vector.size);
+    std::vector<double> values = large_vector<double>(vector.size);
     device_->download(values.data(), vector.data, bytes(vector.size));
     return values;
   }

@@ -8,8 +8,10 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <span>
 #include <utility>
 
+#include "cometune/base/threads.hpp"
 #include "cometune/solver/results/whole_pins.hpp"
 
 namespace cometune::results {
@@ -283,14 +285,21 @@ Powers powers_of(const model::Problem& problem, const Rates& rates, const PowerN
 }
 
 std::string pin_powers_csv(const Powers& powers, bool converged) {
-  fmt::memory_buffer text;
-  fmt::format_to(std::back_inserter(text), "mesh,layer,x,y,z,power{}\n",
-                 converged ? "" : ",converged");
-  for (const PinPower& pin : powers.pins) {
-    fmt::format_to(std::back_inserter(text), "{},{},{},{},{},{}{}\n", pin.mesh, pin.layer, pin.x,
-                   pin.y, pin.z, pin.power, converged ? "" : ",false");
+  constexpr std::size_t rows_each = 1 << 14;
+  std::vector<fmt::memory_buffer> parts(powers.pins.size() / rows_each + 1);
+  parallel_for(static_cast<int>(parts.size()), [&](int part, int /*thread*/) {
+    const auto rest = std::span(powers.pins).subspan(part * rows_each);
+    for (const PinPower& pin : rest.first(std::min(rows_each, rest.size()))) {
+      fmt::format_to(fmt::appender(parts[part]), "{},{},{},{},{},{}{}\n", pin.mesh, pin.layer,
+                     pin.x, pin.y, pin.z, pin.power, converged ? "" : ",false");
+    }
+  });
+  std::string text = fmt::format("mesh,layer,x,y,z,power{}\n", converged ? "" : ",converged");
+  text.reserve(parts.size() * (parts.front().size() + rows_each));
+  for (const fmt::memory_buffer& part : parts) {
+    text.append(part.data(), part.size());
   }
-  return fmt::to_string(text);
+  return text;
 }
 
 }  // namespace cometune::results

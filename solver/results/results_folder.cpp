@@ -8,6 +8,7 @@
 
 #include "cometune/base/error.hpp"
 #include "cometune/base/output_record.hpp"
+#include "cometune/base/threads.hpp"
 #include "cometune/solver/results/unrecorded_results.hpp"
 #include "cometune/solver/storage/hdf5.hpp"
 
@@ -100,9 +101,11 @@ Outputs ResultsFolder::outputs_of(const std::string& command) const {
 
 void ResultsFolder::replace(const Results& results) const {
   Outputs outputs(writer_);
-  write_results_h5(outputs.stage(folder_ / "results.h5").path(), results);
-  outputs.stage(folder_ / "pin_powers.csv")
-      .write(pin_powers_csv(results.powers, results.converged));
+  const StagedFile& whole = outputs.stage(folder_ / "results.h5");
+  const StagedFile& table = outputs.stage(folder_ / "pin_powers.csv");
+  std::future<void> tabulating =
+      in_background([&] { table.write(pin_powers_csv(results.powers, results.converged)); });
+  write_results_h5(whole.path(), results);
   outputs.stage(folder_ / "summary.json").write(summary_json(results));
   bool has_restart = false;
   const auto stage_restart = [&] {
@@ -110,6 +113,7 @@ void ResultsFolder::replace(const Results& results) const {
     return outputs.stage(folder_ / "restart.h5").path();
   };
   results.section->save_restart(stage_restart, results);
+  tabulating.get();
   outputs.commit();
   if (is_solve() && !has_restart) {
     outputs.remove(folder_ / "restart.h5");

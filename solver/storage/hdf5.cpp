@@ -2,12 +2,19 @@
 
 #include <fmt/core.h>
 #include <hdf5.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
+#include <cstring>
 #include <mutex>
 #include <type_traits>
 #include <utility>
 
 #include "cometune/base/error.hpp"
+#include "cometune/base/large_vector.hpp"
+#include "cometune/base/threads.hpp"
+#include "cometune/solver/storage/chunks.hpp"
 
 namespace cometune::storage {
 
@@ -102,15 +109,68 @@ std::string last_error() {
   return cause;
 }
 
-/// Whole trailing dimensions, up to about a megabyte of doubles.
-std::vector<hsize_t> chunk_extents(std::vector<hsize_t> extents) {
-  hsize_t room = hsize_t{1} << 17;
-  for (auto extent = extents.rbegin(); extent != extents.rend(); ++extent) {
-    const hsize_t pieces = (*extent + room - 1) / room;
-    *extent = (*extent + pieces - 1) / pieces;
-    room /= *extent;
+std::vector<hsize_t> as_hsize(const Extents& extents) {
+  return {extents.begin(), extents.end()};
+}
+
+/// On disk a chunk is followed by its checksum.
+constexpr std::size_t checksum_bytes = sizeof(std::uint32_t);
+
+herr_t write_chunks(hid_t dataset, const Chunks& chunks, const std::byte* numbers,
+                    std::size_t number_bytes) {
+  const std::size_t bytes = chunks.padded_count() * number_bytes;
+  std::vector<std::vector<std::byte>> ready(std::min(chunks.size(), thread_count()));
+  for (int first = 0; first < chunks.size(); first += static_cast<int>(ready.size())) {
+    const int count = std::min(chunks.size() - first, static_cast<int>(ready.size()));
+    const auto prepare = [&](int index, int /*thread*/) {
+      const Chunks::Chunk chunk = chunks[first + index];
+      const std::byte* from = numbers + chunk.first * number_bytes;
+      ready[index].reserve(bytes + checksum_bytes);
+      ready[index].assign(from, from + chunk.count * number_bytes);
+      ready[index].resize(bytes + checksum_bytes);
+      const std::uint32_t checksum = fletcher32({ready[index].data(), bytes});
+      std::memcpy(&ready[index][bytes], &checksum, checksum_bytes);
+    };
+    parallel_for(count, prepare, count);
+    for (int index = 0; index < count; ++index) {
+      if (H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, as_hsize(chunks[first + index].origin).data(),
+                         ready[index].size(), ready[index].data()) < 0) {
+        return -1;
+      }
+    }
   }
-  return extents;
+  return 0;
+}
+
+/// Returns false if a chunk is not as `write_chunks` leaves it, or is damaged.
+bool read_chunks(hid_t dataset, int descriptor, const Chunks& chunks, std::byte* numbers,
+                 std::size_t number_bytes) {
+  const std::size_t bytes = chunks.padded_count() * number_bytes;
+  std::vector<haddr_t> addresses(chunks.size());
+  for (int index = 0; index < chunks.size(); ++index) {
+    unsigned skipped_filters = 0;
+    hsize_t size = 0;
+    H5Dget_chunk_info_by_coord(dataset, as_hsize(chunks[index].origin).data(), &skipped_filters,
+                               &addresses[index], &size);
+    if (size != bytes + checksum_bytes) {
+      return false;
+    }
+  }
+  std::vector<std::vector<std::byte>> buffers(thread_count());
+  std::atomic<bool> is_sound = true;
+  parallel_for(chunks.size(), [&](int index, int thread) {
+    std::vector<std::byte>& stored = buffers[thread];
+    stored.resize(bytes + checksum_bytes);
+    const auto got =
+        pread(descriptor, stored.data(), stored.size(), static_cast<off_t>(addresses[index]));
+    const std::uint32_t checksum = fletcher32({stored.data(), bytes});
+    if (got != std::ssize(stored) || std::memcmp(&stored[bytes], &checksum, checksum_bytes) != 0) {
+      is_sound = false;
+    }
+    const Chunks::Chunk chunk = chunks[index];
+    std::memcpy(numbers + chunk.first * number_bytes, stored.data(), chunk.count * number_bytes);
+  });
+  return is_sound;
 }
 
 }  // namespace
@@ -281,20 +341,23 @@ void Hdf5Group::write(const std::string& name, const std::vector<Number>& values
   if (extents.empty()) {
     extents = {values.size()};
   }
-  const std::vector<hsize_t> sizes(extents.begin(), extents.end());
+  const std::vector<hsize_t> sizes = as_hsize(extents);
   const int rank = static_cast<int>(sizes.size());
   const Handle space(H5Screate_simple(rank, sizes.data(), nullptr));
   COMETUNE_ASSERT(H5Sget_simple_extent_npoints(space) == values.size());
 
   const Handle layout(H5Pcreate(H5P_DATASET_CREATE));
   if (!values.empty()) {
-    H5Pset_chunk(layout, rank, chunk_extents(sizes).data());
+    H5Pset_chunk(layout, rank, as_hsize(Chunks(extents).shape()).data());
     H5Pset_fletcher32(layout);
   }
   const hid_t type = native_type<Number>();
   const Handle dataset(checked(
       H5Dcreate2(*handle_, name.c_str(), type, space, H5P_DEFAULT, layout, H5P_DEFAULT), name));
-  checked(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), name);
+  if (!values.empty()) {
+    const std::byte* numbers = std::as_bytes(std::span(values)).data();
+    checked(write_chunks(dataset, Chunks(extents), numbers, sizeof(Number)), name);
+  }
   checked(H5Dflush(dataset), name);
 }
 
@@ -317,10 +380,28 @@ template <class Number>
 std::vector<Number> Hdf5Group::read(const std::string& name) const {
   const Handle dataset(checked(H5Dopen2(*handle_, name.c_str(), H5P_DEFAULT), name));
   const Handle space(H5Dget_space(dataset));
-  std::vector<Number> values(checked(H5Sget_simple_extent_npoints(space), name));
+  auto values = large_vector<Number>(checked(H5Sget_simple_extent_npoints(space), name));
   const hid_t type = native_type<Number>();
-  checked(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), name);
+  if (values.empty() || !read_on_threads(dataset, type, extents(name), values.data())) {
+    checked(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), name);
+  }
   return values;
+}
+
+bool Hdf5Group::read_on_threads(std::int64_t dataset, std::int64_t type, const Extents& extents,
+                                void* numbers) const {
+  const Chunks chunks(extents);
+  const Handle layout(H5Dget_create_plist(dataset));
+  std::vector<hsize_t> shape(extents.size());
+  H5Pget_chunk(layout, static_cast<int>(shape.size()), shape.data());
+  if (chunks.size() == 1 || shape != as_hsize(chunks.shape()) || H5Pget_nfilters(layout) != 1 ||
+      H5Tequal(Handle(H5Dget_type(dataset)), type) <= 0) {
+    return false;
+  }
+  void* descriptor = nullptr;
+  checked(H5Fget_vfd_handle(Handle(H5Iget_file_id(dataset)), H5P_DEFAULT, &descriptor), "/");
+  return read_chunks(dataset, *static_cast<int*>(descriptor), chunks,
+                     static_cast<std::byte*>(numbers), H5Tget_size(type));
 }
 
 Extents Hdf5Group::extents(const std::string& name) const {

@@ -60,6 +60,9 @@ class Hdf5Group {
   Hdf5Group(std::shared_ptr<const Handle> handle, std::string file);
 
   std::int64_t checked(std::int64_t result, std::string_view name) const;
+  /// Serves large datasets that `write` made. Others, and the account of any damage, are HDF5's.
+  bool read_on_threads(std::int64_t dataset, std::int64_t type, const Extents& extents,
+                       void* numbers) const;
   void set_attribute(const std::string& name, std::int64_t type, const void* value) const;
   void get_attribute(const std::string& name, std::int64_t type, void* value) const;
 

@@ -115,8 +115,7 @@ class TargetedSolver::Pursuit {
     // An audit of so noisy an answer would probably be wasted.
     const double sigma = solution().k_sigma;
     if (sigma > account_.target / 3) {
-      auto next = with_more_histories(problem_, solution(), account_.target / 4);
-      if (next && comet_cost(*next, survey_) <= allowance_) {
+      if (auto next = affordable_histories()) {
         return next;
       }
       if (may_leave_comet() && sigma > account_.target / 2) {
@@ -125,6 +124,22 @@ class TargetedSolver::Pursuit {
       }
     }
     return judge_by_audit(results);
+  }
+
+  /// Those for a σ of a quarter of the target. If only COMET can answer, then as many as it can
+  /// afford.
+  std::optional<model::Problem> affordable_histories() const {
+    constexpr double step = 1.2;
+    for (double sigma = account_.target / 4; sigma * step < solution().k_sigma; sigma *= step) {
+      auto next = with_more_histories(problem_, solution(), sigma);
+      if (next && comet_cost(*next, survey_) <= allowance_) {
+        return next;
+      }
+      if (may_leave_comet()) {
+        break;
+      }
+    }
+    return std::nullopt;
   }
 
   std::optional<model::Problem> judge_by_audit(std::optional<Results>& results) {

@@ -83,7 +83,7 @@ PilotResult pilot_bare_mesh(const model::MeshType& type) {
 std::vector<PilotResult> pilot_bare_meshes(const std::vector<model::MeshType>& types,
                                            const std::vector<int>& chosen) {
   std::vector<PilotResult> results(chosen.size());
-  parallel_for(static_cast<int>(chosen.size()), [&](int index, int /*thread*/) {
+  side_by_side(static_cast<int>(chosen.size()), [&](int index) {
     if (const model::MeshType& type = types[chosen[index]]; type.fissions()) {
       results[index] = pilot_bare_mesh(type);
     }

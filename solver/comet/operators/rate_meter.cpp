@@ -63,6 +63,15 @@ void for_pins_of_each_mesh(const Subdomain& domain, Use&& use) {
   }
 }
 
+std::vector<double> fissions_in(const Subdomain& domain, const std::vector<double>& rows) {
+  std::vector<double> fissions;
+  fissions.reserve(rows.size());
+  for_pins_of_each_mesh(domain, [&](std::int64_t first, std::int64_t end) {
+    fissions.insert(fissions.end(), rows.begin() + first, rows.begin() + end);
+  });
+  return fissions;
+}
+
 std::vector<double> pin_marks(const Subdomain& domain, std::int64_t rows) {
   std::vector<double> marks(rows);
   for_pins_of_each_mesh(domain, [&](std::int64_t first, std::int64_t end) {
@@ -100,9 +109,9 @@ results::Rates RateMeter::measure(Span currents, double k) {
   return rates;
 }
 
-std::vector<double> RateMeter::fissions(Span currents, double k) {
+Vector RateMeter::reactions(Span currents, double k) {
   react(currents, k, rows_);
-  return fissions_in(domain_, vectors_.download(rows_));
+  return vectors_.copy_of(rows_);
 }
 
 double RateMeter::power_difference(Span currents, double k, Span other_currents, double other_k) {
@@ -137,15 +146,6 @@ std::vector<double> RateMeter::first_moments(Span currents) {
   const Vector moments = vectors_.zeros(currents.size / basis_.functions());
   vectors_.copy_runs(currents, moments, {moments.size, 1, basis_.functions(), 1});
   return vectors_.download(moments);
-}
-
-std::vector<double> fissions_in(const Subdomain& domain, const std::vector<double>& rows) {
-  std::vector<double> fissions;
-  fissions.reserve(rows.size());
-  for_pins_of_each_mesh(domain, [&](std::int64_t first, std::int64_t end) {
-    fissions.insert(fissions.end(), rows.begin() + first, rows.begin() + end);
-  });
-  return fissions;
 }
 
 }  // namespace cometune::comet

@@ -21,8 +21,8 @@ class RateMeter {
   /// The currents may have any scale and sign.
   results::Rates measure(Span currents, double k);
 
-  /// As `Rates::fissions`, but in the currents' own scale.
-  std::vector<double> fissions(Span currents, double k);
+  /// The rows of `reaction_workload`, in the currents' own scale.
+  Vector reactions(Span currents, double k);
 
   /// The largest relative difference between the pin powers of two states.
   double power_difference(Span currents, double k, Span other_currents, double other_k);
@@ -42,8 +42,5 @@ class RateMeter {
   Vector other_rows_;
   Vector is_pin_;  ///< 1 in the rows of the pins' fissions, and otherwise 0
 };
-
-/// Picks the pins' rows out of those that `reaction_workload` gives.
-std::vector<double> fissions_in(const Subdomain& domain, const std::vector<double>& rows);
 
 }  // namespace cometune::comet

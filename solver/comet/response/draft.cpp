@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "cometune/base/large_vector.hpp"
 #include "cometune/base/threads.hpp"
 #include "cometune/solver/comet/response/tally.hpp"
 
@@ -28,8 +29,8 @@ Response Draft::finished() const {
   const MirrorSplit split(basis_, response.mirrors);
   const int moments = basis_.mesh_size();
   const std::int64_t rows = estimate_.reaction_count();
-  response.currents.resize(response.grid.size() * split.entries());
-  response.reactions.resize(rows * moments * response.grid.size());
+  response.currents = large_vector<double>(response.grid.size() * split.entries());
+  response.reactions = large_vector<double>(rows * moments * response.grid.size());
   for (int node = 0; node < response.grid.size(); ++node) {
     estimate_.write_currents(node, split, &response.currents[node * split.entries()]);
     double* reactions = &response.reactions[rows * moments * node];

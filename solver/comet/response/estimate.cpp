@@ -42,6 +42,12 @@ kernels::Pattern image_of(const Basis& basis, const TallyLayout& layout,
 
 }  // namespace
 
+Estimate::Image::Image(kernels::Pattern pattern) : kernels::Pattern(std::move(pattern)) {
+  for (int row = 0; row < rows; ++row) {
+    row_indices.resize(row_starts[row + 1], row);
+  }
+}
+
 Estimate::Estimate(const model::MeshType& type, const Basis& basis, const TallyLayout& layout,
                    std::vector<double> ratios)
     : basis_(basis),
@@ -50,7 +56,7 @@ Estimate::Estimate(const model::MeshType& type, const Basis& basis, const TallyL
       keeping_face_(type.shape.faces()),
       sources_(layout.mesh_size / layout.functions) {
   for (const MeshSymmetry& symmetry : all_symmetries(type)) {
-    images_.push_back(image_of(basis, layout, symmetry));
+    images_.emplace_back(image_of(basis, layout, symmetry));
     for (int face = 0; face < keeping_face_.size(); ++face) {
       keeping_face_[face] += int{symmetry.move.face(type.shape, face) == face};
     }
@@ -123,7 +129,7 @@ void Estimate::add_reactions(int node, int moment, double scale, double* reactio
 /// With S a symmetry and R the sampled columns, the response is the mean of S R Sᵀ.
 void Estimate::add_rows(int node, int moment, double scale, int first_row, int rows,
                         double* values) const {
-  for (const kernels::Pattern& image : images_) {
+  for (const Image& image : images_) {
     for_each_in_row(image, moment, [&](int origin, double weight) {
       const std::vector<Columns>& source = sources_[origin / layout_.functions];
       if (source.empty()) {
@@ -131,11 +137,10 @@ void Estimate::add_rows(int node, int moment, double scale, int first_row, int r
       }
       const double* column = &source[node][origin % layout_.functions * std::int64_t{image.rows}];
       const double share = scale * weight / keeping_face_[origin / basis_.face_size()];
-      for (int row = 0; row < rows; ++row) {
-        double moved = 0;
-        for_each_in_row(image, first_row + row,
-                        [&](int from, double factor) { moved += factor * column[from]; });
-        values[row] += share * moved;
+      const int end = image.row_starts[first_row + rows];
+      for (int entry = image.row_starts[first_row]; entry < end; ++entry) {
+        values[image.row_indices[entry] - first_row] +=
+            share * image.weights[entry] * column[image.column_indices[entry]];
       }
     });
   }

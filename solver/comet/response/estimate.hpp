@@ -29,13 +29,20 @@ class Estimate {
   /// What one source gave at one node: [function][outgoing moment, then reaction row].
   using Columns = std::vector<double>;
 
+  /// What a symmetry does to the rows. A loop over entries is far faster than one over such short
+  /// rows, so each entry's row is listed.
+  struct Image : kernels::Pattern {
+    explicit Image(kernels::Pattern pattern);
+    std::vector<int> row_indices;
+  };
+
   Columns columns_of(int node, const std::vector<double>& sums) const;
   void add_rows(int node, int moment, double scale, int first_row, int rows, double* values) const;
 
   Basis basis_;
   TallyLayout layout_;
   std::vector<double> ratios_;
-  std::vector<kernels::Pattern> images_;       ///< what each symmetry does to the rows
+  std::vector<Image> images_;
   std::vector<int> keeping_face_;              ///< by face, how many symmetries leave it in place
   std::vector<std::vector<Columns>> sources_;  ///< by face and group, then node; some are empty
 };

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstdlib>
-#include <deque>
 #include <set>
 #include <utility>
 
@@ -174,6 +174,7 @@ void LibraryCache::generate(const std::vector<int>& types, double k) {
     }
     largest_draft = std::max(largest_draft, bytes.draft + bytes.sampling);
     total += wanted_[type] - held_[type];
+    work_.generated.push_back(problem_.types[type].name);
   }
   reporter_.say(
       fmt::format("Generating responses for {} of {} distinct meshes, {:.3g} histories in all, for "
@@ -181,26 +182,28 @@ void LibraryCache::generate(const std::vector<int>& types, double k) {
                   types.size(), library_.size(), static_cast<double>(total), k));
   space_.enforce_cap(reporter_);
 
-  // A GPU goes on to the next meshes while the host finishes and stores the last ones.
-  const double most_waiting = device_.info().kind == DeviceKind::cpu
-                                  ? 0
-                                  : std::clamp(room / largest_draft / 2 - 1, 0.0, 6.0);
-  std::deque<Finishing> waiting;
+  // One mesh leaves a GPU mostly idle: it waits for the longest history, and then for the host.
+  constexpr int most_lanes = 8;
+  const int count = static_cast<int>(types.size());
+  int lanes = 1;
+  SamplerMaker maker = elsewhere_;
+  if (!maker && device_.info().kind != DeviceKind::cpu) {
+    const int useful = std::min({count, most_lanes, thread_count()});
+    lanes = static_cast<int>(std::clamp<double>(room / largest_draft / 2, 1, useful));
+    maker = [&](const SamplingTask& task) { return make_gpu_sampler(task, device_, lanes); };
+  }
   const Progress progress = reporter_.start("Responses");
-  double done = 0;
-  for (int index = 0; index < types.size(); ++index) {
+  std::atomic<double> done = 0;
+  const auto generate_one = [&](int index) {
     const int type = types[index];
     const double share = static_cast<double>(wanted_[type] - held_[type]) / total;
-    waiting.push_back(
-        sample(type, recipes[index], [&](double fraction) { progress(done + share * fraction); }));
-    done += share;
-    for (; static_cast<double>(waiting.size()) > most_waiting; waiting.pop_front()) {
-      wait_for(waiting.front());
-    }
-  }
-  for (Finishing& finishing : waiting) {
-    wait_for(finishing);
-  }
+    std::atomic<double> reported = 0;
+    const auto report = [&](double fraction) {
+      progress(done += share * (fraction - reported.exchange(fraction)));
+    };
+    generate(type, recipes[index], report, maker);
+  };
+  side_by_side(count, generate_one, lanes);
 }
 
 ResponseLabel LibraryCache::label_of(int type) const {
@@ -291,9 +294,9 @@ Recipe LibraryCache::recipe_for(int type, double k, const transport::PilotResult
   return recipe;
 }
 
-LibraryCache::Finishing LibraryCache::sample(int type, const Recipe& recipe,
-                                             const Progress& progress) {
-  const std::string& name = problem_.types[type].name;
+void LibraryCache::generate(int type, const Recipe& recipe, const Progress& progress,
+                            const SamplerMaker& maker) {
+  const model::MeshType& mesh = problem_.types[type];
   const std::filesystem::path path =
       path_of(type, wanted_[type], nearest_k_step(recipe.grid.reference));
   if (must_store_) {
@@ -301,40 +304,40 @@ LibraryCache::Finishing LibraryCache::sample(int type, const Recipe& recipe,
   }
   const SavedSums saved(std::filesystem::path(path).replace_extension("unfinished"));
   if (saved.any()) {
-    reporter_.say(fmt::format("Resuming the response of mesh '{}'", name));
+    const std::lock_guard lock(reporting_);
+    reporter_.say(fmt::format("Resuming the response of mesh '{}'", mesh.name));
   }
-  auto draft = std::make_shared<std::optional<Draft>>(
-      draft_response(problem_.types[type], basis_, recipe, device_, progress, &saved, elsewhere_));
-  work_.generated.push_back(name);
-  work_.histories += (*draft)->histories();
+  Response fresh =
+      draft_response(mesh, basis_, recipe, device_, progress, &saved, maker).finished();
+  {
+    const std::lock_guard lock(reporting_);
+    work_.histories += fresh.histories;
+  }
+  if (held_[type] > 0) {
+    add_histories(fresh, library_[type]);
+  }
+  library_[type] = std::move(fresh);
+  held_[type] = wanted_[type];
+  store(type, path, saved);
+}
+
+void LibraryCache::store(int type, const std::filesystem::path& path, const SavedSums& saved) {
   files_[type].clear();
-  const auto finish = [this, type, path, saved, draft] {
-    Response fresh = std::exchange(*draft, std::nullopt)->finished();
-    if (held_[type] > 0) {
-      add_histories(fresh, library_[type]);
-    }
-    library_[type] = std::move(fresh);
-    held_[type] = wanted_[type];
+  try {
     write_response(path, label_of(type), library_[type]);
     files_[type] = path;
     mark_used(path);
     saved.discard();
-  };
-  const bool is_cpu = device_.info().kind == DeviceKind::cpu;
-  return {type, is_cpu ? std::async(std::launch::deferred, finish) : in_background(finish)};
-}
-
-void LibraryCache::wait_for(Finishing& finishing) {
-  try {
-    finishing.done.get();
+    const std::lock_guard lock(reporting_);
     space_.enforce_cap(reporter_);
   } catch (const Failure& error) {
-    if (must_store_ || held_[finishing.type] != wanted_[finishing.type]) {
+    if (must_store_) {
       throw;
     }
     // The answer does not depend on the cache, so a full or read-only one must not cost it.
+    const std::lock_guard lock(reporting_);
     reporter_.warn(fmt::format("the response of mesh '{}' is not kept for later runs: {}",
-                               problem_.types[finishing.type].name, error.what()));
+                               problem_.types[type].name, error.what()));
   }
 }
 

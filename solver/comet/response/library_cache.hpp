@@ -1,8 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <future>
 #include <map>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -70,12 +70,6 @@ class LibraryCache {
   const LibraryWork& work() const { return work_; }
 
  private:
-  /// A response whose histories have run. Until it is done, its type's entries are not ours.
-  struct Finishing {
-    int type = 0;
-    std::future<void> done;
-  };
-
   void require_outside_span(double k) const;
   ResponseLabel label_of(int type) const;
   std::filesystem::path path_of(int type, std::int64_t histories, int k_step) const;
@@ -88,8 +82,10 @@ class LibraryCache {
   /// Leaves held only a response that the recipe adds to.
   Recipe recipe_for(int type, double k, const transport::PilotResult& pilot);
   void generate(const std::vector<int>& types, double k);
-  Finishing sample(int type, const Recipe& recipe, const Progress& progress);
-  void wait_for(Finishing& finishing);
+  /// These two may run for several types at once.
+  void generate(int type, const Recipe& recipe, const Progress& progress,
+                const SamplerMaker& maker);
+  void store(int type, const std::filesystem::path& path, const SavedSums& saved);
 
   const model::Problem& problem_;
   Basis basis_;
@@ -104,6 +100,7 @@ class LibraryCache {
   std::vector<std::int64_t> wanted_;
   std::vector<std::int64_t> held_;
   LibraryWork work_;
+  std::mutex reporting_;  ///< guards `work_` and `reporter_` while meshes are generated
   bool must_store_ = false;
 };
 

@@ -69,7 +69,9 @@ class Sampler {
 };
 
 std::unique_ptr<Sampler> make_cpu_sampler(const SamplingTask& task);
-std::unique_ptr<Sampler> make_gpu_sampler(const SamplingTask& task, Device& device);
+
+/// `lanes` samplers may run on that GPU at once, each on a thread of its own.
+std::unique_ptr<Sampler> make_gpu_sampler(const SamplingTask& task, Device& device, int lanes = 1);
 
 /// The one for that kind of device.
 std::unique_ptr<Sampler> make_sampler(const SamplingTask& task, Device& device);

@@ -1,9 +1,10 @@
 #include "cometune/solver/comet/uncertainty/power_uncertainty.hpp"
 
-#include <array>
 #include <cmath>
 #include <numeric>
 
+#include "cometune/base/large_vector.hpp"
+#include "cometune/base/threads.hpp"
 #include "cometune/solver/comet/operators/front_end.hpp"
 
 namespace cometune::comet {
@@ -16,8 +17,9 @@ struct Sample {
   int first = 0;
   int count = 0;
 
-  /// Their mean, of an array that holds `size` numbers for each batch.
-  std::vector<double> mean_of(const std::vector<float>& all, std::size_t size) const {
+  /// Their mean, of an array that holds one batch after another.
+  std::vector<double> mean_of(const std::vector<float>& all) const {
+    const std::size_t size = all.size() / batch_count;
     std::vector<double> mean(size);
     for (int batch = first; batch < first + count; ++batch) {
       for (std::size_t index = 0; index < size; ++index) {
@@ -36,7 +38,6 @@ class Deviations {
       : vectors_(vectors),
         domain_(domain),
         responses_(responses),
-        low_tables_(operators.low_tables),
         basis_(response::Basis(domain.problem()).low_order()) {
     sweep_.prepare(operators.low_job, domain, vectors.device());
     sweep_.plan();
@@ -46,26 +47,33 @@ class Deviations {
   }
 
   Vector of_currents(Sample sample, Span currents, double k) {
+    const auto means = means_of(sample, &response::Response::batch_deviations);
     TabulatedOperator change(vectors_, sweep_);
-    for (std::size_t index = 0; index < low_tables_.size(); ++index) {
-      const response::Response& response = *responses_[domain_.types()[index]];
-      const std::size_t size = low_tables_[index].values.size();
-      change.upload({response.grid, sample.mean_of(response.batch_deviations, size)});
+    for (std::size_t index = 0; index < means.size(); ++index) {
+      change.upload({responses_[domain_.types()[index]]->grid, means[index]});
     }
     return apply(change, currents, k);
   }
 
-  std::vector<double> of_fissions(Sample sample, Span currents, double k) {
+  Vector of_reactions(Sample sample, Span currents, double k) {
     TabulatedOperator change(vectors_, reactions_);
-    for (const int type : domain_.types()) {
-      const std::size_t rows = response::reaction_rows(domain_.problem().types[type]).count();
-      change.upload(
-          {{}, sample.mean_of(responses_[type]->batch_reactions, rows * basis_.mesh_size())});
+    for (const std::vector<double>& mean : means_of(sample, &response::Response::batch_reactions)) {
+      change.upload({{}, mean});
     }
-    return fissions_in(domain_, vectors_.download(apply(change, currents, k)));
+    return apply(change, currents, k);
   }
 
  private:
+  /// By the subdomain's types.
+  std::vector<std::vector<double>> means_of(Sample sample,
+                                            std::vector<float> response::Response::* array) const {
+    std::vector<std::vector<double>> means(domain_.types().size());
+    parallel_for(static_cast<int>(means.size()), [&](int index, int /*thread*/) {
+      means[index] = sample.mean_of(responses_[domain_.types()[index]]->*array);
+    });
+    return means;
+  }
+
   Vector apply(TabulatedOperator& change, Span currents, double k) {
     Vector result = vectors_.zeros(change.y_size());
     change.set_k(k);
@@ -77,81 +85,51 @@ class Deviations {
   Vectors& vectors_;
   const Subdomain& domain_;
   const Responses& responses_;
-  const std::vector<Table>& low_tables_;
   response::Basis basis_;
   Planner sweep_;
   Planner reactions_;
 };
 
-std::vector<double> by_pin(const Subdomain& domain, const std::vector<double>& by_slice) {
-  std::vector<double> sums;
-  const double* values = by_slice.data();
-  for (const int mesh : domain.meshes()) {
-    values = domain.type_of(mesh).slicing().append_pin_sums(values, sums);
-  }
-  return sums;
-}
-
-/// Powers are scaled to a fixed total, so what all pins share is no change.
-double shared_change(const Subdomain& domain, const std::vector<double>& fissions,
-                     const std::vector<double>& changes) {
-  std::array sums{std::reduce(changes.begin(), changes.end()),
-                  std::reduce(fissions.begin(), fissions.end())};
-  domain.comm().sum(sums);
-  return sums[0] / sums[1];
-}
-
-/// Adds the squares of one sample's relative changes.
-void add_squares(const Subdomain& domain, const std::vector<double>& fissions,
-                 const std::vector<double>& changes, results::PowerNoise& noise) {
-  const double shared = shared_change(domain, fissions, changes);
-  const auto square = [&](double change, double value) {
-    return value == 0 ? 0 : std::pow(change / value - shared, 2);
+void add_squares(const MeshChange& change, results::PowerNoise& noise) {
+  const auto square = [&](double before, double after) {
+    return std::pow(change.relative(before, after), 2);
   };
-  noise.slices.resize(fissions.size());
-  for (std::size_t slice = 0; slice < fissions.size(); ++slice) {
-    noise.slices[slice] += square(changes[slice], fissions[slice]);
+  for (std::size_t slice = 0; slice < change.before.size(); ++slice) {
+    noise.slices[change.first_slice + slice] += square(change.before[slice], change.after[slice]);
   }
-  const std::vector<double> pin_changes = by_pin(domain, changes);
-  const std::vector<double> pin_fissions = by_pin(domain, fissions);
-  noise.pins.resize(pin_fissions.size());
-  std::size_t pin = 0;
-  for (std::size_t mesh = 0; mesh < domain.meshes().size(); ++mesh) {
-    double mesh_change = 0;
-    double mesh_fissions = 0;
-    for (const std::size_t end = pin + domain.type_of(domain.meshes()[mesh]).pins.size(); pin < end;
-         ++pin) {
-      noise.pins[pin] += square(pin_changes[pin], pin_fissions[pin]);
-      mesh_change += pin_changes[pin];
-      mesh_fissions += pin_fissions[pin];
-    }
-    noise.meshes[mesh] += square(mesh_change, mesh_fissions);
+  std::vector<double> before;
+  std::vector<double> after;
+  change.slicing.append_pin_sums(change.before.data(), before);
+  change.slicing.append_pin_sums(change.after.data(), after);
+  for (std::size_t pin = 0; pin < before.size(); ++pin) {
+    noise.pins[change.first_pin + pin] += square(before[pin], after[pin]);
   }
+  noise.meshes[change.mesh] +=
+      square(std::reduce(before.begin(), before.end()), std::reduce(after.begin(), after.end()));
 }
 
 }  // namespace
 
 results::PowerNoise power_noise(Vectors& vectors, const Subdomain& domain,
                                 const Responses& responses, Operators& operators,
-                                NewtonStep& newton, const Mode& mode, int samples) {
-  newton.normalise(mode.currents);
+                                NewtonStep& newton, const Mode& mode, const PowerChanges& changes,
+                                int samples) {
   const Vector low_currents = newton.lowered(mode.currents);
-  const std::vector<double> fissions = operators.meter->fissions(mode.currents, mode.k);
   Deviations deviations(vectors, domain, responses, operators);
-  results::PowerNoise noise{.meshes = std::vector<double>(domain.meshes().size())};
+  results::PowerNoise noise;
+  noise.meshes.resize(domain.meshes().size());
+  noise.pins.resize(changes.pins());
+  noise.slices = large_vector<double>(changes.slices());
 
   const int merged = batch_count / samples;
   for (Sample sample{0, merged}; sample.first < batch_count; sample.first += merged) {
     const Vector moved = newton.raised(deviations.of_currents(sample, low_currents, mode.k));
     const double log_k_step = newton.step(moved, Step::only);
     vectors.combine(moved, {{1, moved}, {1, mode.currents}});
-    const std::vector<double> tilted =
-        operators.meter->fissions(moved, mode.k * std::exp(log_k_step));
-    std::vector<double> changes = deviations.of_fissions(sample, low_currents, mode.k);
-    for (std::size_t pin = 0; pin < changes.size(); ++pin) {
-      changes[pin] += tilted[pin] - fissions[pin];
-    }
-    add_squares(domain, fissions, changes, noise);
+    const Vector rows = operators.meter->reactions(moved, mode.k * std::exp(log_k_step));
+    const Vector direct = deviations.of_reactions(sample, low_currents, mode.k);
+    vectors.combine(rows, {{1, rows}, {1, direct}});
+    changes.compare(rows, [&](const MeshChange& change) { add_squares(change, noise); });
   }
   for (std::vector<double>* squares : {&noise.slices, &noise.pins, &noise.meshes}) {
     for (double& value : *squares) {
@@ -159,15 +137,6 @@ results::PowerNoise power_noise(Vectors& vectors, const Subdomain& domain,
     }
   }
   return noise;
-}
-
-std::vector<double> relative_changes(const Subdomain& domain, const std::vector<double>& fissions,
-                                     std::vector<double> changes) {
-  const double shared = shared_change(domain, fissions, changes);
-  for (std::size_t slice = 0; slice < changes.size(); ++slice) {
-    changes[slice] = fissions[slice] == 0 ? 0 : changes[slice] / fissions[slice] - shared;
-  }
-  return changes;
 }
 
 }  // namespace cometune::comet

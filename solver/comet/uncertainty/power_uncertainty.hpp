@@ -2,6 +2,7 @@
 
 #include "cometune/solver/comet/eigen/newton_step.hpp"
 #include "cometune/solver/comet/operators/operators.hpp"
+#include "cometune/solver/comet/uncertainty/power_changes.hpp"
 
 namespace cometune::comet {
 
@@ -11,10 +12,7 @@ namespace cometune::comet {
 /// merged into that many `samples`, each of which costs a Newton step.
 results::PowerNoise power_noise(Vectors& vectors, const Subdomain& domain,
                                 const Responses& responses, Operators& operators,
-                                NewtonStep& newton, const Mode& mode, int samples);
-
-/// What `changes` of the subdomain's `fissions` do to the powers, relative to them.
-std::vector<double> relative_changes(const Subdomain& domain, const std::vector<double>& fissions,
-                                     std::vector<double> changes);
+                                NewtonStep& newton, const Mode& mode, const PowerChanges& changes,
+                                int samples);
 
 }  // namespace cometune::comet

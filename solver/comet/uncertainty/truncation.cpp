@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <utility>
 
-#include "cometune/solver/comet/uncertainty/power_uncertainty.hpp"
+#include "cometune/base/large_vector.hpp"
 
 namespace cometune::comet {
 namespace {
@@ -24,33 +23,30 @@ void clear(Vectors& vectors, Span currents, const response::Basis& basis, model:
 
 /// A polynomial has zeros where those that follow it have none, so no slice gets less than the root
 /// mean square of its mesh.
-void add_sizes(const Subdomain& domain, const std::vector<double>& changes,
-               std::vector<double>& sizes) {
-  sizes.resize(changes.size());
-  std::size_t first = 0;
-  for (const int mesh : domain.meshes()) {
-    const auto own = std::span(changes).subspan(first, domain.type_of(mesh).slicing().count());
-    const double squares = std::inner_product(own.begin(), own.end(), own.begin(), 0.0);
-    for (const double change : own) {
-      sizes[first++] += std::sqrt(std::max(change * change, squares / std::ssize(own)));
-    }
+void add_sizes(const MeshChange& change, std::vector<double>& sizes) {
+  std::vector<double> squares(change.before.size());
+  for (std::size_t slice = 0; slice < squares.size(); ++slice) {
+    squares[slice] = std::pow(change.relative(change.before[slice], change.after[slice]), 2);
+  }
+  const double sum = std::reduce(squares.begin(), squares.end());
+  for (std::size_t slice = 0; slice < squares.size(); ++slice) {
+    sizes[change.first_slice + slice] +=
+        std::sqrt(std::max(squares[slice], sum / std::ssize(squares)));
   }
 }
 
 }  // namespace
 
 std::optional<Truncation> truncation_of(Vectors& vectors, const Subdomain& domain,
-                                        Operators& operators, NewtonStep& newton,
-                                        const Mode& mode) {
+                                        Operators& operators, NewtonStep& newton, const Mode& mode,
+                                        const PowerChanges& changes) {
   const response::Basis basis(domain.problem());
   const auto [space, angle] = basis.orders();
   if (std::min(space, angle) < 2) {
     return std::nullopt;
   }
-  newton.normalise(mode.currents);
-  const std::vector<double> fissions = operators.meter->fissions(mode.currents, mode.k);
-
   Truncation truncation;
+  truncation.slices = large_vector<double>(changes.slices());
   const auto k_change_without = [&](model::Orders from) {
     const Vector kept = vectors.copy_of(mode.currents);
     const Vector step = vectors.zeros(kept.size);
@@ -59,9 +55,8 @@ std::optional<Truncation> truncation_of(Vectors& vectors, const Subdomain& domai
     clear(vectors, step, basis, from);
     const double k = mode.k * std::exp(newton.step(step, Step::only));
     vectors.combine(kept, {{1, kept}, {1, step}});
-    std::vector<double> changes = operators.meter->fissions(kept, k);
-    std::ranges::transform(changes, fissions, changes.begin(), std::minus());
-    add_sizes(domain, relative_changes(domain, fissions, std::move(changes)), truncation.slices);
+    changes.compare(operators.meter->reactions(kept, k),
+                    [&](const MeshChange& change) { add_sizes(change, truncation.slices); });
     return std::fabs(k - mode.k);
   };
   truncation.k_by_space = k_change_without({space / 2 * 2, angle + 1});

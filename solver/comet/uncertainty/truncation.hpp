@@ -4,6 +4,7 @@
 
 #include "cometune/solver/comet/eigen/newton_step.hpp"
 #include "cometune/solver/comet/operators/operators.hpp"
+#include "cometune/solver/comet/uncertainty/power_changes.hpp"
 
 namespace cometune::comet {
 
@@ -20,6 +21,7 @@ struct Truncation {
 /// often leaves an odd degree empty, so the even one below it goes too. An order under 2 has no
 /// degree to spare, and gives nothing.
 std::optional<Truncation> truncation_of(Vectors& vectors, const Subdomain& domain,
-                                        Operators& operators, NewtonStep& newton, const Mode& mode);
+                                        Operators& operators, NewtonStep& newton, const Mode& mode,
+                                        const PowerChanges& changes);
 
 }  // namespace cometune::comet

@@ -3,7 +3,9 @@
 #include <gmock/gmock.h>
 #include <hdf5.h>
 
+#include <algorithm>
 #include <fstream>
+#include <numeric>
 
 #include "cometune/base/error.hpp"
 #include "scratch_folder.hpp"
@@ -28,6 +30,30 @@ TEST(Hdf5, GivesBackWhatWasWritten) {
   EXPECT_THROW(file.number("absent"), Failure);
 }
 
+TEST(Hdf5, ChunksOfAnyShapeAreAsTheLibraryItselfReadsThem) {
+  const testing::ScratchFolder folder;
+  const std::filesystem::path path = folder.path() / "a.h5";
+  for (const Extents& extents : {Extents{300'001}, {2, 140'001}, {3, 401, 353}, {37, 5, 1001}}) {
+    std::vector<std::int32_t> values(
+        std::reduce(extents.begin(), extents.end(), 1UL, std::multiplies()));
+    std::iota(values.begin(), values.end(), -1000);
+    Hdf5Group::create_file(path).write("values", values, extents);
+    const auto file = Hdf5Group::open_file(path);
+    EXPECT_EQ(file.read<std::int32_t>("values"), values);
+    // Only the library converts numbers.
+    EXPECT_TRUE(std::ranges::equal(file.read<std::int64_t>("values"), values));
+  }
+}
+
+TEST(Hdf5, TheLibraryAcceptsTheChecksumsOfAllZerosAndAllOnes) {
+  const testing::ScratchFolder folder;
+  for (const std::int32_t value : {0, -1}) {
+    Hdf5Group::create_file(folder.path() / "a.h5").write("values", std::vector(3, value));
+    EXPECT_THAT(Hdf5Group::open_file(folder.path() / "a.h5").read<double>("values"),
+                ::testing::Each(value));
+  }
+}
+
 TEST(Hdf5, LeavesTheProcessItsOwnHandlerOfErrors) {
   H5E_auto2_t usual = nullptr;
   void* usual_data = nullptr;
@@ -45,7 +71,7 @@ TEST(Hdf5, LeavesTheProcessItsOwnHandlerOfErrors) {
 TEST(Hdf5, FindsAFlippedBit) {
   const testing::ScratchFolder folder;
   const std::filesystem::path path = folder.path() / "a.h5";
-  Hdf5Group::create_file(path).write("values", std::vector<double>(100'000, 1.0));
+  Hdf5Group::create_file(path).write("values", std::vector<double>(300'000, 1.0));
   std::fstream(path, std::ios::in | std::ios::out | std::ios::binary).seekp(400'000).put('\x01');
   EXPECT_THROW(Hdf5Group::open_file(path).read<double>("values"), Failure);
 }

@@ -3,7 +3,8 @@
 
 namespace cometune::response {
 
-std::unique_ptr<Sampler> make_gpu_sampler(const SamplingTask& /*task*/, Device& /*device*/) {
+std::unique_ptr<Sampler> make_gpu_sampler(const SamplingTask& /*task*/, Device& /*device*/,
+                                          int /*lanes*/) {
   throw Failure("this build has no GPU code");
 }
 

@@ -2,6 +2,7 @@
 #include <limits>
 #include <utility>
 
+#include "cometune/base/cuda/check.hpp"
 #include "cometune/solver/comet/response/cuda/records.hpp"
 #include "cometune/solver/comet/response/sampler.hpp"
 
@@ -18,7 +19,7 @@ constexpr int first_slice_histories = 1 << 11;
 
 class GpuSampler : public Sampler {
  public:
-  GpuSampler(const SamplingTask& task, Device& device)
+  GpuSampler(const SamplingTask& task, Device& device, int lanes)
       : name_(task.type.name), share_(task.share), device_(device) {
     const auto upload = [this](const auto& items) { return copy_to_device(items); };
     const transport::Physics physics(task.type.materials, 1 / task.grid.reference);
@@ -35,16 +36,22 @@ class GpuSampler : public Sampler {
     chunk_.sums = allocate<double>(task.layout().size());
     chunk_.batch_sums = allocate<double>(batch_count * task.batch_layout().size());
 
-    exit_room_ = std::min(most_chunk_bytes, device.free_bytes() / 4) / bytes_per_exit;
+    exit_room_ = std::min(most_chunk_bytes, device.free_bytes() / 4) / lanes / bytes_per_exit;
     chunk_.exits = allocate<Exit>(exit_room_);
     chunk_.records = allocate<Record>(records_per_exit * exit_room_);
     chunk_.sorted = allocate<Record>(records_per_exit * exit_room_);
+
+    // The tables travel in the default stream, which this sampler's own does not wait for.
+    check(cudaStreamSynchronize(nullptr), "copying a mesh to the GPU");
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
+    stream_.reset(stream);
   }
 
   void run(const Source& source, const HistoryCounter& count, SourceSums& sums) override {
     const std::size_t batch_size = chunk_.batch_layout.size();
-    device_.fill(chunk_.sums, 0, chunk_.keys.layout.size() * sizeof(double));
-    device_.fill(chunk_.batch_sums, 0, batch_count * batch_size * sizeof(double));
+    clear(chunk_.sums, chunk_.keys.layout.size() * sizeof(double));
+    clear(chunk_.batch_sums, batch_count * batch_size * sizeof(double));
     chunk_.source = source;
 
     // How much a history leaves behind depends on its group, so each source finds its own size.
@@ -84,9 +91,19 @@ class GpuSampler : public Sampler {
     return copy;
   }
 
+  void clear(void* data, std::size_t bytes) {
+    check(cudaMemsetAsync(data, 0, bytes, stream_.get()), "clearing tallies");
+  }
+
+  /// In either direction.
+  void transfer(void* to, const void* from, std::size_t bytes) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()), "copying tallies");
+    check(cudaStreamSynchronize(stream_.get()), "running histories");
+  }
+
   void download(const double* numbers, std::size_t count, std::vector<double>& copy) {
     copy.resize(count);
-    device_.download(copy.data(), numbers, count * sizeof(double));
+    transfer(copy.data(), numbers, count * sizeof(double));
   }
 
   /// Gives the chunk up to `size` histories of each batch, after the `done` first, and sets `size`
@@ -111,29 +128,30 @@ class GpuSampler : public Sampler {
   }
 
   ChunkState record() {
-    device_.fill(chunk_.state, 0, sizeof(ChunkState));
-    device_.fill(chunk_.counters, 0, counters_.size() * sizeof(unsigned));
-    record_histories(chunk_);
+    clear(chunk_.state, sizeof(ChunkState));
+    clear(chunk_.counters, counters_.size() * sizeof(unsigned));
+    record_histories(chunk_, stream_.get());
     ChunkState state;
-    device_.download(&state, chunk_.state, sizeof state);
+    transfer(&state, chunk_.state, sizeof state);
     report_if_astray(static_cast<HistoryState>(state.astray), name_, state.stray_position);
     return state;
   }
 
   void tally(const ChunkState& state) {
-    device_.download(counters_.data(), chunk_.counters, counters_.size() * sizeof(unsigned));
+    transfer(counters_.data(), chunk_.counters, counters_.size() * sizeof(unsigned));
     unsigned used = 0;
     for (unsigned& counter : counters_) {
       used += std::exchange(counter, used);
     }
-    device_.upload(chunk_.counters, counters_.data(), counters_.size() * sizeof(unsigned));
-    tally_records(chunk_, state, counters_[chunk_.keys.first_exit()], used);
+    transfer(chunk_.counters, counters_.data(), counters_.size() * sizeof(unsigned));
+    tally_records(chunk_, state, counters_[chunk_.keys.first_exit()], used, stream_.get());
   }
 
   std::string name_;
   transport::Share share_;
   Device& device_;
   std::vector<Buffer> buffers_;
+  std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)> stream_{nullptr, cudaStreamDestroy};
   std::vector<unsigned> counters_;
   std::size_t exit_room_ = 0;  ///< in all regions together
   Chunk chunk_;
@@ -141,8 +159,8 @@ class GpuSampler : public Sampler {
 
 }  // namespace
 
-std::unique_ptr<Sampler> make_gpu_sampler(const SamplingTask& task, Device& device) {
-  return std::make_unique<GpuSampler>(task, device);
+std::unique_ptr<Sampler> make_gpu_sampler(const SamplingTask& task, Device& device, int lanes) {
+  return std::make_unique<GpuSampler>(task, device, lanes);
 }
 
 }  // namespace cometune::response

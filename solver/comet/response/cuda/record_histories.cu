@@ -184,10 +184,10 @@ int history_blocks(int histories, int units) {
          std::max(1, std::min(histories / threads, units * blocks_per_unit / batch_count));
 }
 
-void record_histories(const Chunk& chunk) {
+void record_histories(const Chunk& chunk, cudaStream_t stream) {
   const auto kernel =
       chunk.keys.layout.reactions.pin_details ? run_histories<true> : run_histories<false>;
-  kernel<<<chunk.blocks, threads>>>(chunk);
+  kernel<<<chunk.blocks, threads, 0, stream>>>(chunk);
   check_launch("response histories");
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda_runtime_api.h>
+
 #include <cstdint>
 
 #include "cometune/solver/comet/response/history.hpp"
@@ -109,10 +111,11 @@ struct Chunk {
 int history_blocks(int histories, int units);
 
 /// Fills the state, exits, records and counts.
-void record_histories(const Chunk& chunk);
+void record_histories(const Chunk& chunk, cudaStream_t stream);
 
 /// Adds the records to the sums, once the counters hold each key's start. Of the `used` records,
 /// the first `scores` are not exits.
-void tally_records(const Chunk& chunk, const ChunkState& state, unsigned scores, unsigned used);
+void tally_records(const Chunk& chunk, const ChunkState& state, unsigned scores, unsigned used,
+                   cudaStream_t stream);
 
 }  // namespace cometune::response::cuda

@@ -256,22 +256,23 @@ unsigned blocks_for(unsigned items, unsigned items_per_block) {
 
 }  // namespace
 
-void tally_records(const Chunk& chunk, const ChunkState& state, unsigned scores, unsigned used) {
+void tally_records(const Chunk& chunk, const ChunkState& state, unsigned scores, unsigned used,
+                   cudaStream_t stream) {
   const dim3 sort_grid(chunk.blocks, blocks_for(state.most_records, threads * sorted_per_thread));
-  sort_records<<<sort_grid, threads>>>(chunk);
+  sort_records<<<sort_grid, threads, 0, stream>>>(chunk);
 
   const unsigned tiles = blocks_for(chunk.basis.size, tile);
   const int factor_bytes = factor_stride(chunk) * static_cast<int>(sizeof(double));
   const int staged_scores = std::min(warp_size, shared_bytes / (score_warps * factor_bytes));
   const dim3 score_grid(blocks_for(scores, score_warps * scores_per_warp), tiles);
-  add_scores<<<score_grid, score_warps * warp_size, score_warps * staged_scores * factor_bytes>>>(
-      chunk, scores, staged_scores);
+  add_scores<<<score_grid, score_warps * warp_size, score_warps * staged_scores * factor_bytes,
+               stream>>>(chunk, scores, staged_scores);
 
   if (used > scores) {
     constexpr int room = shared_bytes - sizeof(ExitValues);
     const int staged = std::min(2 * warp_size, room / (2 * factor_bytes));
     const dim3 grid(blocks_for(used - scores, exits_per_block), tiles, tiles);
-    add_exits<<<grid, threads, 2 * staged * factor_bytes>>>(chunk, scores, used, staged);
+    add_exits<<<grid, threads, 2 * staged * factor_bytes, stream>>>(chunk, scores, used, staged);
   }
   check_launch("response tallies");
 }

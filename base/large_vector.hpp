@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace cometune {
+
+/// Has the system provide these pages now, on all threads. Only a hint.
+void populate(void* data, std::size_t bytes);
+
+/// Zeros. One thread alone would take far longer to touch fresh pages than to fill them.
+template <class Number>
+std::vector<Number> large_vector(std::size_t count) {
+  std::vector<Number> values;
+  values.reserve(count);
+  populate(values.data(), count * sizeof(Number));
+  values.resize(count);
+  return values;
+}
+
+}  // namespace cometune

@@ -1,0 +1,41 @@
+#include "cometune/solver/comet/uncertainty/power_changes.hpp"
+
+#include <array>
+#include <numeric>
+
+#include "cometune/base/threads.hpp"
+#include "cometune/solver/comet/response/response.hpp"
+
+namespace cometune::comet {
+
+PowerChanges::PowerChanges(linalg::Vectors& vectors, const Subdomain& domain, linalg::Span answer)
+    : vectors_(vectors), domain_(domain), answer_(vectors.download(answer)) {
+  std::size_t first_row = 0;
+  for (const int mesh : domain.meshes()) {
+    const response::ReactionRows rows = response::reaction_rows(domain.type_of(mesh));
+    const auto own = std::span(answer_).subspan(first_row + rows.fissions(0), rows.slicing.count());
+    meshes_.push_back({static_cast<int>(meshes_.size()), pins_, slices_, rows.slicing, own});
+    first_row += rows.count();
+    pins_ += rows.slicing.pins;
+    slices_ += rows.slicing.count();
+  }
+}
+
+void PowerChanges::compare(linalg::Span state,
+                           const std::function<void(const MeshChange&)>& use) const {
+  const std::vector<double> rows = vectors_.download(state);
+  std::vector<MeshChange> changes = meshes_;
+  std::array<double, 2> totals{};
+  for (MeshChange& change : changes) {
+    change.after = {rows.data() + (change.before.data() - answer_.data()), change.before.size()};
+    totals[0] += std::reduce(change.before.begin(), change.before.end());
+    totals[1] += std::reduce(change.after.begin(), change.after.end());
+  }
+  domain_.comm().sum(totals);
+  parallel_for(static_cast<int>(changes.size()), [&](int mesh, int /*thread*/) {
+    changes[mesh].shared = (totals[1] - totals[0]) / totals[0];
+    use(changes[mesh]);
+  });
+}
+
+}  // namespace cometune::comet
