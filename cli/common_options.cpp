@@ -1,6 +1,7 @@
 #include "common_options.hpp"
 
 #include "cometune/base/error.hpp"
+#include "cometune/base/threads.hpp"
 #include "cometune/tuning/profiles/choice.hpp"
 #include "launched.hpp"
 #include "progress.hpp"
@@ -26,6 +27,11 @@ void CommonOptions::declare_cache(Arguments& arguments) {
   arguments.option("--cache", "DIR", cache_,
                    "Where libraries and profiles are kept (default: $COMETUNE_CACHE, else "
                    "cometune in the XDG cache folder)");
+}
+
+std::future<void> CommonOptions::wake_device() const {
+  // `open_device` meets any error again, and reports it.
+  return in_background([name = device_for_rank(device_)] { cometune::open_device(name); });
 }
 
 std::shared_ptr<Device> CommonOptions::open_device() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <memory>
 #include <string>
 
@@ -22,6 +23,9 @@ class CommonOptions {
 
   /// Says so on standard error when no device was named and there is no GPU to take.
   std::shared_ptr<Device> open_device() const;
+
+  /// A GPU takes a quarter of a second to wake, which it can do while the input is read.
+  std::future<void> wake_device() const;
 
   /// As it was typed; empty if no device was named.
   const std::string& device_name() const { return device_; }

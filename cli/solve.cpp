@@ -115,7 +115,9 @@ class Solve : public Command {
     if (exchange_ == "mpi") {
       join_ranks();
     }
+    std::future<void> waking = common_.wake_device();
     const model::Problem problem = problem_.read();
+    waking.wait();
     const double target = problem_.target();
     const results::ResultsFolder folder(folder_, output_.writer("solve", inputs_of(problem)));
     comet::SolveSettings settings = read_settings(problem, folder);

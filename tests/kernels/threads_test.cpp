@@ -1,10 +1,10 @@
+#include "cometune/base/threads.hpp"
+
 #include <gtest/gtest.h>
 
 #include <latch>
 #include <stdexcept>
 #include <vector>
-
-#include "cometune/base/threads.hpp"
 
 namespace cometune {
 namespace {

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "cometune/base/threads.hpp"
-#include "cometune/solver/comet/basis/moved_moments.hpp"
 #include "cometune/solver/comet/basis/pattern_algebra.hpp"
 
 namespace cometune::response {
@@ -19,14 +18,8 @@ model::Motion x_mirror(const model::MeshShape& shape) {
 
 std::vector<kernels::Pattern> mirror_matrices(const Basis& basis, Mirrors mirrors) {
   std::vector<kernels::Pattern> matrices;
-  if (mirrors.x) {
-    matrices.push_back(moved_moments(basis, {x_mirror(basis.shape())}));
-  }
-  if (mirrors.y) {
-    matrices.push_back(moved_moments(basis, {y_mirror}));
-  }
-  if (mirrors.z) {
-    matrices.push_back(moved_moments(basis, {.upside_down = true}));
+  for (const Move move : moves_of(mirrors, basis.shape())) {
+    matrices.push_back(moved_moments(basis, move));
   }
   return matrices;
 }
@@ -53,6 +46,20 @@ Mirrors mirrors_of(const model::MeshType& type) {
     return std::ranges::count(type.symmetries, motion, &model::Symmetry::motion) > 0;
   };
   return {has(x_mirror(type.shape)), has(y_mirror), type.has_z_mirror()};
+}
+
+std::vector<Move> moves_of(Mirrors mirrors, const model::MeshShape& shape) {
+  std::vector<Move> moves;
+  if (mirrors.x) {
+    moves.push_back({x_mirror(shape)});
+  }
+  if (mirrors.y) {
+    moves.push_back({y_mirror});
+  }
+  if (mirrors.z) {
+    moves.push_back({.upside_down = true});
+  }
+  return moves;
 }
 
 MirrorSplit::MirrorSplit(const Basis& basis, Mirrors mirrors)
@@ -92,21 +99,20 @@ std::int64_t MirrorSplit::entries() const {
   return count;
 }
 
-void extract_blocks(const MirrorSplit& split, const ColumnWriter& write_column, double* blocks) {
+void extract_blocks(const MirrorSplit& split, const ColumnAdder& add_column, double* blocks) {
   const kernels::Pattern& coordinates = split.to_blocks;
   int first = 0;
   for (const std::int64_t size : split.block_sizes) {
     parallel_for(static_cast<int>(size), [&](int column, int /*thread*/) {
-      // Each of a coordinate's moments gives the block the same, in proportion to its weight.
-      const int entry = coordinates.row_starts[first + column];
-      const double scale = 1 / coordinates.weights[entry];
       std::vector<double> outgoing(coordinates.columns);
-      write_column(coordinates.column_indices[entry], outgoing.data());
+      for_each_in_row(coordinates, first + column, [&](int moment, double weight) {
+        add_column(moment, weight, outgoing.data());
+      });
       for (int row = 0; row < size; ++row) {
         double sum = 0;
         for_each_in_row(coordinates, first + row,
                         [&](int moment, double weight) { sum += weight * outgoing[moment]; });
-        blocks[column * size + row] = scale * sum;
+        blocks[column * size + row] = sum;
       }
     });
     first += static_cast<int>(size);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cometune/kernels/sparse_map.hpp"
-#include "cometune/solver/comet/basis/basis.hpp"
+#include "cometune/solver/comet/basis/moved_moments.hpp"
 
 namespace cometune::response {
 
@@ -19,6 +19,8 @@ struct Mirrors {
 };
 
 Mirrors mirrors_of(const model::MeshType& type);
+
+std::vector<Move> moves_of(Mirrors mirrors, const model::MeshShape& shape);
 
 /// Coordinates in which the response of a mesh with n mirrors falls into 2ⁿ independent blocks:
 /// a current that is even or odd about a mirror gives only such a current back.
@@ -35,11 +37,11 @@ struct MirrorSplit {
   std::int64_t entries() const;
 };
 
-/// Writes the outgoing moments that one incoming moment gives. Any thread may call it.
-using ColumnWriter = std::function<void(int moment, double* column)>;
+/// Adds the outgoing moments that one incoming moment of that weight gives. Any thread may call it.
+using ColumnAdder = std::function<void(int moment, double weight, double* outgoing)>;
 
-/// The blocks, one after the other and column-major, of a response that has the split's mirrors.
-void extract_blocks(const MirrorSplit& split, const ColumnWriter& write_column, double* blocks);
+/// The blocks, one after the other and column-major, of the mean of a response's mirror images.
+void extract_blocks(const MirrorSplit& split, const ColumnAdder& add_column, double* blocks);
 
 /// The reverse, into zeroed squares of `face_size`: [incoming face][outgoing face][column][row].
 void join_blocks(const MirrorSplit& split, const double* blocks, int face_size, double* squares);

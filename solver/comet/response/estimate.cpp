@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "cometune/base/threads.hpp"
@@ -40,6 +41,35 @@ kernels::Pattern image_of(const Basis& basis, const TallyLayout& layout,
   return pattern;
 }
 
+/// One symmetry of each set that the mirrors turn into each other.
+std::vector<int> unmirrored_symmetries(const model::MeshType& type) {
+  const std::vector<MeshSymmetry> symmetries = all_symmetries(type);
+  // Where a symmetry takes the faces tells it from all others.
+  using Faces = std::vector<int>;
+  const auto moved = [&](Faces faces, Move move) {
+    for (int& face : faces) {
+      face = move.face(type.shape, face);
+    }
+    return faces;
+  };
+  Faces unmoved(type.shape.faces());
+  std::iota(unmoved.begin(), unmoved.end(), 0);
+
+  std::vector<int> chosen;
+  std::set<Faces> reached;
+  for (int index = 0; index < symmetries.size(); ++index) {
+    if (reached.insert(moved(unmoved, symmetries[index].move)).second) {
+      chosen.push_back(index);
+    }
+    for (const Move mirror : moves_of(mirrors_of(type), type.shape)) {
+      for (const Faces& faces : std::set(reached)) {
+        reached.insert(moved(faces, mirror));
+      }
+    }
+  }
+  return chosen;
+}
+
 }  // namespace
 
 Estimate::Image::Image(kernels::Pattern pattern) : kernels::Pattern(std::move(pattern)) {
@@ -53,6 +83,7 @@ Estimate::Estimate(const model::MeshType& type, const Basis& basis, const TallyL
     : basis_(basis),
       layout_(layout),
       ratios_(std::move(ratios)),
+      unmirrored_(unmirrored_symmetries(type)),
       keeping_face_(type.shape.faces()),
       sources_(layout.mesh_size / layout.functions) {
   for (const MeshSymmetry& symmetry : all_symmetries(type)) {
@@ -85,20 +116,27 @@ Estimate::Columns Estimate::columns_of(int node, const std::vector<double>& sums
     terms.emplace_back(layout_.nodes + node, 1 / histories);
   }
   Columns columns(functions * height);
-  std::vector<double> means(functions);
-  for (int row = 0; row < height; ++row) {
+  // A few rows at a time, so that whole cache lines of the columns are written at once.
+  constexpr std::int64_t block = 16;
+  const int width = layout_.width();
+  std::vector<double> means(block * width);
+  for (int first = 0; first < height; first += block) {
+    const std::int64_t rows = std::min(block, height - first);
     std::ranges::fill(means, 0);
     for (const auto& [term, factor] : terms) {
-      const double* scores = &sums[layout_.offset(term, row)];
-      for (int function = 0; function < functions; ++function) {
-        means[function] += factor * scores[function];
+      const double* scores = &sums[layout_.offset(term, first)];
+      for (int index = 0; index < rows * width; ++index) {
+        means[index] += factor * scores[index];
       }
     }
-    columns[row] = means[0];
-    // The entries' mean of any function but the first is noise, which would create or lose
-    // neutrons. Taking away the response to it makes every column conserve them exactly.
-    for (int function = 1; function < functions; ++function) {
-      columns[function * height + row] = means[function] - means[0] / histories * entries[function];
+    for (int function = 0; function < functions; ++function) {
+      // The entries' mean of any function but the first is noise, which would create or lose
+      // neutrons. Taking away the response to it makes every column conserve them exactly.
+      const double spurious = function == 0 ? 0 : entries[function] / histories;
+      for (int row = 0; row < rows; ++row) {
+        columns[function * height + first + row] =
+            means[row * width + function] - spurious * means[row * width];
+      }
     }
   }
 
@@ -115,35 +153,39 @@ Estimate::Columns Estimate::columns_of(int node, const std::vector<double>& sums
 }
 
 void Estimate::write_currents(int node, const MirrorSplit& split, double* blocks) const {
-  const auto write_column = [&](int moment, double* column) {
-    std::fill_n(column, layout_.mesh_size, 0);
-    add_rows(node, moment, 1, 0, layout_.mesh_size, column);
+  // The split itself takes the mean over the mirrors.
+  const auto mirrored = static_cast<double>(split.block_sizes.size());
+  const auto add_column = [&](int moment, double weight, double* outgoing) {
+    for (const int image : unmirrored_) {
+      add_rows(images_[image], node, moment, mirrored * weight, 0, layout_.mesh_size, outgoing);
+    }
   };
-  extract_blocks(split, write_column, blocks);
+  extract_blocks(split, add_column, blocks);
 }
 
 void Estimate::add_reactions(int node, int moment, double scale, double* reactions) const {
-  add_rows(node, moment, scale, layout_.mesh_size, reaction_count(), reactions);
+  for (const Image& image : images_) {
+    add_rows(image, node, moment, scale, layout_.mesh_size, reaction_count(), reactions);
+  }
 }
 
-/// With S a symmetry and R the sampled columns, the response is the mean of S R Sᵀ.
-void Estimate::add_rows(int node, int moment, double scale, int first_row, int rows,
-                        double* values) const {
-  for (const Image& image : images_) {
-    for_each_in_row(image, moment, [&](int origin, double weight) {
-      const std::vector<Columns>& source = sources_[origin / layout_.functions];
-      if (source.empty()) {
-        return;
-      }
-      const double* column = &source[node][origin % layout_.functions * std::int64_t{image.rows}];
-      const double share = scale * weight / keeping_face_[origin / basis_.face_size()];
-      const int end = image.row_starts[first_row + rows];
-      for (int entry = image.row_starts[first_row]; entry < end; ++entry) {
-        values[image.row_indices[entry] - first_row] +=
-            share * image.weights[entry] * column[image.column_indices[entry]];
-      }
-    });
-  }
+/// With S a symmetry and R the sampled columns, the response is the mean of S R Sᵀ. This adds one
+/// symmetry's part of one column.
+void Estimate::add_rows(const Image& image, int node, int moment, double scale, int first_row,
+                        int rows, double* values) const {
+  for_each_in_row(image, moment, [&](int origin, double weight) {
+    const std::vector<Columns>& source = sources_[origin / layout_.functions];
+    if (source.empty()) {
+      return;
+    }
+    const double* column = &source[node][origin % layout_.functions * std::int64_t{image.rows}];
+    const double share = scale * weight / keeping_face_[origin / basis_.face_size()];
+    const int end = image.row_starts[first_row + rows];
+    for (int entry = image.row_starts[first_row]; entry < end; ++entry) {
+      values[image.row_indices[entry] - first_row] +=
+          share * image.weights[entry] * column[image.column_indices[entry]];
+    }
+  });
 }
 
 }  // namespace cometune::response

@@ -37,13 +37,15 @@ class Estimate {
   };
 
   Columns columns_of(int node, const std::vector<double>& sums) const;
-  void add_rows(int node, int moment, double scale, int first_row, int rows, double* values) const;
+  void add_rows(const Image& image, int node, int moment, double scale, int first_row, int rows,
+                double* values) const;
 
   Basis basis_;
   TallyLayout layout_;
   std::vector<double> ratios_;
   std::vector<Image> images_;
-  std::vector<int> keeping_face_;              ///< by face, how many symmetries leave it in place
+  std::vector<int> unmirrored_;    ///< images of which the mesh's mirrors make all the others
+  std::vector<int> keeping_face_;  ///< by face, how many symmetries leave it in place
   std::vector<std::vector<Columns>> sources_;  ///< by face and group, then node; some are empty
 };
 

@@ -110,14 +110,14 @@ class OutsideReader {
   }
 
   void add_node(std::size_t node, const double* currents) {
-    const auto write_column = [&](int incoming, double* column) {
+    const auto add_column = [&](int incoming, double weight, double* column) {
       for (std::size_t outgoing = 0; outgoing < size_; ++outgoing) {
-        column[outgoing] = currents[theirs_[outgoing] * size_ + theirs_[incoming]];
+        column[outgoing] += weight * currents[theirs_[outgoing] * size_ + theirs_[incoming]];
       }
     };
-    std::vector<double> column(size_);
     for (int incoming = 0; incoming < size_; ++incoming) {
-      write_column(incoming, column.data());
+      std::vector<double> column(size_);
+      add_column(incoming, 1, column.data());
       double* reactions = reactions_of(node, incoming);
       reactions[ReactionRows::production] /= response_.grid.nodes[node];
       for (int outgoing = 0; outgoing < size_; outgoing += basis_.functions()) {
@@ -125,8 +125,7 @@ class OutsideReader {
       }
     }
     response_.currents.resize((node + 1) * size_ * size_);
-    extract_blocks(MirrorSplit(basis_, {}), write_column,
-                   &response_.currents[node * size_ * size_]);
+    extract_blocks(MirrorSplit(basis_, {}), add_column, &response_.currents[node * size_ * size_]);
   }
 
   const Basis& basis_;
