@@ -127,6 +127,9 @@ Solution CometSolver::solve_to_target(const Subdomain& domain, SolveSettings set
   }
   if (solution.converged() && has_negative_rates(problem, solution.rates)) {
     solution.ending = Ending::negative;
+  } else if (solution.converged()) {
+    // Zero is nearer to the truth than what was let pass.
+    std::ranges::replace_if(solution.rates.fissions, [](double rate) { return rate < 0; }, 0);
   }
   solution.solve_seconds = seconds;
   solution.library = library.work();

@@ -78,6 +78,11 @@ def test_void_around_a_core_leaves_its_k(cometune):
     assert summary["k_bound"] <= 300e-5
 
 
+def test_fuel_that_hardly_any_neutron_reaches_has_no_negative_power(cometune):
+    solve(cometune, "--no-audit", problem=CASES / "void-negative-pin.yaml")
+    assert 0 <= load_results(cometune.folder / "out").pins.power.min() < 1e-4
+
+
 def test_the_shares_of_near_twins_are_unknown(cometune):
     words = ["solve", CASES / "near-twins.yaml", "-o", "out", "--histories", "1e5"]
     assert "the shares are unknown" in cometune(*words, status=1).stderr
