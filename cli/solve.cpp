@@ -72,7 +72,8 @@ std::shared_ptr<const comet::Restart> read_start(const std::filesystem::path& pa
         "--start-from: there is no {}; name the folder of an earlier solve", file.string()));
   }
   try {
-    return std::make_shared<const comet::Restart>(comet::read_start(file, problem));
+    return std::make_shared<const comet::Restart>(
+        comet::read_start(file, target::as_meshed(problem)));
   } catch (const Failure& error) {
     throw InputError(fmt::format("--start-from: {}", error.what()));
   }

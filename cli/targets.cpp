@@ -8,6 +8,7 @@
 #include "cometune/kernels/builtin_workloads.hpp"
 #include "cometune/solver/comet/operators/workloads.hpp"
 #include "cometune/solver/model/reader/read_problem.hpp"
+#include "cometune/solver/target/targeted_solver.hpp"
 #include "problem_options.hpp"
 
 namespace cometune::cli {
@@ -29,7 +30,7 @@ std::vector<comet::Job> jobs_in(const std::string& name, const TargetOptions& op
                                .space = options.space,
                                .angle = options.angle,
                                .face_groups = options.face_groups};
-  return comet::jobs_of(problem.read_for_sizes(), scheme);
+  return comet::jobs_of(target::as_meshed(problem.read_for_sizes()), scheme);
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ class Lattice:
 class Layer:
     height: float
     map: Map
-    meshes: int = 1
+    meshes: int | None = None
 
 
 @dataclass

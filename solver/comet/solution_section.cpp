@@ -116,13 +116,6 @@ class SolutionSection final : public results::Section {
     types.write("k_lowest", column(responses, &ResponseUsed::lowest_k));
     types.write("k_highest", column(responses, &ResponseUsed::highest_k));
     types.write("k_variance", solution_->k_variances);
-    if (solution_->adjoint) {
-      const model::Problem& problem = results.problem;
-      const std::size_t faces = problem.types.front().shape.faces();
-      const std::size_t groups = problem.groups;
-      file.group("meshes").write("importance", solution_->adjoint->importance,
-                                 {problem.meshes.size(), faces, groups});
-    }
     if (results.problem.face_groups.joins_any()) {
       file.write("face_group_starts", results.problem.face_groups.starts);
     }
@@ -175,6 +168,10 @@ class SolutionSection final : public results::Section {
 Results results_of(const model::Problem& problem, std::shared_ptr<const Solution> solution,
                    const DeviceInfo& device) {
   const results::PowerNoise* noise = solution->noise ? &*solution->noise : nullptr;
+  std::vector<double> importance;
+  if (solution->adjoint) {
+    importance = solution->adjoint->importance;
+  }
   return {.problem = problem,
           .k = solution->k,
           .k_sigma = solution->k_sigma,
@@ -183,6 +180,7 @@ Results results_of(const model::Problem& problem, std::shared_ptr<const Solution
           .powers = powers_of(problem, solution->rates, noise),
           .origin = {.device = device.name},
           .section = std::make_shared<SolutionSection>(std::move(solution)),
+          .importance = std::move(importance),
           .noise = noise};
 }
 

@@ -27,10 +27,25 @@ bool MeshType::fissions() const {
   return outside ? outside->fissions : std::ranges::any_of(materials, &Material::fissions);
 }
 
+bool MeshType::varies_along_z() const {
+  return std::ranges::any_of(geometry.branches, [](const Branch& branch) {
+    return branch.linear_z != 0 || branch.quadratic_z != 0;
+  });
+}
+
+int MeshType::parts() const {
+  // A face's polynomials serve both of its directions alike, so it should be about square. Faces
+  // closer than this would add more error than they remove.
+  constexpr double lowest_cm = 10;
+  const double wanted = shape.height / std::max({shape.pitch, lowest_cm, thickest_slice});
+  return may_be_cut ? static_cast<int>(std::clamp<double>(std::round(wanted), 1, most_parts)) : 1;
+}
+
 Slicing MeshType::slicing() const {
   Slicing slicing{.pins = static_cast<int>(pins.size())};
   if (shape.three_dimensional() && !outside && !pins.empty()) {
-    slicing.slices = std::max(1, static_cast<int>(std::ceil(shape.height / thickest_slice - 1e-9)));
+    const double in_a_part = std::ceil(shape.height / parts() / thickest_slice - 1e-9);
+    slicing.slices = parts() * std::max(1, static_cast<int>(in_a_part));
     slicing.per_cm = static_cast<float>(slicing.slices / shape.height);
   }
   return slicing;

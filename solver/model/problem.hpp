@@ -38,6 +38,8 @@ struct ChosenHistories {
   std::int64_t usual = 0;
 };
 
+inline constexpr int most_parts = 32;
+
 /// A distinct mesh: all that its responses depend on.
 struct MeshType {
   std::string name;  ///< of its fill, with the height where the core has that fill at several
@@ -52,6 +54,7 @@ struct MeshType {
   bool same_upside_down = true;  ///< mirrored in z; `symmetries` leaves that out
   bool pin_details = false;      ///< its response has each pin's fluxes and other rates too
   double thickest_slice = 5;     ///< cm
+  bool may_be_cut = false;       ///< along z, since no layer of its height states its `meshes`
   /// Takes the place of the problem's `histories`.
   std::optional<ChosenHistories> chosen_histories;
   /// Takes the place of the materials and the geometry.
@@ -59,6 +62,9 @@ struct MeshType {
 
   int groups() const { return outside ? outside->groups : materials.front().groups(); }
   bool fissions() const;
+  bool varies_along_z() const;
+  /// The equal meshes that COMET makes of it along z. Each has a whole number of the slices.
+  int parts() const;
   Slicing slicing() const;
   bool has_z_mirror() const { return shape.three_dimensional() && same_upside_down && !outside; }
 };

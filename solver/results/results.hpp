@@ -71,6 +71,7 @@ struct Results {
   std::optional<double> k_bound;
   std::optional<double> pin_bound;
   bool misses_target = false;         ///< through no setting of the user's
+  std::vector<double> importance;     ///< as `Rates::incoming`; empty without an adjoint
   const PowerNoise* noise = nullptr;  ///< from which the powers have their σ; the section owns it
 };
 

@@ -83,6 +83,9 @@ void write_meshes(const Hdf5Group& group, const Results& results) {
   group.write("absorption", rates.absorption);
   group.write("flux", rates.flux, {meshes.size(), groups});
   group.write("incoming_current", rates.incoming, {meshes.size(), faces, groups});
+  if (!results.importance.empty()) {
+    group.write("importance", results.importance, {meshes.size(), faces, groups});
+  }
   group.write("neighbours", neighbours_of(problem), {meshes.size(), faces});
   group.write("fissions", by_mesh(results, results.powers.fissions));
   group.write("slices", column(meshes, [&](const Mesh& mesh) {

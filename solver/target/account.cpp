@@ -13,22 +13,25 @@ using results::Results;
 /// Follows the section of the solver that gave the answer, and owns what the results refer to.
 class AccountSection final : public results::Section {
  public:
-  AccountSection(const Results& solved, model::Problem given, const Stretch& stretch,
-                 Account account)
-      : inner_(solved.section), problem_(std::move(given)), account_(std::move(account)) {
+  /// On the given meshes, where those are not the solved ones.
+  std::optional<results::Rates> rates;
+  std::optional<results::PowerNoise> noise;
+
+  AccountSection(const Results& solved, model::Problem given, Account account)
+      : inner_(solved.section),
+        solved_(solved.problem),
+        problem_(std::move(given)),
+        account_(std::move(account)) {
     problem_.orders = solved.problem.orders;
     problem_.face_groups = solved.problem.face_groups;
     problem_.histories = solved.problem.histories;
-    if (stretch.changes_anything()) {
-      rates_ = stretch.undone(solved.rates, problem_.types.front().shape);
-    }
   }
 
   const model::Problem& problem() const { return problem_; }
-  const std::optional<results::Rates>& rates() const { return rates_; }
 
   void add_to_summary(Json& json, const Results& results) const override {
     inner_->add_to_summary(json, results);
+    json["solved_meshes"] = solved_.meshes.size();
     json["seconds"]["survey"] = account_.survey_seconds;
     json["seconds"]["audit"] = account_.audit_seconds;
     const std::optional<AuditReport>& audit = account_.audit;
@@ -69,7 +72,7 @@ class AccountSection final : public results::Section {
 
   void save_restart(const std::function<std::filesystem::path()>& stage,
                     const Results& results) const override {
-    inner_->save_restart(stage, results);
+    inner_->save_restart(stage, {.problem = solved_, .rates = results.rates});
   }
 
  private:
@@ -79,6 +82,9 @@ class AccountSection final : public results::Section {
     std::string text =
         fmt::format("  space {}{}, angle {}{}", problem_.orders.space, origin(stated.space),
                     problem_.orders.angle, origin(stated.angle));
+    if (solved_.meshes.size() != problem_.meshes.size()) {
+      text += fmt::format(", {} meshes (chosen)", solved_.meshes.size());
+    }
     if (problem_.face_groups.joins_any()) {
       text += fmt::format(", {} face groups{}", problem_.face_groups.count(),
                           origin(stated.face_groups.has_value()));
@@ -88,17 +94,29 @@ class AccountSection final : public results::Section {
   }
 
   std::shared_ptr<const Section> inner_;
+  model::Problem solved_;
   model::Problem problem_;
-  std::optional<results::Rates> rates_;
   Account account_;
 };
 
 }  // namespace
 
 Results with_account(Results solved, const model::Problem& given, const Stretch& stretch,
-                     Account account) {
-  auto section = std::make_shared<const AccountSection>(solved, given, stretch, std::move(account));
-  const std::optional<results::Rates>& own_rates = section->rates();
+                     const Cutting& cutting, Account account) {
+  auto section = std::make_shared<AccountSection>(solved, given, std::move(account));
+  std::optional<results::Rates>& own_rates = section->rates;
+  if (solved.problem.meshes.size() != given.meshes.size()) {
+    own_rates = cutting.joined(solved.rates);
+    if (solved.noise != nullptr) {
+      solved.noise = &section->noise.emplace(cutting.joined(*solved.noise, solved.rates));
+    }
+    if (!solved.importance.empty()) {
+      solved.importance = cutting.joined_importance(solved.importance, solved.rates);
+    }
+  }
+  if (stretch.changes_anything()) {
+    own_rates = stretch.undone(own_rates.value_or(solved.rates), given.types.front().shape);
+  }
   return {
       .problem = section->problem(),
       .k = solved.k,
@@ -111,6 +129,7 @@ Results with_account(Results solved, const model::Problem& given, const Stretch&
       .k_bound = solved.k_bound,
       .pin_bound = solved.pin_bound,
       .misses_target = solved.misses_target,
+      .importance = std::move(solved.importance),
       .noise = solved.noise};
 }
 

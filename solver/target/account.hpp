@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cometune/solver/results/results.hpp"
+#include "cometune/solver/target/cutting.hpp"
 #include "cometune/solver/target/stretch.hpp"
 
 namespace cometune::target {
@@ -28,6 +29,6 @@ struct Account {
 
 /// The results of `solved`, on the meshes of the `given` problem and with the account added.
 results::Results with_account(results::Results solved, const model::Problem& given,
-                              const Stretch& stretch, Account account);
+                              const Stretch& stretch, const Cutting& cutting, Account account);
 
 }  // namespace cometune::target

@@ -27,12 +27,6 @@ bool is_one_material(const model::MeshType& type) {
   return type.geometry.root.kind == model::Fill::Kind::rings && type.materials.size() == 1;
 }
 
-bool varies_along_z(const model::MeshType& type) {
-  return std::ranges::any_of(type.geometry.branches, [](const model::Branch& branch) {
-    return branch.linear_z != 0 || branch.quadratic_z != 0;
-  });
-}
-
 /// The longest mean free path of the material that stops neutrons best.
 double mean_free_path(const model::Problem& problem) {
   double best = 0;
@@ -59,7 +53,8 @@ Stretch::Stretch(const model::Problem& problem) {
   if (std::ranges::all_of(problem.types, is_one_material) && repeats(problem, 0, shape.sides)) {
     across_ = factor_for(shape.pitch, path);
   }
-  if (shape.three_dimensional() && std::ranges::none_of(problem.types, varies_along_z) &&
+  if (shape.three_dimensional() &&
+      std::ranges::none_of(problem.types, &model::MeshType::varies_along_z) &&
       repeats(problem, shape.bottom(), shape.faces())) {
     along_ = factor_for(shape.height, path);
   }
@@ -70,9 +65,11 @@ model::Problem Stretch::applied_to(model::Problem problem) const {
     return problem;
   }
   for (model::MeshType& type : problem.types) {
+    // Its slices must stay as many as they are.
+    type.thickest_slice = along_ * type.shape.height / type.slicing().slices;
+    type.may_be_cut = false;
     type.shape.pitch *= across_;
     type.shape.height *= along_;
-    type.thickest_slice *= along_;
     type.digest = Digest().add(type.digest).add(across_).add(along_).hex();
   }
   for (model::Mesh& mesh : problem.meshes) {

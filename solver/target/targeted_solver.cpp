@@ -33,7 +33,12 @@ comet::SolveSettings with_doubt(comet::SolveSettings settings, const Target& tar
 class TargetedSolver::Pursuit {
  public:
   Pursuit(TargetedSolver& solver, const model::Problem& given)
-      : solver_(solver), given_(given), stretch_(given), problem_(stretch_.applied_to(given)) {
+      : solver_(solver),
+        given_(given),
+        stretch_(given),
+        whole_(stretch_.applied_to(given)),
+        cutting_(whole_),
+        problem_(cutting_.cut_problem()) {
     problem_.stated.histories = given.stated.histories || solver.has_target_sigma_;
   }
 
@@ -210,7 +215,7 @@ class TargetedSolver::Pursuit {
     audit_.reset();
     account_.audit.reset();
     account_.why_monte_carlo = std::move(reason);
-    problem_ = model::tracked_through_core(std::move(problem_));
+    problem_ = model::tracked_through_core(whole_);
     monte_carlo::MonteCarloSolver solver(context_, std::nullopt, comm_);
     // The pilot's k is rough, so the error of angles gets some room.
     const double left = account_.target - 1.1 * problem_.error_of_angles * survey_.k;
@@ -223,7 +228,7 @@ class TargetedSolver::Pursuit {
       return std::nullopt;
     }
     results->misses_target = results->k_bound > account_.target && account_.to_raise.empty();
-    return with_account(std::move(*results), given_, stretch_, std::move(account_));
+    return with_account(std::move(*results), given_, stretch_, cutting_, std::move(account_));
   }
 
   const comet::Solution& solution() const { return solver_.comet_.solution(); }
@@ -233,6 +238,8 @@ class TargetedSolver::Pursuit {
   ranks::Communicator& comm_ = solver_.comm_;
   const model::Problem& given_;
   Stretch stretch_;
+  model::Problem whole_;  ///< stretched, but not cut
+  Cutting cutting_;
   model::Problem problem_;
   Survey survey_;
   double allowance_ = 0;  ///< what COMET may still cost
@@ -258,14 +265,22 @@ std::optional<Results> TargetedSolver::solve(const model::Problem& problem) {
   return Pursuit(*this, problem).run();
 }
 
+model::Problem as_meshed(const model::Problem& problem) {
+  if (problem.has_outside_responses()) {
+    return problem;
+  }
+  const model::Problem whole = Stretch(problem).applied_to(problem);
+  return Cutting(whole).cut_problem();
+}
+
 model::Problem as_first_solved(const model::Problem& problem, double target, const Context& context,
                                ranks::Communicator& comm) {
   if (problem.has_outside_responses()) {
     return problem;
   }
-  model::Problem stretched = Stretch(problem).applied_to(problem);
-  const Survey survey = survey_of(stretched, comm);
-  return first_choice(std::move(stretched), survey, target, context, comm);
+  model::Problem meshed = as_meshed(problem);
+  const Survey survey = survey_of(meshed, comm);
+  return first_choice(std::move(meshed), survey, target, context, comm);
 }
 
 }  // namespace cometune::target

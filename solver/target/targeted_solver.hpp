@@ -41,6 +41,9 @@ class TargetedSolver final : public results::Solver {
   bool by_comet_ = false;
 };
 
+/// The problem on the meshes that COMET solves.
+model::Problem as_meshed(const model::Problem& problem);
+
 /// The problem with which a solve for that target begins, for making its responses ahead.
 model::Problem as_first_solved(const model::Problem& problem, double target, const Context& context,
                                ranks::Communicator& comm);

@@ -97,6 +97,58 @@ def test_monte_carlo_answers_where_a_mesh_is_critical_alone(cometune):
     assert abs(summary["k"] - 1.5) <= 2 * summary["k_bound"] <= 2 * 500e-5
 
 
+def tall_core(folder, name, lower, upper, ends):
+    path = small_core(folder, ["F"])
+    layers = f"layers: [{{height: 40, {lower} map: [F P]}}, {{height: 20, {upper} map: [P W]}}]"
+    text = path.read_text().replace('map: ["F"]', layers).replace("100000", "1e6")
+    (folder / name).write_text(text.replace("reflective}", f"reflective, {ends}}}"))
+    return name
+
+
+@pytest.mark.parametrize(
+    "ends", ["bottom: vacuum, top: reflective", "bottom: periodic, top: periodic"]
+)
+def test_tall_layers_are_cut_and_reported_whole(cometune, ends):
+    """The same cut by hand has other random numbers, and gives each part its own row."""
+    options = ["--no-audit", "--adjoint", "--power-sigma", "--pin-details"]
+    by_hand = tall_core(cometune.folder, "hand.yaml", "meshes: 4,", "meshes: 2,", ends)
+    solve(cometune, *options, problem=by_hand)
+    parts = load_results(cometune.folder / "out")
+    summary = solve(cometune, *options, problem=tall_core(cometune.folder, "p.yaml", "", "", ends))
+    whole = load_results(cometune.folder / "out")
+    assert (summary["solved_meshes"], len(whole.meshes.power)) == (12, 4)
+    assert whole.k == pytest.approx(parts.k, abs=5 * parts.k_sigma)
+    assert whole.axial.z == pytest.approx(parts.axial.z)
+    assert whole.axial.power == pytest.approx(parts.axial.power, rel=0.03)
+
+    def close(ours, theirs):
+        assert ours == pytest.approx(theirs, rel=0.03)
+
+    first = [0, 2, 4, 6]  # the parts of the first mesh
+    close(whole.meshes.power[0], parts.meshes.power[first].mean())
+    close(whole.meshes.absorption[0], parts.meshes.absorption[first].sum())
+    close(whole.meshes.flux[0], parts.meshes.flux[first].mean(axis=0))
+    close(whole.pins.flux[0], parts.pins.flux[first].mean(axis=0))
+    currents = parts.meshes.incoming_current[first]
+    close(whole.meshes.incoming_current[0, :4], currents[:, :4].sum(axis=0))
+    close(whole.meshes.incoming_current[0, 4], currents[0, 4])
+    close(whole.meshes.incoming_current[0, 5], currents[-1, 5])
+    worth = whole.meshes.importance[0, :, 0]
+    close(worth[4] / worth[5], parts.meshes.importance[0, 4, 0] / parts.meshes.importance[6, 5, 0])
+    assert 0.3 < whole.pins.power_sigma[0] / parts.pins.power_sigma[first].mean() < 3
+
+    again = solve(cometune, "--no-audit", "--pin-details", "--start-from", "out")
+    assert again["applications"] < summary["applications"]
+
+
+def test_a_stated_count_of_meshes_is_kept(cometune):
+    ends = "bottom: vacuum, top: vacuum"
+    problem = tall_core(cometune.folder, "p.yaml", "meshes: 1,", "", ends)
+    assert (
+        solve(cometune, "--no-audit", "--histories", "1e4", problem=problem)["solved_meshes"] == 6
+    )
+
+
 @pytest.fixture
 def colorset(cometune, datasets):
     """Two kinds of pin cell in seven groups, and the same with one more of the second."""

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cometune/solver/model/geometry/universes.hpp"
 #include "cometune/solver/model/limits.hpp"
@@ -15,6 +16,7 @@ struct Layer {
   Map map;
   int meshes = 1;
   double mesh_height = 0;
+  bool states_meshes = false;
 };
 
 struct Symbol {
@@ -47,6 +49,7 @@ Layer read_layer(const Entry& entry, const Entry& legend, const MeshShape& shape
   const Entry* meshes = entry.find("meshes");
   Layer layer{read_map(entry.at("map"), legend, shape),
               meshes != nullptr ? static_cast<int>(meshes->integer(1, limits::meshes)) : 1};
+  layer.states_meshes = meshes != nullptr;
   // Ten figures make 42.84 / 3 the same height as 14.28.
   layer.mesh_height =
       parse_number(fmt::format("{:.10g}", entry.at("height").length() / layer.meshes)).value();
@@ -83,6 +86,27 @@ std::vector<Layer> read_layers(const Entry& core, const MeshShape& shape) {
     }
   }
   return layers;
+}
+
+/// Meshes of one height share their types and their side faces, so all are cut or none.
+void mark_those_to_cut(const std::vector<Layer>& layers, Problem& problem) {
+  if (problem.has_outside_responses() || std::ssize(problem.meshes) * most_parts > limits::meshes) {
+    return;
+  }
+  std::set<double> kept_heights;
+  for (const Layer& layer : layers) {
+    if (layer.states_meshes) {
+      kept_heights.insert(layer.mesh_height);
+    }
+  }
+  for (const MeshType& type : problem.types) {
+    if (type.varies_along_z()) {
+      kept_heights.insert(type.shape.height);
+    }
+  }
+  for (MeshType& type : problem.types) {
+    type.may_be_cut = !kept_heights.contains(type.shape.height);
+  }
 }
 
 }  // namespace
@@ -126,6 +150,7 @@ void read_core(const Entry& core, MeshSource& source, Problem& problem) {
   }
   link_meshes(problem.meshes, shape, layers[0].map, core.at("boundary"));
   source.finish(problem);
+  mark_those_to_cut(layers, problem);
 }
 
 }  // namespace cometune::model
