@@ -21,6 +21,7 @@ class Response:
     pitch: float
     height: float
     groups: int
+    face_groups: int
     space: int
     angle: int
     histories: int
@@ -93,13 +94,15 @@ class Response:
 def load_response(path: PathLike) -> Response:
     with open_hdf5(path, "cometune-response", 2) as file:
         label, mirrors = attributes_of(file), file["mirrors"]
+        joins = "face_group_shares" in file
         return Response(
             name=str(label["name"]),
             digest=str(label["digest"]),
             sides=int(label["sides"]),
             pitch=float(label["pitch"]),
             height=float(label["height"]),
-            groups=int(label["groups"]),
+            groups=len(file["face_group_shares"]) if joins else int(label["groups"]),
+            face_groups=int(label["groups"]),
             space=int(label["space"]),
             angle=int(label["angle"]),
             histories=int(label["histories"]),

@@ -10,6 +10,7 @@ import json
 import math
 import tempfile
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -81,6 +82,7 @@ def main() -> None:
     )
     parser.add_argument("--jobs", type=int, default=1, help="problems to run at once")
     options = parser.parse_args()
+    warnings.simplefilter("ignore")  # the table shows a missed target
     columns = "".join(f"{name:>8}" for name in ("error", "bound", "its σ"))
     print(f"{'':<20}{'expansion':>12}{'seconds':>8}{'k':>9}{columns}{columns}")
     print(f"{'of k, in pcm':>73}{'of the highest pin':>24}")

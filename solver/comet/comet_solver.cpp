@@ -38,7 +38,11 @@ void resume(const model::Problem& problem, SolveSettings& settings) {
     settings.start = std::make_shared<const Restart>(std::move(kept));
     settings.context.reporter.say(fmt::format("Resuming from {}", file.string()));
   } catch (const Failure& error) {
-    settings.context.reporter.warn(fmt::format("passing over the checkpoint: {}", error.what()));
+    // Where the solver chooses the expansion, it may be from another round of this very solve.
+    const bool is_odd = problem.stated.space && problem.stated.angle;
+    const Reporter& reporter = settings.context.reporter;
+    (is_odd ? reporter.warn
+            : reporter.say)(fmt::format("passing over the checkpoint: {}", error.what()));
   }
 }
 
@@ -132,7 +136,8 @@ Solution CometSolver::solve_to_target(const Subdomain& domain, SolveSettings set
     std::ranges::replace_if(solution.rates.fissions, [](double rate) { return rate < 0; }, 0);
   }
   solution.solve_seconds = seconds;
-  solution.library = library.work();
+  solution.library = std::exchange(earlier_work_, {});
+  solution.library.add(library.work());
   for (std::size_t type = 0; type < problem.types.size(); ++type) {
     const response::Response& response = *library.responses()[type];
     solution.responses.push_back({library.files()[type].string(), response.histories,

@@ -29,6 +29,9 @@ class CometSolver final : public results::Solver {
   /// Spares the next solve its pilot run, whose k this is.
   void know_pilot(double k) { pilot_k_ = k; }
 
+  /// The next solve refines the last one, and reports the responses that both made.
+  void count_last_work_too() { earlier_work_ = last_->library; }
+
   /// Of the last solve.
   const Solution& solution() const { return *last_; }
 
@@ -45,6 +48,7 @@ class CometSolver final : public results::Solver {
   std::shared_ptr<const Solution> last_;
   std::optional<double> last_k_;  ///< if that converged
   std::optional<double> pilot_k_;
+  response::LibraryWork earlier_work_;
 };
 
 /// What to change in a problem whose fundamental mode was not found.

@@ -51,14 +51,15 @@ Slicing MeshType::slicing() const {
   return slicing;
 }
 
-int first_face_group_count(const Problem& problem) {
+int usual_face_group_count(const Problem& problem) {
   // A 2-D face has under a quarter of the functions, so it can afford more groups.
   const int usual_count = problem.types.front().shape.three_dimensional() ? 16 : 32;
-  if (problem.stated.face_groups) {
-    return *problem.stated.face_groups;
-  }
   const bool pays = problem.groups > 3 * usual_count / 2 && !problem.has_outside_responses();
   return pays ? usual_count : problem.groups;
+}
+
+int first_face_group_count(const Problem& problem) {
+  return problem.stated.face_groups.value_or(usual_face_group_count(problem));
 }
 
 void fit_slices(Problem& problem) {

@@ -131,8 +131,10 @@ struct Problem {
   bool has_outside_responses() const { return types.front().outside.has_value(); }
 };
 
-/// The face groups that a solve begins with: as many as were stated, else fewer than the problem's
-/// groups where that saves most of the matrices.
+/// Fewer than the problem's groups where that saves most of the matrices.
+int usual_face_group_count(const Problem& problem);
+
+/// The face groups that a solve begins with: as many as were stated, or else the usual count.
 int first_face_group_count(const Problem& problem);
 
 /// Thins the slices of a short core, and thickens those of a tall one.

@@ -98,11 +98,21 @@ std::optional<model::Problem> with_more_histories(model::Problem problem,
   return wanted == present ? std::nullopt : std::optional(std::move(problem));
 }
 
-Weaknesses weaknesses_of(const comet::Solution& solution) {
+bool has_few_face_groups(const model::Problem& problem) {
+  return problem.face_groups.joins_any() &&
+         problem.face_groups.count() < model::usual_face_group_count(problem);
+}
+
+Weaknesses weaknesses_of(const model::Problem& problem, const comet::Solution& solution,
+                         double excess) {
   if (!solution.doubt || !solution.doubt->truncation) {
     return {};
   }
   const comet::Truncation& truncation = *solution.doubt->truncation;
+  // The last terms add more than all that follow, so these could not make up for the face groups.
+  if (problem.face_groups.joins_any() && truncation.k_by_space + truncation.k_by_angle < excess) {
+    return {.space = false, .angle = false};
+  }
   const bool is_space = truncation.k_by_space > truncation.k_by_angle;
   return {is_space, !is_space};
 }

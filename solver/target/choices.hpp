@@ -24,7 +24,13 @@ struct Weaknesses {
 };
 
 /// The order to whose highest degree k owes more, or both if that is not known.
-Weaknesses weaknesses_of(const comet::Solution& solution);
+/// For an answer whose bound is `excess` above the target.
+Weaknesses weaknesses_of(const model::Problem& problem, const comet::Solution& solution,
+                         double excess);
+
+/// Whether the user has stated fewer than the solver would begin with. Only the audit sees their
+/// error, and it knows nothing of pins.
+bool has_few_face_groups(const model::Problem& problem);
 
 /// Those orders raised by two, and half as many face groups again. None if nothing can be raised.
 std::optional<model::Problem> with_longer_expansion(model::Problem problem, Weaknesses weaknesses,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "cometune/base/digest.hpp"
 
@@ -27,12 +28,16 @@ bool is_one_material(const model::MeshType& type) {
   return type.geometry.root.kind == model::Fill::Kind::rings && type.materials.size() == 1;
 }
 
-/// The longest mean free path of the material that stops neutrons best.
+/// Of fission neutrons, in the fuel that stops them best.
 double mean_free_path(const model::Problem& problem) {
   double best = 0;
   for (const model::MeshType& type : problem.types) {
     for (const model::Material& material : type.materials) {
-      best = std::max(best, std::ranges::min(material.total));
+      if (material.fissions()) {
+        const std::span<const double> chi = material.spectrum(material.groups() - 1);
+        best =
+            std::max(best, std::inner_product(chi.begin(), chi.end(), material.total.begin(), 0.0));
+      }
     }
   }
   return best > 0 ? 1 / best : 0;

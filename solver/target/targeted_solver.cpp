@@ -76,6 +76,7 @@ class TargetedSolver::Pursuit {
       if (next && afford(*next)) {
         results.reset();
         problem_ = std::move(*next);
+        solver_.comet_.count_last_work_too();
       } else if (!shortfall_.empty() && may_leave_comet()) {
         return by_monte_carlo(shortfall_);
       } else {
@@ -95,10 +96,6 @@ class TargetedSolver::Pursuit {
     solver_.by_comet_ = true;
     solver_.comet_.know_pilot(survey_.k);
     std::optional<Results> results = solver_.comet_.solve(problem_);
-    if (!problem_.stated.histories) {
-      problem_.histories =
-          std::ranges::max(solution().responses, {}, &comet::ResponseUsed::histories).histories;
-    }
     return results;
   }
 
@@ -114,10 +111,10 @@ class TargetedSolver::Pursuit {
       shortfall_ = "COMET found no sound mode";
       return ending == Ending::negative ? longer_expansion({.angle = false}) : std::nullopt;
     }
-    if (ending != Ending::converged || !solver_.target_.audit) {
+    if (ending != Ending::converged) {
       return std::nullopt;
     }
-    // An audit of so noisy an answer would probably be wasted.
+    // The first histories are a guess, and an audit of so noisy an answer would be wasted.
     const double sigma = solution().k_sigma;
     if (sigma > account_.target / 3) {
       if (auto next = affordable_histories()) {
@@ -128,7 +125,7 @@ class TargetedSolver::Pursuit {
         return std::nullopt;
       }
     }
-    return judge_by_audit(results);
+    return solver_.target_.audit ? judge_by_audit(results) : std::nullopt;
   }
 
   /// Those for a σ of a quarter of the target. If only COMET can answer, then as many as it can
@@ -166,7 +163,7 @@ class TargetedSolver::Pursuit {
     if (verdict.is_noise) {
       return with_more_histories(problem_, solution(), solution().k_sigma / 1.6);
     }
-    const Weaknesses weak = weaknesses_of(solution());
+    const Weaknesses weak = weaknesses_of(problem_, solution(), verdict.bound - account_.target);
     for (const auto& [name, is_to_blame] :
          {std::pair{"space", weak.space && stated.space},
           {"angle", weak.angle && stated.angle},
@@ -202,7 +199,7 @@ class TargetedSolver::Pursuit {
 
   std::optional<double> pin_bound(const Results& results) const {
     const std::optional<comet::PowerDoubt>& doubt = solution().doubt;
-    if (!doubt || !doubt->truncation) {
+    if (!doubt || !doubt->truncation || has_few_face_groups(problem_)) {
       return std::nullopt;
     }
     return highest_pin_bound(results.powers, doubt->slice_noise, doubt->samples,
@@ -226,6 +223,10 @@ class TargetedSolver::Pursuit {
   std::optional<Results> finish(std::optional<Results> results) {
     if (!results) {
       return std::nullopt;
+    }
+    if (solver_.by_comet_ && !problem_.stated.histories) {
+      problem_.histories =
+          std::ranges::max(solution().responses, {}, &comet::ResponseUsed::histories).histories;
     }
     results->misses_target = results->k_bound > account_.target && account_.to_raise.empty();
     return with_account(std::move(*results), given_, stretch_, cutting_, std::move(account_));

@@ -9,7 +9,7 @@ def names_in(folder):
 
 def test_lists_every_dataset_and_each_copy_stands_alone(cometune, datasets):
     listed = {entry["name"]: entry["title"] for entry in cometune.json("example")["examples"]}
-    problems = {file.stem for file in datasets.glob("*.yaml")} - {"c5g7-materials"}
+    problems = {file.stem for file in datasets.glob("*.yaml") if "materials" not in file.stem}
     assert set(listed) == problems | {file.stem for file in datasets.glob("workloads/*.json")}
     assert names_in(cometune.folder) == []
 

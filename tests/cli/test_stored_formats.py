@@ -136,7 +136,12 @@ def test_stored_face_groups_and_their_response_give_the_stored_k(cometune):
         read_json(SLICED / "face-groups/summary.json")["k"], abs=1e-6
     )
     assert record.read_bytes() == (SLICED / "face-groups/face-groups.json").read_bytes()
-    assert load_response(cometune.folder / "response.h5").groups == 1
+    response = load_response(cometune.folder / "response.h5")
+    assert (response.groups, response.face_groups) == (2, 1)
+    # Each neutron that enters or is born leaves or is absorbed.
+    rates = response.reactions(summary["k"])
+    lost = rates["outflow"].sum(axis=0) + rates["absorption"] - rates["production"] / summary["k"]
+    assert lost[:: len(response.functions)] == pytest.approx(np.ones(6), abs=1e-4)
 
 
 def test_stored_records_tell_an_edited_output_from_an_unedited_one(cometune, sliced):

@@ -71,6 +71,27 @@ def test_a_sliver_of_an_infinite_medium_has_its_k_and_flux(cometune, case):
     assert flux == pytest.approx([fast, fast * 0.02 / 0.1], rel=0.05)
 
 
+def test_a_nearly_empty_group_does_not_make_a_mesh_thin(cometune):
+    text = (CASES / "tiny-pitch.yaml").read_text().partition("core:")[2]
+    (cometune.folder / "p.yaml").write_text(f"""
+version: 1
+materials:
+  f:
+    total: [0.02, 0.3, 1.0]
+    scatter: [[0, 0.02, 0], [0, 0.27, 0.02], [0, 0, 0.9]]
+    nu_fission: [0, 0.005, 0.15]
+    chi: [0.001, 0.999, 0]
+core:{text}""")
+    summary = solve(cometune, "--no-audit", "--method", "arnoldi")
+    assert summary["k"] == pytest.approx(7 / 6, abs=4 * summary["k_sigma"])
+
+
+def test_without_an_audit_the_noise_still_suits_the_target(cometune, slab):
+    summary = solve(cometune, "--no-audit", "--space", "1", "--angle", "1", "--target-error", "500")
+    assert summary["k_sigma"] < 500e-5 / 3
+    assert summary["generated_histories"] == summary["histories"]
+
+
 def test_void_around_a_core_leaves_its_k(cometune):
     summary = solve(cometune, "--target-error", "300", problem=CASES / "void-padded.yaml")
     # The reference has a σ of 24 pcm.
@@ -182,6 +203,15 @@ def test_fewer_face_groups_keep_k_and_every_groups_flux(cometune, colorset):
     results = load_results(cometune.folder / "out")
     assert results.meshes.flux == pytest.approx(full_flux, rel=0.1)
     assert results.meshes.incoming_current.shape == (3, 4, 7)
+
+
+def test_too_few_face_groups_are_blamed_and_leave_the_pins_unbounded(cometune, colorset):
+    problem = cometune.folder / "p.yaml"
+    problem.write_text(problem.read_text().replace("expansion: {space: 2, angle: 2}", ""))
+    summary = solve(cometune, "--face-groups", "1", "--histories", "2e5")
+    assert summary["expansion"] == {"space": 4, "angle": 2, "face_groups": 1}
+    assert "face_groups" in summary["target"]["raise"]
+    assert summary["pin_bound"] is None
 
 
 def test_a_reshuffle_keeps_the_face_groups_and_so_the_responses(cometune, colorset):

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cmath>
 #include <cstdlib>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -66,6 +67,16 @@ std::string key_of(const model::Problem& problem, int type) {
 }
 
 }  // namespace
+
+void LibraryWork::add(const LibraryWork& later) {
+  const std::set<std::string> named(generated.begin(), generated.end());
+  std::ranges::copy_if(later.generated, std::back_inserter(generated),
+                       [&](const std::string& name) { return !named.contains(name); });
+  loaded += later.loaded;
+  histories += later.histories;
+  generate_seconds += later.generate_seconds;
+  load_seconds += later.load_seconds;
+}
 
 LibraryCache::LibraryCache(const model::Problem& problem, const std::filesystem::path& cache,
                            Device& device, Reporter reporter)

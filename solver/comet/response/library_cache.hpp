@@ -20,6 +20,8 @@ struct LibraryWork {
   std::int64_t histories = 0;
   double generate_seconds = 0;
   double load_seconds = 0;
+
+  void add(const LibraryWork& later);
 };
 
 /// A response that stays in memory between two problems.
