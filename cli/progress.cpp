@@ -59,16 +59,15 @@ class ProgressBar {
   void update(double fraction) {
     const std::lock_guard lock(terminal);
     constexpr int width = 24;
-    // A log gets a line after ten seconds, and then ever fewer.
-    const double pause = on_terminal_ ? 0.1 : std::max(10.0, since_start_.seconds() / 2);
-    if (!is_shown_ || since_drawn_.seconds() < pause) {
+    fraction = fraction > 0 ? std::min(fraction, 1.0) : 0;
+    const double elapsed = since_start_.seconds();
+    if (!is_shown_ || since_drawn_.seconds() < pause(elapsed, fraction)) {
       return;
     }
     since_drawn_ = {};
-    fraction = fraction > 0 ? std::min(fraction, 1.0) : 0;
-    const double elapsed = since_start_.seconds();
+    has_spoken_ = true;
     const std::string remaining =
-        fraction > 1e-4 ? as_clock(elapsed * (1 - fraction) / fraction) + " left" : "";
+        fraction > least_fraction ? as_clock(elapsed * (1 - fraction) / fraction) + " left" : "";
     if (!on_terminal_) {
       fmt::print(stderr, "{}: {:.0f}% {}\n", label_, 100 * fraction, remaining);
       return;
@@ -83,7 +82,20 @@ class ProgressBar {
   }
 
  private:
+  /// A log hears of a long step as soon as its length can be told, and then ever less often.
+  double pause(double elapsed, double fraction) const {
+    constexpr double long_step = 20;
+    if (on_terminal_) {
+      return 0.1;
+    }
+    const bool is_long = fraction > least_fraction && elapsed > long_step * fraction;
+    return is_long && !has_spoken_ ? 1 : std::max(10.0, elapsed / 2);
+  }
+
+  static constexpr double least_fraction = 1e-4;  ///< from which a length can be told
+
   std::string label_;
+  bool has_spoken_ = false;
   bool is_shown_ = world().leads();
   bool on_terminal_ = isatty(STDERR_FILENO) != 0;
   Stopwatch since_start_;

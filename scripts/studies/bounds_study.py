@@ -29,7 +29,8 @@ class Outcome:
 
 
 def in_bounds(difference: float, bound: float, sigma: float) -> float:
-    return abs(difference) / math.hypot(bound, 2 * sigma)
+    rounding = 1e-12
+    return abs(difference) / math.hypot(bound, 2 * sigma, rounding)
 
 
 def judge(problem: Path, histories: str, orders: list[int]) -> Outcome:
@@ -41,13 +42,13 @@ def judge(problem: Path, histories: str, orders: list[int]) -> Outcome:
             seconds = time.perf_counter() - start
             truth = cometune.reference(problem, histories=histories, seed=2)
         except cometune.CometuneError as error:
-            return Outcome(f"{problem.stem:<20}{error}")
+            return Outcome(f"{problem.stem:<30}{error}")
     summary = solved.summary
     true = summary.get("reference", {"k": truth.k, "sigma": truth.k_sigma})
     method = "Monte Carlo"
     if "expansion" in summary:
         method = "{space}, {angle}, {face_groups}".format(**summary["expansion"])
-    outcome = Outcome(f"{problem.stem:<20}{method:>12}{seconds:>8.1f}{solved.k:>9.5f}")
+    outcome = Outcome(f"{problem.stem:<30}{method:>12}{seconds:>8.1f}{solved.k:>9.5f}")
     if solved.k_bound is not None:
         difference = solved.k - true["k"]
         sigma = true.get("sigma") or 0
@@ -84,8 +85,8 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # the table shows a missed target
     columns = "".join(f"{name:>8}" for name in ("error", "bound", "its σ"))
-    print(f"{'':<20}{'expansion':>12}{'seconds':>8}{'k':>9}{columns}{columns}")
-    print(f"{'of k, in pcm':>73}{'of the highest pin':>24}")
+    print(f"{'':<30}{'expansion':>12}{'seconds':>8}{'k':>9}{columns}{columns}")
+    print(f"{'of k, in pcm':>83}{'of the highest pin':>24}")
     judge_one = partial(judge, histories=options.histories, orders=options.orders)
     outcomes = []
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:

@@ -63,7 +63,7 @@ def with_more_fuels(problem: Document, added: int) -> Document:
 def time_solve(label: str, problem: Path, cache: Path, output: Path) -> None:
     words = [find_program(), "solve", problem, "--cache", cache, "--output", output, "--json"]
     start = time.perf_counter()
-    done = subprocess.run(words, capture_output=True, check=True)
+    done = subprocess.run([str(word) for word in words], capture_output=True, check=True)
     seconds = time.perf_counter() - start
     summary = json.loads(done.stdout)
     stored = sum(file.stat().st_size for file in cache.rglob("*.h5"))
@@ -81,16 +81,16 @@ def compare_pins(problem: Path, cache: Path, histories: str) -> None:
     counted = cometune.reference(problem, histories=histories)
     mean = cometune.compare(solved, counted).pins.mean_percent
     ours, theirs = (
-        100 * math.sqrt(2 / math.pi) * np.mean(run.pins.power_sigma / solved.pins.power)
+        100 * math.sqrt(2 / math.pi) * np.mean(np.asarray(run.pins.power_sigma) / solved.pins.power)
         for run in (solved, counted)
     )
     beyond = math.sqrt(max(0, mean**2 - ours**2 - theirs**2))
     peak, true_peak = (run.summary["powers"]["highest_pin"] for run in (solved, counted))
     print(
-        f"  `reference` with {histories} histories: k = {counted.k:.5f}; pins differ by {mean:.2f}% on "
-        f"average, where its noise would give {theirs:.2f}% and COMET's {ours:.2f}%, which leaves "
-        f"{beyond:.2f}%; the highest is {true_peak['power']:.3f}, against {peak['power']:.3f} ± "
-        f"{peak['power'] * (solved.pin_bound or 0):.3f}"
+        f"  `reference` with {histories} histories has k = {counted.k:.5f}. The pins differ by "
+        f"{mean:.2f}% on average; its noise would give {theirs:.2f}% and COMET's {ours:.2f}%, "
+        f"which leaves {beyond:.2f}%. Its highest pin is {true_peak['power']:.3f}, against "
+        f"{peak['power']:.3f} ± {peak['power'] * (solved.pin_bound or 0):.3f}"
     )
 
 

@@ -135,7 +135,8 @@ def study_order(
     highest = (max(spaces), max(angles))
     words = "the given results" if standard else f"orders {highest}"
     options = fixed_settings(problem, options)
-    standard = standard or solve(problem, **options | {"space": highest[0], "angle": highest[1]})
+    finest: dict[str, Any] = options | {"space": highest[0], "angle": highest[1]}
+    standard = standard or solve(problem, **finest)
     cases = []
     for angle in sorted(set(angles)):
         for space in sorted(set(spaces)):

@@ -335,6 +335,8 @@ void LibraryCache::generate(int type, const Recipe& recipe, const Progress& prog
 void LibraryCache::store(int type, const std::filesystem::path& path, const SavedSums& saved) {
   files_[type].clear();
   try {
+    // The lanes take turns at writing, so each should be quick about it.
+    const ThreadScope all(threads_);
     write_response(path, label_of(type), library_[type]);
     files_[type] = path;
     mark_used(path);

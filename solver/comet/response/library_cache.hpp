@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "cometune/base/threads.hpp"
 #include "cometune/solver/comet/response/cache_space.hpp"
 #include "cometune/solver/comet/response/generate.hpp"
 #include "cometune/solver/comet/response/response_file.hpp"
@@ -104,6 +105,7 @@ class LibraryCache {
   LibraryWork work_;
   std::mutex reporting_;  ///< guards `work_` and `reporter_` while meshes are generated
   bool must_store_ = false;
+  int threads_ = thread_count();
 };
 
 }  // namespace cometune::response

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <limits>
+#include <span>
 #include <utility>
 
 #include "cometune/base/cuda/check.hpp"
@@ -79,9 +80,18 @@ class GpuSampler : public Sampler {
   }
 
  private:
+  /// To free memory makes all lanes wait, so the many small tables share a buffer.
   template <class Item>
   Item* allocate(std::size_t count) {
-    return static_cast<Item*>(buffers_.emplace_back(device_.allocate(count * sizeof(Item))).get());
+    constexpr std::size_t alignment = 256;
+    constexpr std::size_t smallest_buffer = 4 << 20;
+    const std::size_t bytes = (count * sizeof(Item) / alignment + 1) * alignment;
+    if (bytes > unused_.size()) {
+      const std::size_t size = std::max(bytes, smallest_buffer);
+      unused_ = {static_cast<std::byte*>(buffers_.emplace_back(device_.allocate(size)).get()),
+                 size};
+    }
+    return reinterpret_cast<Item*>(std::exchange(unused_, unused_.subspan(bytes)).data());
   }
 
   template <class Item>
@@ -151,6 +161,7 @@ class GpuSampler : public Sampler {
   transport::Share share_;
   Device& device_;
   std::vector<Buffer> buffers_;
+  std::span<std::byte> unused_;  ///< of the last buffer
   std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)> stream_{nullptr, cudaStreamDestroy};
   std::vector<unsigned> counters_;
   std::size_t exit_room_ = 0;  ///< in all regions together
