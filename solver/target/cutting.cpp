@@ -151,7 +151,8 @@ results::Rates Cutting::joined(const results::Rates& cut) const {
                          return pins_of(type) * groups;
                        })};
   for (std::size_t index = 0; index < rates.flux.size(); ++index) {
-    rates.flux[index] /= parts_[index / groups].count;
+    const Parts parts = parts_[index / groups];
+    rates.flux[index] /= parts.count;
   }
   for_each_part(cut.fissions, slices_in_a_part,
                 [&](std::size_t /*mesh*/, int /*part*/, Values own) {

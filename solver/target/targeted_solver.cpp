@@ -132,7 +132,8 @@ class TargetedSolver::Pursuit {
   /// afford.
   std::optional<model::Problem> affordable_histories() const {
     constexpr double step = 1.2;
-    for (double sigma = account_.target / 4; sigma * step < solution().k_sigma; sigma *= step) {
+    double sigma = account_.target / 4;
+    while (sigma * step < solution().k_sigma) {
       auto next = with_more_histories(problem_, solution(), sigma);
       if (next && comet_cost(*next, survey_) <= allowance_) {
         return next;
@@ -140,6 +141,7 @@ class TargetedSolver::Pursuit {
       if (may_leave_comet()) {
         break;
       }
+      sigma *= step;
     }
     return std::nullopt;
   }
