@@ -61,8 +61,8 @@ void choose_orders(model::Problem& problem, const Survey& survey) {
 
 }  // namespace
 
-model::Problem first_choice(model::Problem problem, const Survey& survey, double target,
-                            const Context& context, ranks::Communicator& comm) {
+FirstChoice first_choice(model::Problem problem, const Survey& survey, double target,
+                         const Context& context, ranks::Communicator& comm) {
   problem.face_groups = choose_face_groups(problem, first_face_group_count(problem), context, comm);
   if (!problem.stated.any()) {
     choose_orders(problem, survey);
@@ -73,8 +73,9 @@ model::Problem first_choice(model::Problem problem, const Survey& survey, double
   // The guess can be far too high, so where it would rule COMET out, a short run measures σ first.
   if (!problem.stated.histories && comet_cost(problem, survey) > comet_allowance(survey, target)) {
     choose_histories(problem, survey, target, 2 * target);
+    return {std::move(problem), true};
   }
-  return problem;
+  return {std::move(problem)};
 }
 
 std::optional<model::Problem> with_more_histories(model::Problem problem,

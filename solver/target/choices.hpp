@@ -9,9 +9,14 @@
 
 namespace cometune::target {
 
+struct FirstChoice {
+  model::Problem problem;
+  bool is_probe = false;  ///< its histories are only enough to measure σ
+};
+
 /// The settings that are likely to meet the `target` for `k_bound`.
-model::Problem first_choice(model::Problem problem, const Survey& survey, double target,
-                            const Context& context, ranks::Communicator& comm);
+FirstChoice first_choice(model::Problem problem, const Survey& survey, double target,
+                         const Context& context, ranks::Communicator& comm);
 
 /// More histories, for that σ of k. None if they were stated, or no number would do.
 std::optional<model::Problem> with_more_histories(model::Problem problem,

@@ -48,8 +48,13 @@ class TargetedSolver::Pursuit {
       survey_ = survey_of(problem_, comm_);
     }
     allowance_ = comet_allowance(survey_, account_.target);
-    problem_ = first_choice(std::move(problem_), survey_, account_.target, context_, comm_);
-    if (!afford(problem_) && may_leave_comet()) {
+    FirstChoice first =
+        first_choice(std::move(problem_), survey_, account_.target, context_, comm_);
+    problem_ = std::move(first.problem);
+    // A probe is of no use unless a solve can follow it.
+    const bool is_affordable =
+        afford(problem_) && (!first.is_probe || comet_cost(problem_, survey_) <= allowance_);
+    if (!is_affordable && may_leave_comet()) {
       return by_monte_carlo("the responses would cost far more");
     }
     if (!solver_.target_.needs_comet) {
@@ -283,7 +288,7 @@ model::Problem as_first_solved(const model::Problem& problem, double target, con
   }
   model::Problem meshed = as_meshed(problem);
   const Survey survey = survey_of(meshed, comm);
-  return first_choice(std::move(meshed), survey, target, context, comm);
+  return first_choice(std::move(meshed), survey, target, context, comm).problem;
 }
 
 }  // namespace cometune::target

@@ -50,6 +50,19 @@ def test_an_open_order_is_raised_until_the_target_is_met(cometune, slab):
     assert abs(summary["k"] - SLAB_K) <= summary["k_bound"] <= 500e-5
 
 
+def test_a_target_out_of_reach_gives_the_true_bound_and_status_1(cometune):
+    """So small a core costs Monte Carlo next to nothing, which leaves COMET little to spend."""
+    problem = small_core(cometune.folder, ["F F"] * 2, pitch=0.2, boundary="{sides: vacuum}")
+    problem.write_text(problem.read_text().partition("expansion")[0])
+    truth = cometune.json("reference", problem, "-o", "truth", "--histories", "2e6")
+    summary = solve(
+        cometune, "--method", "arnoldi", "--target-error", "10", problem=problem, status=1
+    )
+    assert summary["converged"]
+    assert (summary["target"]["met"], summary["target"]["raise"]) == (False, [])
+    assert abs(summary["k"] - truth["k"]) < summary["k_bound"] + 3 * truth["k_sigma"]
+
+
 def test_without_an_audit_there_is_no_bound(cometune, slab):
     summary = solve(cometune, "--no-audit", "--histories", "1e4")
     assert [summary[key] for key in ("k_bound", "pin_bound", "audit")] == [None] * 3
