@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import h5py
 import numpy as np
 
 from cometune.errors import InputError
@@ -9,6 +10,43 @@ from cometune.files import PathLike
 from cometune.results import Results
 from cometune.shapes import Floats, Integers
 from cometune.stored import attributes_of, open_hdf5
+
+
+@dataclass(frozen=True, eq=False)
+class MirrorSplit:
+    """The orthogonal matrix, in compressed rows, that takes values to the mirrors' blocks."""
+
+    block_sizes: Integers
+    starts: Integers
+    columns: Integers
+    weights: Floats
+
+    @classmethod
+    def read(cls, group: h5py.Group) -> "MirrorSplit":
+        return cls(
+            block_sizes=group["block_sizes"][()].astype(np.int64),
+            starts=group["row_starts"][()],
+            columns=group["column_indices"][()],
+            weights=group["weights"][()],
+        )
+
+    def undone(self, coordinates: Floats) -> Floats:
+        """Along the first axis."""
+        rows = np.repeat(np.arange(len(coordinates)), np.diff(self.starts))
+        values = np.zeros_like(coordinates)
+        np.add.at(values, self.columns, self.weights[:, None] * coordinates[rows])
+        return values
+
+
+def joined(blocks: Floats, rows: MirrorSplit, columns: MirrorSplit) -> Floats:
+    """The dense matrix of column-major blocks."""
+    split = np.zeros((rows.block_sizes.sum(), columns.block_sizes.sum()))
+    top = left = first = 0
+    for height, width in zip(rows.block_sizes, columns.block_sizes, strict=True):
+        block = blocks[first : first + height * width].reshape(width, height)
+        split[top : top + height, left : left + width] = block.T
+        top, left, first = top + height, left + width, first + block.size
+    return columns.undone(rows.undone(split).T).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +69,15 @@ class Response:
     functions: Integers = field(repr=False)  # [function, 2 degrees of place and 2 of heading]
     pin_centres: Floats = field(repr=False)  # [pin, xy]
     _blocks: Floats = field(repr=False)
-    _block_sizes: Integers = field(repr=False)
-    _split: tuple[Integers, Integers, Floats] = field(repr=False)  # compressed rows
+    _split: MirrorSplit = field(repr=False)
     _reactions: Floats = field(repr=False)
+    _reaction_split: MirrorSplit | None = field(repr=False)  # files before version 3 have none
 
     @property
     def stored_fraction(self) -> float:
         """The part of the dense matrix's entries that mirror symmetry leaves."""
-        return float((self._block_sizes**2).sum() / self._block_sizes.sum() ** 2)
+        sizes = self._split.block_sizes
+        return float((sizes**2).sum() / sizes.sum() ** 2)
 
     def _weights(self, k: float) -> Floats:
         """Lagrange's, in 1/k."""
@@ -59,16 +98,7 @@ class Response:
 
     def matrix(self, k: float) -> Floats:
         """R(k) as a dense [outgoing moment, incoming moment]."""
-        starts, columns, weights = self._split
-        size = len(starts) - 1
-        to_blocks = np.zeros((size, size))
-        to_blocks[np.repeat(np.arange(size), np.diff(starts)), columns] = weights
-        blocks = np.split(self._weights(k) @ self._blocks, np.cumsum(self._block_sizes**2)[:-1])
-        bases = np.split(to_blocks, np.cumsum(self._block_sizes)[:-1])
-        dense = np.zeros((size, size))
-        for block, basis in zip(blocks, bases, strict=True):
-            dense += basis.T @ block.reshape(len(basis), len(basis)).T @ basis
-        return dense
+        return joined(self._weights(k) @ self._blocks, self._split, self._split)
 
     def reactions(self, k: float) -> dict[str, Floats]:
         """What happens in the mesh; the last axis is the incoming moment.
@@ -76,7 +106,9 @@ class Response:
         The keys are production, absorption, flux [group], outflow [face], fissions [pin] and
         slice_fissions [slice, pin].
         """
-        rows = np.tensordot(self._weights(k), self._reactions, axes=1).T
+        stored = np.tensordot(self._weights(k), self._reactions, axes=1)
+        split = self._reaction_split
+        rows = joined(stored, split, self._split) if split else stored.T
         first_pin = 2 + self.groups + self.sides + (2 if self.height > 0 else 0)
         pins = len(self.pin_centres)
         sliced = rows[first_pin : first_pin + self.slices * pins]
@@ -92,7 +124,7 @@ class Response:
 
 
 def load_response(path: PathLike) -> Response:
-    with open_hdf5(path, "cometune-response", 2) as file:
+    with open_hdf5(path, "cometune-response", 3) as file:
         label, mirrors = attributes_of(file), file["mirrors"]
         joins = "face_group_shares" in file
         return Response(
@@ -112,13 +144,11 @@ def load_response(path: PathLike) -> Response:
             functions=file["functions"][()].astype(np.int64),
             pin_centres=file["pin_centres"][()],
             _blocks=file["currents"][()],
-            _block_sizes=mirrors["block_sizes"][()].astype(np.int64),
-            _split=(
-                mirrors["row_starts"][()],
-                mirrors["column_indices"][()],
-                mirrors["weights"][()],
-            ),
+            _split=MirrorSplit.read(mirrors),
             _reactions=file["reactions"][()],
+            _reaction_split=MirrorSplit.read(mirrors["reactions"])
+            if "reactions" in mirrors
+            else None,
         )
 
 

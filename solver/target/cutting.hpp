@@ -13,8 +13,6 @@ class Cutting {
   /// The problem must outlive this.
   explicit Cutting(const model::Problem& whole);
 
-  bool changes_anything() const { return cut_count_ > whole_.meshes.size(); }
-
   /// Its types are the whole problem's, in the same order.
   model::Problem cut_problem() const;
 

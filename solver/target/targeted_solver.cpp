@@ -100,8 +100,7 @@ class TargetedSolver::Pursuit {
   std::optional<Results> by_comet() {
     solver_.by_comet_ = true;
     solver_.comet_.know_pilot(survey_.k);
-    std::optional<Results> results = solver_.comet_.solve(problem_);
-    return results;
+    return solver_.comet_.solve(problem_);
   }
 
   /// Gives the results their bounds. If they fall short of the target it says why, and returns

@@ -38,8 +38,7 @@ response::Library sample_library(const model::Problem& problem, double reference
   response::Library library;
   for (const model::MeshType& type : problem.types) {
     const response::Recipe recipe = response::make_recipe(type, reference_k, histories, seed);
-    library.push_back(
-        response::draft_response(type, response::Basis(problem), recipe, *device).finished());
+    library.push_back(response::generate_response(type, response::Basis(problem), recipe, *device));
   }
   return library;
 }

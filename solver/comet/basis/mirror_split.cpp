@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <utility>
 
+#include "cometune/base/error.hpp"
 #include "cometune/base/threads.hpp"
 #include "cometune/solver/comet/basis/pattern_algebra.hpp"
 
@@ -24,19 +25,42 @@ std::vector<kernels::Pattern> mirror_matrices(const Basis& basis, Mirrors mirror
   return matrices;
 }
 
-/// The part of one moment that has the block's parities, as weights by moment; it may be nothing.
-std::map<int, double> project(int moment, const std::vector<kernels::Pattern>& mirrors, int block) {
-  std::map<int, double> part{{moment, 1}};
-  for (int mirror = 0; mirror < mirrors.size(); ++mirror) {
-    const double parity = (block >> mirror) % 2 == 0 ? 1 : -1;
-    for (const auto& [index, weight] : std::map(part)) {
-      const double scaled = parity * weight;
-      for_each_in_row(mirrors[mirror], index,
-                      [&](int image, double sign) { part[image] += sign * scaled; });
+/// By function, then group, then face.
+std::vector<int> low_order_first(const Basis& basis) {
+  std::vector<int> order;
+  for (int function = 0; function < basis.functions(); ++function) {
+    for (int group = 0; group < basis.groups(); ++group) {
+      for (int face = 0; face < basis.shape().faces(); ++face) {
+        order.push_back(basis.index(face, group, function));
+      }
     }
   }
-  std::erase_if(part, [](const auto& entry) { return entry.second == 0; });
-  return part;
+  return order;
+}
+
+/// Weights by index, which rises.
+using Combination = std::vector<std::pair<int, double>>;
+
+/// Sets `part` to the part of one value that has the block's parities; it may be nothing.
+void project(int index, const std::vector<kernels::Pattern>& mirrors, int block,
+             Combination& part) {
+  part.assign(1, {index, 1});
+  for (int mirror = 0; mirror < mirrors.size(); ++mirror) {
+    const double parity = (block >> mirror) % 2 == 0 ? 1 : -1;
+    for (std::size_t term = part.size(); term-- > 0;) {
+      const auto [origin, weight] = part[term];
+      COMETUNE_ASSERT(mirrors[mirror].row_starts[origin] == origin);
+      part.emplace_back(mirrors[mirror].column_indices[origin],
+                        parity * weight * mirrors[mirror].weights[origin]);
+    }
+  }
+  std::ranges::sort(part);
+  for (std::size_t term = part.size() - 1; term > 0; --term) {
+    if (part[term].first == part[term - 1].first) {
+      part[term - 1].second += std::exchange(part[term].second, 0);
+    }
+  }
+  std::erase_if(part, [](const auto& term) { return term.second == 0; });
 }
 
 }  // namespace
@@ -63,60 +87,62 @@ std::vector<Move> moves_of(Mirrors mirrors, const model::MeshShape& shape) {
 }
 
 MirrorSplit::MirrorSplit(const Basis& basis, Mirrors mirrors)
-    : to_blocks{.rows = basis.mesh_size(), .columns = basis.mesh_size(), .row_starts = {0}} {
-  const std::vector<kernels::Pattern> matrices = mirror_matrices(basis, mirrors);
-  block_sizes.resize(1 << matrices.size());
+    : MirrorSplit(mirror_matrices(basis, mirrors), low_order_first(basis)) {}
 
-  const auto add_coordinate = [&](int block, int moment) {
-    const std::map<int, double> part = project(moment, matrices, block);
-    // Mirror images of a moment give the same coordinate; the first of them adds it.
-    if (part.empty() || part.begin()->first != moment) {
-      return;
-    }
-    for (const auto& [index, weight] : part) {
-      to_blocks.column_indices.push_back(index);
-      to_blocks.weights.push_back(std::copysign(1 / std::sqrt(part.size()), weight));
-    }
-    to_blocks.row_starts.push_back(static_cast<std::int32_t>(to_blocks.weights.size()));
-    ++block_sizes[block];
-  };
+MirrorSplit::MirrorSplit(const std::vector<kernels::Pattern>& mirrors,
+                         const std::vector<int>& order)
+    : to_blocks{.rows = static_cast<int>(order.size()),
+                .columns = static_cast<int>(order.size()),
+                .row_starts = {0}},
+      block_sizes(1 << mirrors.size()) {
+  Combination part;
   for (int block = 0; block < block_sizes.size(); ++block) {
-    for (int function = 0; function < basis.functions(); ++function) {
-      for (int group = 0; group < basis.groups(); ++group) {
-        for (int face = 0; face < basis.shape().faces(); ++face) {
-          add_coordinate(block, basis.index(face, group, function));
-        }
+    for (const int value : order) {
+      project(value, mirrors, block, part);
+      // Mirror images of a value give the same coordinate; the first of them adds it.
+      if (part.empty() || part.front().first != value) {
+        continue;
       }
+      for (const auto& [index, weight] : part) {
+        to_blocks.column_indices.push_back(index);
+        to_blocks.weights.push_back(std::copysign(1 / std::sqrt(part.size()), weight));
+      }
+      to_blocks.row_starts.push_back(static_cast<std::int32_t>(to_blocks.weights.size()));
+      ++block_sizes[block];
     }
   }
 }
 
-std::int64_t MirrorSplit::entries() const {
+std::int64_t MirrorSplit::entries(const MirrorSplit& rows) const {
   std::int64_t count = 0;
-  for (const std::int64_t size : block_sizes) {
-    count += size * size;
+  for (std::size_t block = 0; block < block_sizes.size(); ++block) {
+    count += std::int64_t{block_sizes[block]} * rows.block_sizes[block];
   }
   return count;
 }
 
-void extract_blocks(const MirrorSplit& split, const ColumnAdder& add_column, double* blocks) {
-  const kernels::Pattern& coordinates = split.to_blocks;
-  int first = 0;
-  for (const std::int64_t size : split.block_sizes) {
-    parallel_for(static_cast<int>(size), [&](int column, int /*thread*/) {
-      std::vector<double> outgoing(coordinates.columns);
-      for_each_in_row(coordinates, first + column, [&](int moment, double weight) {
-        add_column(moment, weight, outgoing.data());
+void extract_blocks(const MirrorSplit& rows, const MirrorSplit& columns,
+                    const ColumnAdder& add_column, double* blocks) {
+  int first_row = 0;
+  int first_column = 0;
+  for (std::size_t block = 0; block < columns.block_sizes.size(); ++block) {
+    const std::int64_t height = rows.block_sizes[block];
+    const int width = columns.block_sizes[block];
+    parallel_for(width, [&](int column, int /*thread*/) {
+      std::vector<double> values(rows.to_blocks.columns);
+      for_each_in_row(columns.to_blocks, first_column + column, [&](int moment, double weight) {
+        add_column(moment, weight, values.data());
       });
-      for (int row = 0; row < size; ++row) {
+      for (int row = 0; row < height; ++row) {
         double sum = 0;
-        for_each_in_row(coordinates, first + row,
-                        [&](int moment, double weight) { sum += weight * outgoing[moment]; });
-        blocks[column * size + row] = sum;
+        for_each_in_row(rows.to_blocks, first_row + row,
+                        [&](int index, double weight) { sum += weight * values[index]; });
+        blocks[column * height + row] = sum;
       }
     });
-    first += static_cast<int>(size);
-    blocks += size * size;
+    first_row += static_cast<int>(height);
+    first_column += width;
+    blocks += height * width;
   }
 }
 

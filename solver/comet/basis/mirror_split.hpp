@@ -15,6 +15,8 @@ struct Mirrors {
   bool y = false;
   bool z = false;
 
+  int blocks() const { return 1 << (int{x} + int{y} + int{z}); }
+
   auto operator<=>(const Mirrors&) const = default;
 };
 
@@ -30,20 +32,26 @@ std::vector<Move> moves_of(Mirrors mirrors, const model::MeshShape& shape);
 struct MirrorSplit {
   MirrorSplit(const Basis& basis, Mirrors mirrors);
 
+  /// Of any values that the `mirrors` permute, perhaps with signs. Coordinates follow `order`.
+  MirrorSplit(const std::vector<kernels::Pattern>& mirrors, const std::vector<int>& order);
+
   kernels::Pattern to_blocks;  ///< orthogonal; from a mesh's moments
   std::vector<std::int32_t> block_sizes;
 
-  /// The numbers in all the square blocks together.
-  std::int64_t entries() const;
+  /// The numbers in all blocks together, if this splits the columns and that the rows.
+  std::int64_t entries(const MirrorSplit& rows) const;
+  std::int64_t entries() const { return entries(*this); }
 };
 
-/// Adds the outgoing moments that one incoming moment of that weight gives. Any thread may call it.
-using ColumnAdder = std::function<void(int moment, double weight, double* outgoing)>;
+/// Adds the rows that one incoming moment of that weight gives. Any thread may call it.
+using ColumnAdder = std::function<void(int moment, double weight, double* rows)>;
 
-/// The blocks, one after the other and column-major, of the mean of a response's mirror images.
-void extract_blocks(const MirrorSplit& split, const ColumnAdder& add_column, double* blocks);
+/// The blocks, one after the other and column-major, of the mean of a matrix's mirror images.
+void extract_blocks(const MirrorSplit& rows, const MirrorSplit& columns,
+                    const ColumnAdder& add_column, double* blocks);
 
-/// The reverse, into zeroed squares of `face_size`: [incoming face][outgoing face][column][row].
+/// The reverse for the currents, into zeroed squares of `face_size`: [incoming face][outgoing
+/// face][column][row].
 void join_blocks(const MirrorSplit& split, const double* blocks, int face_size, double* squares);
 
 /// Copies each block's top left corner, which is the block of the low-order split.

@@ -22,26 +22,29 @@ class PieceMaker {
         mesh_size_(mesh_size_of(own, domain)),
         face_size_(mesh_size_ / domain.problem().types.front().shape.faces()) {}
 
+  /// For work whose output stays in the mesh, with one transfer for each mesh after the products.
+  kernels::Workload make_local() const {
+    const int count = static_cast<int>(domain_.meshes().size());
+    kernels::Workload piece = with_input_of(0, count);
+    std::vector<kernels::Transfer> whole = std::exchange(piece.after->transfers, {});
+    piece.y_size = 0;
+    for (const int mesh : domain_.meshes()) {
+      piece.after->transfers.push_back({whole[mesh].pattern, piece.y_size, piece.y_size});
+      piece.y_size += piece.after->patterns[whole[mesh].pattern].rows;
+    }
+    for (kernels::Product& product : piece.products) {
+      const int place = mesh_at(product.from);
+      product.to += piece.after->transfers[place].from - whole[domain_.meshes()[place]].from;
+    }
+    piece.after->input_size = piece.y_size;
+    piece.after->output_size = piece.y_size;
+    return piece;
+  }
+
   /// The meshes at the places from `first` up to `end`. They send to the first `reach` meshes, and
   /// through `cut_faces` faces.
   kernels::Workload make(int first, int end, int reach, std::int64_t cut_faces) const {
-    kernels::Workload piece = own_;
-    piece.x_size = (end - first) * mesh_size_;
-    keep(piece.products, first, end);
-    keep(piece.before->transfers, first, end);
-    piece.before->input_size = piece.x_size;
-    piece.before->output_size = piece.x_size;
-    for (kernels::Transfer& transfer : piece.before->transfers) {
-      transfer.to = transfer.from;
-    }
-
-    if (!piece.after) {
-      piece.y_size = 0;
-      for (kernels::Product& product : piece.products) {
-        product.to = std::exchange(piece.y_size, piece.y_size + own_.matrices[product.matrix].rows);
-      }
-      return piece;
-    }
+    kernels::Workload piece = with_input_of(first, end);
     for (kernels::Product& product : piece.products) {
       product.to = in_part(product.to) - first * mesh_size_;
     }
@@ -65,6 +68,19 @@ class PieceMaker {
   std::int64_t cut_faces() const { return halo_.faces(); }
 
  private:
+  kernels::Workload with_input_of(int first, int end) const {
+    kernels::Workload piece = own_;
+    piece.x_size = (end - first) * mesh_size_;
+    keep(piece.products, first, end);
+    keep(piece.before->transfers, first, end);
+    piece.before->input_size = piece.x_size;
+    piece.before->output_size = piece.x_size;
+    for (kernels::Transfer& transfer : piece.before->transfers) {
+      transfer.to = transfer.from;
+    }
+    return piece;
+  }
+
   int mesh_at(std::int64_t offset) const { return static_cast<int>(offset / mesh_size_); }
 
   std::int64_t in_part(std::int64_t offset) const {
@@ -119,23 +135,23 @@ kernels::Workload own_products(kernels::Workload whole, const Subdomain& domain)
   return whole;
 }
 
-Pieces pieces_of(kernels::Workload whole, const Subdomain& domain) {
+Pieces pieces_of(kernels::Workload whole, const Subdomain& domain, bool crosses_faces) {
   if (domain.is_whole()) {
     return {.interior = std::move(whole)};
   }
   const kernels::Workload own = own_products(std::move(whole), domain);
   const PieceMaker maker(own, domain);
   const int meshes = static_cast<int>(domain.meshes().size());
-  const int border = own.after ? domain.border() : 0;
+  const int border = crosses_faces ? domain.border() : 0;
   Pieces pieces;
   if (border > 0) {
     pieces.border = maker.make(0, border, domain.reach(), maker.cut_faces());
     pieces.border->name += " (border)";
   }
   if (border < meshes) {
-    pieces.interior = maker.make(border, meshes, meshes, 0);
+    pieces.interior = crosses_faces ? maker.make(border, meshes, meshes, 0) : maker.make_local();
     pieces.interior->name += " (part)";
-    pieces.swaps_in_place = own.after && !domain.overlaps() && maker.cut_faces() > 0;
+    pieces.swaps_in_place = crosses_faces && !domain.overlaps() && maker.cut_faces() > 0;
   }
   return pieces;
 }

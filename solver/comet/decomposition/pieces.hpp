@@ -25,6 +25,7 @@ struct Pieces {
   bool swaps_in_place = false;
 };
 
-Pieces pieces_of(kernels::Workload whole, const Subdomain& domain);
+/// `crosses_faces` tells a sweep from work whose output stays in each mesh.
+Pieces pieces_of(kernels::Workload whole, const Subdomain& domain, bool crosses_faces);
 
 }  // namespace cometune::comet

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "cometune/base/error.hpp"
 #include "cometune/base/free_memory.hpp"
 #include "cometune/ranks/devices.hpp"
@@ -34,11 +32,10 @@ int method_vectors(const Scheme& scheme) {
 }  // namespace
 
 ResponseSize size_of_response(const model::MeshType& type, const response::Basis& basis) {
-  const response::Mirrors mirrors = response::mirrors_of(type);
-  const double blocks = std::exp2(int{mirrors.x} + int{mirrors.y} + int{mirrors.z});
+  const int blocks = response::mirrors_of(type).blocks();
   const double moments = basis.mesh_size();
   return {.currents = moments * moments / blocks,
-          .reactions = moments * response::reaction_rows(type).count(),
+          .reactions = moments * response::reaction_rows(type).count() / blocks,
           .nodes = type.fissions() ? usual_nodes : 1.0};
 }
 

@@ -3,7 +3,9 @@
 #include <numeric>
 #include <utility>
 
+#include "cometune/base/threads.hpp"
 #include "cometune/solver/comet/decomposition/gathering.hpp"
+#include "cometune/solver/comet/response/reaction_split.hpp"
 
 namespace cometune::comet {
 namespace {
@@ -13,15 +15,16 @@ std::vector<double> transmissions_of(const model::MeshType& type, const response
                                      const response::Response& response, double k) {
   const response::ReactionRows rows = response::reaction_rows(type);
   const std::vector<double> weights = response.grid.weights(k);
+  const response::BlockEntries entry(response::split_of_reactions(type), {basis, response.mirrors});
   const int faces = type.shape.faces();
   std::vector<double> transmissions(std::size_t{1} * faces * basis.groups() * faces);
   for (std::size_t node = 0; node < weights.size(); ++node) {
+    const double* blocks = &response.reactions[node * response.reactions.size() / weights.size()];
     auto next = transmissions.begin();
     for (int face = 0; face < faces; ++face) {
       for (int group = 0; group < basis.groups(); ++group) {
-        const std::size_t column = node * basis.mesh_size() + basis.index(face, group, 0);
         for (int exit = 0; exit < faces; ++exit) {
-          *next++ += weights[node] * response.reactions[column * rows.count() + rows.outflow(exit)];
+          *next++ += weights[node] * entry(blocks, rows.outflow(exit), basis.index(face, group, 0));
         }
       }
     }
@@ -34,9 +37,10 @@ std::vector<double> passing_in(const Subdomain& domain, const Responses& respons
   const model::Problem& problem = domain.problem();
   const response::Basis basis(problem);
   std::vector<std::vector<double>> transmissions(problem.types.size());
-  for (const int type : domain.types()) {
+  parallel_for(static_cast<int>(domain.types().size()), [&](int index, int /*thread*/) {
+    const int type = domain.types()[index];
     transmissions[type] = transmissions_of(problem.types[type], basis, *responses[type], k);
-  }
+  });
 
   const model::MeshShape& shape = problem.types.front().shape;
   const int faces = shape.faces();

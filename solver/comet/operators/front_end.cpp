@@ -1,12 +1,13 @@
 #include "cometune/solver/comet/operators/front_end.hpp"
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <utility>
 
 #include "cometune/solver/comet/basis/moved_moments.hpp"
 #include "cometune/solver/comet/basis/pattern_algebra.hpp"
-#include "cometune/solver/comet/response/response.hpp"
+#include "cometune/solver/comet/response/reaction_split.hpp"
 
 namespace cometune::comet {
 namespace {
@@ -35,13 +36,18 @@ class MapBuilder {
   MapBuilder(const Basis& basis, std::int64_t size)
       : before{size, size}, after{size, size}, basis_(basis) {}
 
-  /// Without `mirrors`, the products take plain moments.
+  /// Only adds to `before`. Without `mirrors`, the products take plain moments.
+  void add_entry(std::int64_t index, const model::Mesh& mesh,
+                 std::optional<response::Mirrors> mirrors) {
+    const std::int64_t start = index * basis_.mesh_size();
+    before.transfers.push_back({frame_for(mirrors, mesh.turns), start, start});
+  }
+
   void add_mesh(std::int64_t index, const model::Mesh& mesh,
                 std::optional<response::Mirrors> mirrors) {
-    const int frame = frame_for(mirrors, mesh.turns);
-    const std::int64_t start = index * basis_.mesh_size();
-    before.transfers.push_back({frame, start, start});
-
+    add_entry(index, mesh, mirrors);
+    const int frame = before.transfers.back().pattern;
+    const std::int64_t start = before.transfers.back().from;
     const model::MeshShape& shape = basis_.shape();
     for (int face = 0; face < shape.faces(); ++face) {
       const model::Link& link = mesh.links[face];
@@ -91,6 +97,47 @@ void add_matrix(kernels::Workload& workload, int rows, int columns) {
   workload.matrices_size += std::int64_t{rows} * columns;
 }
 
+/// Adds a mesh type's matrices, and returns the products of a mesh whose vectors start at 0.
+std::vector<kernels::Product> add_blocks(kernels::Workload& workload,
+                                         const response::MirrorSplit& rows,
+                                         const response::MirrorSplit& columns) {
+  std::vector<kernels::Product> products;
+  std::int64_t from = 0;
+  std::int64_t to = 0;
+  for (std::size_t block = 0; block < rows.block_sizes.size(); ++block) {
+    if (rows.block_sizes[block] > 0 && columns.block_sizes[block] > 0) {
+      products.push_back({static_cast<int>(workload.matrices.size()), from, to});
+      add_matrix(workload, rows.block_sizes[block], columns.block_sizes[block]);
+    }
+    from += columns.block_sizes[block];
+    to += rows.block_sizes[block];
+  }
+  return products;
+}
+
+void add_products(kernels::Workload& workload, const std::vector<kernels::Product>& of_type,
+                  std::int64_t from, std::int64_t to) {
+  for (const kernels::Product& product : of_type) {
+    workload.products.push_back({product.matrix, from + product.from, to + product.to});
+  }
+}
+
+/// Adds the pattern unless the map has its equal.
+int pattern_number(kernels::SparseMap& map, kernels::Pattern pattern) {
+  const auto number = std::ranges::find(map.patterns, pattern) - map.patterns.begin();
+  if (number == std::ssize(map.patterns)) {
+    map.patterns.push_back(std::move(pattern));
+  }
+  return static_cast<int>(number);
+}
+
+/// How one type's reactions are found.
+struct MeshReactions {
+  response::Mirrors mirrors;
+  std::vector<kernels::Product> products;
+  int from_blocks = 0;  ///< the pattern that undoes the split of the rows
+};
+
 std::int64_t vector_size(const model::Problem& problem, const Basis& basis) {
   return static_cast<std::int64_t>(problem.meshes.size()) * basis.mesh_size();
 }
@@ -103,25 +150,18 @@ kernels::Workload current_workload(const model::Problem& problem, const Basis& b
   kernels::Workload workload{.name = problem.title, .x_size = size, .y_size = size};
 
   std::map<response::Mirrors, response::MirrorSplit> splits;
-  std::vector<int> first_matrices{0};
+  std::vector<std::vector<kernels::Product>> products;  // by type
   for (const response::Mirrors& planes : mirrors) {
-    for (const int block : splits.try_emplace(planes, basis, planes).first->second.block_sizes) {
-      if (block > 0) {
-        add_matrix(workload, block, block);
-      }
-    }
-    first_matrices.push_back(static_cast<int>(workload.matrices.size()));
+    const response::MirrorSplit& split = splits.try_emplace(planes, basis, planes).first->second;
+    products.push_back(add_blocks(workload, split, split));
   }
 
   MapBuilder maps(basis, size);
-  std::int64_t offset = 0;
   for (std::int64_t index = 0; index < problem.meshes.size(); ++index) {
     const model::Mesh& mesh = problem.meshes[index];
+    const std::int64_t start = index * basis.mesh_size();
     maps.add_mesh(index, mesh, mirrors[mesh.type]);
-    for (int matrix = first_matrices[mesh.type]; matrix < first_matrices[mesh.type + 1]; ++matrix) {
-      workload.products.push_back({matrix, offset, offset});
-      offset += workload.matrices[matrix].rows;
-    }
+    add_products(workload, products[mesh.type], start, start);
   }
   workload.before = std::move(maps.before);
   workload.after = std::move(maps.after);
@@ -157,21 +197,31 @@ kernels::Workload reaction_workload(const model::Problem& problem, const Basis& 
   const std::int64_t size = vector_size(problem, basis);
   kernels::Workload workload{
       .name = problem.title + " (reactions)", .x_size = size, .applications_per_update = 1};
+  kernels::SparseMap after;
+  std::map<response::Mirrors, response::MirrorSplit> splits;
+  std::vector<MeshReactions> types;
   for (const model::MeshType& type : problem.types) {
-    add_matrix(workload, response::reaction_rows(type).count(), basis.mesh_size());
+    const response::Mirrors mirrors = response::mirrors_of(type);
+    const response::MirrorSplit& columns =
+        splits.try_emplace(mirrors, basis, mirrors).first->second;
+    const response::MirrorSplit rows = response::split_of_reactions(type);
+    types.push_back({mirrors, add_blocks(workload, rows, columns),
+                     pattern_number(after, kernels::transposed(rows.to_blocks))});
   }
-  kernels::SparseMap turning{size, size};
-  for (int turns = 0; turns < basis.shape().sides; ++turns) {
-    turning.patterns.push_back(into_type_frame(basis, turns));
+
+  MapBuilder maps(basis, size);
+  for (std::int64_t index = 0; index < problem.meshes.size(); ++index) {
+    const model::Mesh& mesh = problem.meshes[index];
+    const MeshReactions& type = types[mesh.type];
+    maps.add_entry(index, mesh, type.mirrors);
+    add_products(workload, type.products, index * basis.mesh_size(), workload.y_size);
+    after.transfers.push_back({type.from_blocks, workload.y_size, workload.y_size});
+    workload.y_size += after.patterns[type.from_blocks].rows;
   }
-  std::int64_t start = 0;
-  for (const model::Mesh& mesh : problem.meshes) {
-    turning.transfers.push_back({mesh.turns, start, start});
-    workload.products.push_back({mesh.type, start, workload.y_size});
-    workload.y_size += workload.matrices[mesh.type].rows;
-    start += basis.mesh_size();
-  }
-  workload.before = std::move(turning);
+  after.input_size = workload.y_size;
+  after.output_size = workload.y_size;
+  workload.before = std::move(maps.before);
+  workload.after = std::move(after);
   return workload;
 }
 

@@ -23,7 +23,8 @@ kernels::Workload current_workload(const model::Problem& problem, const response
 /// The same as the thesis has it: in plain moments, one product for each pair of a mesh's faces.
 kernels::Workload unsplit_workload(const model::Problem& problem, const response::Basis& basis);
 
-/// From J to each mesh's reaction rows, in the frame of its type.
+/// From J to each mesh's reaction rows, in the frame of its type. `before` and the products are
+/// like the sweep's, and `after` undoes the split of each mesh's rows.
 kernels::Workload reaction_workload(const model::Problem& problem, const response::Basis& basis);
 
 }  // namespace cometune::comet

@@ -28,7 +28,7 @@ void Planner::prepare(Job whole, const Subdomain& domain, const std::shared_ptr<
   device_ = device;
   accuracy_ = whole.accuracy;
   mesh_size_ = static_cast<int>(whole.workload.x_size / std::ssize(domain.problem().meshes));
-  Pieces pieces = pieces_of(std::move(whole.workload), domain);
+  Pieces pieces = pieces_of(std::move(whole.workload), domain, whole.crosses_faces);
   swaps_in_place_ = pieces.swaps_in_place;
   const auto renew = [&](std::optional<Piece>& piece, std::optional<kernels::Workload>& workload) {
     if (!workload) {

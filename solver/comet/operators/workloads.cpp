@@ -35,8 +35,9 @@ Job low_order_job(const model::Problem& problem, const Scheme& scheme) {
 }
 
 Job reaction_job(const model::Problem& problem, const Scheme& scheme) {
-  return {reaction_workload(problem, response::Basis(problem)),
-          linalg::accuracy_of(scheme.numbers())};
+  return {.workload = reaction_workload(problem, response::Basis(problem)),
+          .accuracy = linalg::accuracy_of(scheme.numbers()),
+          .crosses_faces = false};
 }
 
 Job fast_job(kernels::Workload sweep) {
@@ -58,7 +59,7 @@ std::vector<Job> jobs_of(const model::Problem& problem, const Scheme& scheme) {
 std::vector<Job> jobs_of(const Subdomain& domain, const Scheme& scheme) {
   std::vector<Job> jobs;
   for (Job& whole : jobs_of(domain.problem(), scheme)) {
-    Pieces pieces = pieces_of(std::move(whole.workload), domain);
+    Pieces pieces = pieces_of(std::move(whole.workload), domain, whole.crosses_faces);
     for (std::optional<kernels::Workload>* piece : {&pieces.border, &pieces.interior}) {
       if (*piece) {
         jobs.push_back({std::move(**piece), whole.accuracy});

@@ -13,6 +13,7 @@ namespace cometune::comet {
 struct Job {
   kernels::Workload workload;
   kernels::Accuracy accuracy = kernels::Accuracy::fp64;
+  bool crosses_faces = true;  ///< its output goes to the neighbours
 
   kernels::Request on(std::shared_ptr<Device> device) && {
     return {std::move(workload), std::move(device), accuracy};

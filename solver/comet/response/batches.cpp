@@ -5,8 +5,8 @@
 namespace cometune::response {
 namespace {
 
-/// `values` holds one batch after another. Their deviations are written `stride` apart.
-void subtract_mean(const std::vector<double>& values, std::size_t stride, float* deviations) {
+/// `values` holds one batch after another.
+std::vector<float> less_their_mean(const std::vector<double>& values) {
   const std::size_t size = values.size() / batch_count;
   std::vector<double> mean(size);
   for (std::size_t start = 0; start < values.size(); start += size) {
@@ -14,11 +14,13 @@ void subtract_mean(const std::vector<double>& values, std::size_t stride, float*
       mean[entry] += values[start + entry] / batch_count;
     }
   }
-  for (std::size_t start = 0; start < values.size(); start += size, deviations += stride) {
+  std::vector<float> deviations(values.size());
+  for (std::size_t start = 0; start < values.size(); start += size) {
     for (std::size_t entry = 0; entry < size; ++entry) {
-      deviations[entry] = static_cast<float>(values[start + entry] - mean[entry]);
+      deviations[start + entry] = static_cast<float>(values[start + entry] - mean[entry]);
     }
   }
+  return deviations;
 }
 
 }  // namespace
@@ -43,26 +45,25 @@ std::vector<float> Batches::current_deviations(const KGrid& grid, Mirrors mirror
                                        &currents[batch * size + node * split.entries()]);
     }
   });
-  std::vector<float> deviations(currents.size());
-  subtract_mean(currents, size, deviations.data());
-  return deviations;
+  return less_their_mean(currents);
 }
 
-std::vector<float> Batches::reaction_deviations(const KGrid& grid) const {
+std::vector<float> Batches::reaction_deviations(const KGrid& grid, Mirrors mirrors,
+                                                const MirrorSplit& rows) const {
   const std::vector<double> weights = grid.weights(grid.reference);
-  const std::size_t rows = estimates_.front().reaction_count();
-  const std::size_t size = low_.mesh_size() * rows;
-  std::vector<float> deviations(batch_count * size);
-  parallel_for(low_.mesh_size(), [&](int moment, int /*thread*/) {
-    std::vector<double> reactions(batch_count * rows);
-    for (int batch = 0; batch < batch_count; ++batch) {
-      for (int node = 0; node < grid.size(); ++node) {
-        estimates_[batch].add_reactions(node, moment, weights[node], &reactions[batch * rows]);
+  const MirrorSplit columns(low_, mirrors);
+  const std::size_t size = columns.entries(rows);
+  std::vector<double> reactions(batch_count * size);
+  parallel_for(batch_count, [&](int batch, int /*thread*/) {
+    std::vector<double> at_node(size);
+    for (int node = 0; node < grid.size(); ++node) {
+      estimates_[batch].write_reactions(node, rows, columns, at_node.data());
+      for (std::size_t entry = 0; entry < size; ++entry) {
+        reactions[batch * size + entry] += weights[node] * at_node[entry];
       }
     }
-    subtract_mean(reactions, size, &deviations[moment * rows]);
   });
-  return deviations;
+  return less_their_mean(reactions);
 }
 
 }  // namespace cometune::response

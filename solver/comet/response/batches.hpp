@@ -15,7 +15,8 @@ class Batches {
 
   /// These are a Response's `batch_deviations` and `batch_reactions`.
   std::vector<float> current_deviations(const KGrid& grid, Mirrors mirrors) const;
-  std::vector<float> reaction_deviations(const KGrid& grid) const;
+  std::vector<float> reaction_deviations(const KGrid& grid, Mirrors mirrors,
+                                         const MirrorSplit& rows) const;
 
  private:
   Basis low_;

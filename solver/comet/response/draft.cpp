@@ -1,15 +1,14 @@
 #include "cometune/solver/comet/response/draft.hpp"
 
-#include <cmath>
-
 #include "cometune/base/large_vector.hpp"
-#include "cometune/base/threads.hpp"
+#include "cometune/solver/comet/response/reaction_split.hpp"
 #include "cometune/solver/comet/response/tally.hpp"
 
 namespace cometune::response {
 
 Draft::Draft(const SamplingTask& task, const std::vector<Source>& sources)
     : basis_(task.basis),
+      reaction_split_(split_of_reactions(task.type)),
       outline_{.grid = task.grid, .mirrors = mirrors_of(task.type)},
       estimate_(task.type, task.basis, task.layout(), task.ratios()),
       batches_(task) {
@@ -27,31 +26,26 @@ void Draft::add(const Source& source, const SourceSums& sums) {
 Response Draft::finished() const {
   Response response = outline_;
   const MirrorSplit split(basis_, response.mirrors);
-  const int moments = basis_.mesh_size();
-  const std::int64_t rows = estimate_.reaction_count();
+  const std::int64_t reactions = split.entries(reaction_split_);
   response.currents = large_vector<double>(response.grid.size() * split.entries());
-  response.reactions = large_vector<double>(rows * moments * response.grid.size());
+  response.reactions = large_vector<double>(response.grid.size() * reactions);
   for (int node = 0; node < response.grid.size(); ++node) {
     estimate_.write_currents(node, split, &response.currents[node * split.entries()]);
-    double* reactions = &response.reactions[rows * moments * node];
-    parallel_for(moments, [&](int moment, int /*thread*/) {
-      estimate_.add_reactions(node, moment, 1, reactions + rows * moment);
-    });
+    estimate_.write_reactions(node, reaction_split_, split, &response.reactions[node * reactions]);
   }
   response.batch_deviations = batches_.current_deviations(response.grid, response.mirrors);
-  response.batch_reactions = batches_.reaction_deviations(response.grid);
+  response.batch_reactions =
+      batches_.reaction_deviations(response.grid, response.mirrors, reaction_split_);
   return response;
 }
 
 GenerationBytes bytes_to_generate(const SamplingTask& task) {
-  const Mirrors mirrors = mirrors_of(task.type);
-  const double blocks = std::exp2(int{mirrors.x} + int{mirrors.y} + int{mirrors.z});
   const double column = 1.0 * sizeof(double) * task.grid.size();
   const double moments = task.basis.mesh_size();
   const double rows = reaction_rows(task.type).count();
   const auto sources = plan_sources(task.type, task.basis.face_groups(), {}, 1, 0).size();
   return {
-      .response = column * moments * (moments / blocks + rows),
+      .response = column * moments * (moments + rows) / mirrors_of(task.type).blocks(),
       .draft = column * static_cast<double>(sources) * task.basis.functions() * (moments + rows),
       .sampling = 2 * Tally::bytes(task.layout())};
 }

@@ -5,7 +5,7 @@
 
 namespace cometune::response {
 
-/// What the histories of a mesh have given. To make a Response of it needs only the host.
+/// What the histories of a mesh have given so far.
 class Draft {
  public:
   Draft(const SamplingTask& task, const std::vector<Source>& sources);
@@ -19,6 +19,7 @@ class Draft {
 
  private:
   Basis basis_;
+  MirrorSplit reaction_split_;
   Response outline_;  ///< without its arrays
   Estimate estimate_;
   Batches batches_;

@@ -8,30 +8,16 @@
 
 #include "cometune/base/threads.hpp"
 #include "cometune/solver/comet/basis/pattern_algebra.hpp"
+#include "cometune/solver/comet/response/reaction_split.hpp"
 
 namespace cometune::response {
 namespace {
 
 /// The matrix that moves the moments and the reaction rows.
-kernels::Pattern image_of(const Basis& basis, const TallyLayout& layout,
-                          const MeshSymmetry& symmetry) {
+kernels::Pattern image_of(const model::MeshType& type, const Basis& basis,
+                          const TallyLayout& layout, const MeshSymmetry& symmetry) {
   kernels::Pattern pattern = moved_moments(basis, symmetry.move);
-  const ReactionRows& reactions = layout.reactions;
-  const int first = reactions.fissions(0);
-  const int pins = reactions.slicing.pins;
-  const int slices = reactions.slicing.slices;
-  std::vector<int> origins(reactions.count());
-  std::iota(origins.begin(), origins.begin() + first, 0);
-  for (int face = 0; face < reactions.faces; ++face) {
-    origins[reactions.outflow(symmetry.move.face(basis.shape(), face))] = reactions.outflow(face);
-  }
-  // The other rows come in runs of all the pins: first the slices, then the details.
-  for (int row = first; row < reactions.count(); ++row) {
-    const int run = (row - first) / pins;
-    const int image = symmetry.move.upside_down && run < slices ? slices - 1 - run : run;
-    origins[first + image * pins + (*symmetry.pin_images)[(row - first) % pins]] = row;
-  }
-  for (const int origin : origins) {
+  for (const int origin : reaction_origins(type, symmetry)) {
     pattern.column_indices.push_back(layout.reaction_row(origin));
     pattern.weights.push_back(1);
     pattern.row_starts.push_back(static_cast<std::int32_t>(pattern.weights.size()));
@@ -42,8 +28,7 @@ kernels::Pattern image_of(const Basis& basis, const TallyLayout& layout,
 }
 
 /// One symmetry of each set that the mirrors turn into each other.
-std::vector<int> unmirrored_symmetries(const model::MeshType& type) {
-  const std::vector<MeshSymmetry> symmetries = all_symmetries(type);
+std::vector<MeshSymmetry> unmirrored_symmetries(const model::MeshType& type) {
   // Where a symmetry takes the faces tells it from all others.
   using Faces = std::vector<int>;
   const auto moved = [&](Faces faces, Move move) {
@@ -55,11 +40,11 @@ std::vector<int> unmirrored_symmetries(const model::MeshType& type) {
   Faces unmoved(type.shape.faces());
   std::iota(unmoved.begin(), unmoved.end(), 0);
 
-  std::vector<int> chosen;
+  std::vector<MeshSymmetry> chosen;
   std::set<Faces> reached;
-  for (int index = 0; index < symmetries.size(); ++index) {
-    if (reached.insert(moved(unmoved, symmetries[index].move)).second) {
-      chosen.push_back(index);
+  for (const MeshSymmetry& symmetry : all_symmetries(type)) {
+    if (reached.insert(moved(unmoved, symmetry.move)).second) {
+      chosen.push_back(symmetry);
     }
     for (const Move mirror : moves_of(mirrors_of(type), type.shape)) {
       for (const Faces& faces : std::set(reached)) {
@@ -83,11 +68,12 @@ Estimate::Estimate(const model::MeshType& type, const Basis& basis, const TallyL
     : basis_(basis),
       layout_(layout),
       ratios_(std::move(ratios)),
-      unmirrored_(unmirrored_symmetries(type)),
       keeping_face_(type.shape.faces()),
       sources_(layout.mesh_size / layout.functions) {
+  for (const MeshSymmetry& symmetry : unmirrored_symmetries(type)) {
+    images_.emplace_back(image_of(type, basis, layout, symmetry));
+  }
   for (const MeshSymmetry& symmetry : all_symmetries(type)) {
-    images_.emplace_back(image_of(basis, layout, symmetry));
     for (int face = 0; face < keeping_face_.size(); ++face) {
       keeping_face_[face] += int{symmetry.move.face(type.shape, face) == face};
     }
@@ -156,17 +142,23 @@ void Estimate::write_currents(int node, const MirrorSplit& split, double* blocks
   // The split itself takes the mean over the mirrors.
   const auto mirrored = static_cast<double>(split.block_sizes.size());
   const auto add_column = [&](int moment, double weight, double* outgoing) {
-    for (const int image : unmirrored_) {
-      add_rows(images_[image], node, moment, mirrored * weight, 0, layout_.mesh_size, outgoing);
+    for (const Image& image : images_) {
+      add_rows(image, node, moment, mirrored * weight, 0, layout_.mesh_size, outgoing);
     }
   };
-  extract_blocks(split, add_column, blocks);
+  extract_blocks(split, split, add_column, blocks);
 }
 
-void Estimate::add_reactions(int node, int moment, double scale, double* reactions) const {
-  for (const Image& image : images_) {
-    add_rows(image, node, moment, scale, layout_.mesh_size, reaction_count(), reactions);
-  }
+void Estimate::write_reactions(int node, const MirrorSplit& rows, const MirrorSplit& columns,
+                               double* blocks) const {
+  const auto mirrored = static_cast<double>(columns.block_sizes.size());
+  const auto add_column = [&](int moment, double weight, double* reactions) {
+    for (const Image& image : images_) {
+      add_rows(image, node, moment, mirrored * weight, layout_.mesh_size, rows.to_blocks.rows,
+               reactions);
+    }
+  };
+  extract_blocks(rows, columns, add_column, blocks);
 }
 
 /// With S a symmetry and R the sampled columns, the response is the mean of S R Sᵀ. This adds one

@@ -20,10 +20,9 @@ class Estimate {
   /// Writes the blocks of the currents.
   void write_currents(int node, const MirrorSplit& split, double* blocks) const;
 
-  /// Adds `scale` times the reaction rows of one incoming moment.
-  void add_reactions(int node, int moment, double scale, double* reactions) const;
-
-  int reaction_count() const { return layout_.reactions.count(); }
+  /// The same for the reactions.
+  void write_reactions(int node, const MirrorSplit& rows, const MirrorSplit& columns,
+                       double* blocks) const;
 
  private:
   /// What one source gave at one node: [function][outgoing moment, then reaction row].
@@ -43,8 +42,7 @@ class Estimate {
   Basis basis_;
   TallyLayout layout_;
   std::vector<double> ratios_;
-  std::vector<Image> images_;
-  std::vector<int> unmirrored_;    ///< images of which the mesh's mirrors make all the others
+  std::vector<Image> images_;      ///< those of which the mesh's mirrors make all the others
   std::vector<int> keeping_face_;  ///< by face, how many symmetries leave it in place
   std::vector<std::vector<Columns>> sources_;  ///< by face and group, then node; some are empty
 };

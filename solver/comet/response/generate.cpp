@@ -56,9 +56,9 @@ Recipe make_recipe(const model::MeshType& type, double reference_k, std::int64_t
   return {make_k_grid(reference_k, bare.k), bare.leakage, histories, seed};
 }
 
-Draft draft_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
-                     Device& device, const Progress& progress, const SavedSums* saved,
-                     const SamplerMaker& elsewhere) {
+Response generate_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
+                           Device& device, const Progress& progress, const SavedSums* saved,
+                           const SamplerMaker& elsewhere) {
   const SamplingTask task{type, basis, recipe.grid};
   std::vector<Source> sources =
       plan_sources(type, basis.face_groups(), recipe.spectrum, recipe.histories, recipe.seed);
@@ -73,7 +73,7 @@ Draft draft_response(const model::MeshType& type, const Basis& basis, const Reci
       progress(static_cast<double>(done += histories) / static_cast<double>(draft.histories()));
     }
   };
-  const std::unique_ptr<Sampler> sampler = elsewhere ? elsewhere(task) : make_sampler(task, device);
+  std::unique_ptr<Sampler> sampler = elsewhere ? elsewhere(task) : make_sampler(task, device);
   SourceSums sums;
   SourceSums earlier_sums;
   std::future<void> adding;
@@ -98,7 +98,9 @@ Draft draft_response(const model::MeshType& type, const Basis& basis, const Reci
     }
   }
   finish_adding();
-  return draft;
+  // Its memory is free for another mesh while this one is finished.
+  sampler.reset();
+  return draft.finished();
 }
 
 void add_histories(Response& response, const Response& other) {

@@ -26,9 +26,9 @@ Recipe make_recipe(const model::MeshType& type, double reference_k, std::int64_t
                    std::uint64_t seed, const transport::PilotResult* pilot = nullptr);
 
 /// Monte Carlo transport from each distinct face and group.
-Draft draft_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
-                     Device& device, const Progress& progress = {},
-                     const SavedSums* saved = nullptr, const SamplerMaker& elsewhere = {});
+Response generate_response(const model::MeshType& type, const Basis& basis, const Recipe& recipe,
+                           Device& device, const Progress& progress = {},
+                           const SavedSums* saved = nullptr, const SamplerMaker& elsewhere = {});
 
 /// Makes `response` the mean over its own histories and those of `other`, which has the same grid.
 void add_histories(Response& response, const Response& other);

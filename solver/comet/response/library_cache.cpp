@@ -318,8 +318,7 @@ void LibraryCache::generate(int type, const Recipe& recipe, const Progress& prog
     const std::lock_guard lock(reporting_);
     reporter_.say(fmt::format("Resuming the response of mesh '{}'", mesh.name));
   }
-  Response fresh =
-      draft_response(mesh, basis_, recipe, device_, progress, &saved, maker).finished();
+  Response fresh = generate_response(mesh, basis_, recipe, device_, progress, &saved, maker);
   {
     const std::lock_guard lock(reporting_);
     work_.histories += fresh.histories;

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "cometune/base/error.hpp"
+#include "cometune/solver/comet/response/reaction_split.hpp"
 #include "cometune/solver/model/reader/outside_meshes.hpp"
 #include "cometune/solver/storage/hdf5.hpp"
 
@@ -68,7 +69,8 @@ std::vector<int> their_moments(const storage::Hdf5Group& file, const Basis& basi
 class OutsideReader {
  public:
   OutsideReader(const storage::Hdf5Group& file, const model::MeshType& type, const Basis& basis)
-      : basis_(basis),
+      : type_(type),
+        basis_(basis),
         mesh_(file.group(type.outside->group)),
         rows_(reaction_rows(type)),
         theirs_(their_moments(file, basis)),
@@ -90,6 +92,7 @@ class OutsideReader {
     for (std::size_t node = 0; node < nodes_; ++node) {
       add_node(node, &currents[node * size_ * size_]);
     }
+    response_.reactions = reaction_blocks(type_, basis_, response_.reactions);
     return std::move(response_);
   }
 
@@ -125,9 +128,11 @@ class OutsideReader {
       }
     }
     response_.currents.resize((node + 1) * size_ * size_);
-    extract_blocks(MirrorSplit(basis_, {}), add_column, &response_.currents[node * size_ * size_]);
+    const MirrorSplit split(basis_, {});
+    extract_blocks(split, split, add_column, &response_.currents[node * size_ * size_]);
   }
 
+  const model::MeshType& type_;
   const Basis& basis_;
   storage::Hdf5Group mesh_;
   ReactionRows rows_;

@@ -25,12 +25,11 @@ struct Response {
   std::int64_t histories = 0;
   /// [node][block][column][row]: outgoing moments, in the coordinates of the MirrorSplit.
   std::vector<double> currents;
-  /// [node][incoming moment][reaction row]
+  /// The same for the reactions, whose rows `split_of_reactions` splits.
   std::vector<double> reactions;
   /// [batch][node][block][column][row]: each batch's low-order currents, less the batches' mean.
   std::vector<float> batch_deviations;
-  /// [batch][low-order incoming moment][reaction row]: the same for the reactions, at the
-  /// reference.
+  /// [batch][block][column][row]: the same for the reactions, at the reference k.
   std::vector<float> batch_reactions;
   /// By source, so that more histories can follow on from these.
   std::vector<std::int64_t> source_histories;

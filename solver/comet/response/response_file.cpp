@@ -4,13 +4,14 @@
 
 #include "cometune/base/error.hpp"
 #include "cometune/base/staged_file.hpp"
+#include "cometune/solver/comet/response/reaction_split.hpp"
 #include "cometune/solver/storage/hdf5.hpp"
 
 namespace cometune::response {
 namespace {
 
 constexpr std::string_view format_name = "cometune-response";
-constexpr int format_version = 2;
+constexpr int format_version = 3;
 
 struct DatasetExtents {
   storage::Extents currents;
@@ -19,17 +20,26 @@ struct DatasetExtents {
   storage::Extents batch_reactions;
 };
 
-DatasetExtents extents_for(const ResponseLabel& label, const Response& response) {
+/// Before version 3, files held the reactions whole.
+bool has_whole_reactions(const storage::Hdf5Group& file) {
+  return file.integer("format_version") < 3;
+}
+
+DatasetExtents extents_for(const storage::Hdf5Group& file, const ResponseLabel& label,
+                           const Response& response) {
   const std::size_t nodes = response.grid.nodes.size();
-  const std::size_t entries = MirrorSplit(label.basis, response.mirrors).entries();
-  const std::size_t low_entries = MirrorSplit(label.basis.low_order(), response.mirrors).entries();
-  const std::size_t moments = label.basis.mesh_size();
-  const std::size_t low_moments = label.basis.low_order().mesh_size();
-  const std::size_t rows = reaction_rows(label.type).count();
-  return {{nodes, entries},
-          {nodes, moments, rows},
-          {batch_count, nodes, low_entries},
-          {batch_count, low_moments, rows}};
+  const MirrorSplit full(label.basis, response.mirrors);
+  const MirrorSplit low(label.basis.low_order(), response.mirrors);
+  const MirrorSplit rows = split_of_reactions(label.type);
+  const auto extents = [](auto... sizes) {
+    return storage::Extents{static_cast<std::size_t>(sizes)...};
+  };
+  const auto of_reactions = [&](std::size_t count, const MirrorSplit& columns) {
+    return has_whole_reactions(file) ? extents(count, columns.to_blocks.rows, rows.to_blocks.rows)
+                                     : extents(count, columns.entries(rows));
+  };
+  return {extents(nodes, full.entries()), of_reactions(nodes, full),
+          extents(batch_count, nodes, low.entries()), of_reactions(batch_count, low)};
 }
 
 void describe_mesh(const storage::Hdf5Group& file, const ResponseLabel& label) {
@@ -60,15 +70,20 @@ void describe_mesh(const storage::Hdf5Group& file, const ResponseLabel& label) {
 }
 
 /// With this a reader can undo the split without knowing how it is made.
-void describe_split(const storage::Hdf5Group& group, const Basis& basis, Mirrors mirrors) {
-  group.set_integer("x", int{mirrors.x});
-  group.set_integer("y", int{mirrors.y});
-  group.set_integer("z", int{mirrors.z});
-  const MirrorSplit split(basis, mirrors);
+void describe_split(const storage::Hdf5Group& group, const MirrorSplit& split) {
   group.write("block_sizes", split.block_sizes);
   group.write("row_starts", split.to_blocks.row_starts);
   group.write("column_indices", split.to_blocks.column_indices);
   group.write("weights", split.to_blocks.weights);
+}
+
+void describe_mirrors(const storage::Hdf5Group& group, const ResponseLabel& label,
+                      Mirrors mirrors) {
+  group.set_integer("x", int{mirrors.x});
+  group.set_integer("y", int{mirrors.y});
+  group.set_integer("z", int{mirrors.z});
+  describe_split(group, {label.basis, mirrors});
+  describe_split(group.create_group("reactions"), split_of_reactions(label.type));
 }
 
 void write_content(const storage::Hdf5Group& file, const ResponseLabel& label,
@@ -81,9 +96,9 @@ void write_content(const storage::Hdf5Group& file, const ResponseLabel& label,
   file.set_number("k_highest", response.grid.highest);
   file.set_number("k_bare", response.grid.bare_k);
   describe_mesh(file, label);
-  describe_split(file.create_group("mirrors"), label.basis, response.mirrors);
+  describe_mirrors(file.create_group("mirrors"), label, response.mirrors);
 
-  const DatasetExtents extents = extents_for(label, response);
+  const DatasetExtents extents = extents_for(file, label, response);
   file.write("k", response.grid.nodes);
   file.write("currents", response.currents, extents.currents);
   file.write("reactions", response.reactions, extents.reactions);
@@ -122,7 +137,7 @@ Response read_response(const std::filesystem::path& path, const ResponseLabel& l
       .mirrors = {mirrors.integer("x") != 0, mirrors.integer("y") != 0, mirrors.integer("z") != 0},
       .histories = file.integer("histories")};
   require(response.mirrors == mirrors_of(label.type), "has other mirrors than its mesh");
-  const DatasetExtents extents = extents_for(label, response);
+  const DatasetExtents extents = extents_for(file, label, response);
   require(file.extents("currents") == extents.currents &&
               file.extents("reactions") == extents.reactions &&
               file.extents("batch_deviations") == extents.batch_deviations &&
@@ -134,6 +149,12 @@ Response read_response(const std::filesystem::path& path, const ResponseLabel& l
   response.batch_deviations = file.read<float>("batch_deviations");
   response.batch_reactions = file.read<float>("batch_reactions");
   response.source_histories = file.read<std::int64_t>("source_histories");
+  if (has_whole_reactions(file)) {
+    response.reactions = reaction_blocks(label.type, label.basis, response.reactions);
+    const std::vector<double> batches =
+        reaction_blocks(label.type, label.basis.low_order(), file.read<double>("batch_reactions"));
+    response.batch_reactions = std::vector<float>(batches.begin(), batches.end());
+  }
   return response;
 }
 

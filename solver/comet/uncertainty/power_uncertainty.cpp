@@ -41,7 +41,9 @@ class Deviations {
         basis_(response::Basis(domain.problem()).low_order()) {
     sweep_.prepare(operators.low_job, domain, vectors.device());
     sweep_.plan();
-    reactions_.prepare({reaction_workload(domain.problem(), basis_), operators.low_job.accuracy},
+    reactions_.prepare({.workload = reaction_workload(domain.problem(), basis_),
+                        .accuracy = operators.low_job.accuracy,
+                        .crosses_faces = false},
                        domain, vectors.device());
     reactions_.plan();
   }

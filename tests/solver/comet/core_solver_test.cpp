@@ -121,8 +121,7 @@ TEST(CoreSolver, ALibraryIsGoodToFivePcmAtBothEndsOfItsSpan) {
       recipe.grid =
           type.fissions() ? response::make_k_grid(reference, 0.8 * reference) : recipe.grid;
       finer.push_back(
-          draft_response(type, response::Basis(problem), recipe, *settings.context.device)
-              .finished());
+          generate_response(type, response::Basis(problem), recipe, *settings.context.device));
     }
     EXPECT_NEAR(testing::solve_core(problem, library, settings, reference).k,
                 testing::solve_core(problem, finer, settings, reference).k, 5e-5);

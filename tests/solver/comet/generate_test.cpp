@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "cometune/solver/comet/response/reaction_split.hpp"
 #include "cometune/solver/comet/response/tally.hpp"
 #include "scratch_folder.hpp"
 #include "solver/sample_cores.hpp"
@@ -26,9 +27,21 @@ model::Problem beside_fuel(const std::string& fill, const std::string& shape,
 Response generate_first(const model::Problem& problem, std::int64_t histories,
                         const char* device = "cpu") {
   const model::MeshType& type = problem.types[problem.meshes[0].type];
-  return draft_response(type, Basis(problem), make_recipe(type, 1.1, histories, 1),
-                        *open_device(device))
-      .finished();
+  return generate_response(type, Basis(problem), make_recipe(type, 1.1, histories, 1),
+                           *open_device(device));
+}
+
+/// The reaction rows of one incoming moment of the first mesh.
+std::vector<double> reactions_to(const model::Problem& problem, const Response& response,
+                                 int moment, int node = 0) {
+  const model::MeshType& type = problem.types[problem.meshes[0].type];
+  const BlockEntries entry(split_of_reactions(type), {Basis(problem), response.mirrors});
+  const std::size_t size = response.reactions.size() / response.grid.size();
+  std::vector<double> rows(reaction_rows(type).count());
+  for (int row = 0; row < rows.size(); ++row) {
+    rows[row] = entry(&response.reactions[node * size], row, moment);
+  }
+  return rows;
 }
 
 template <class Number>
@@ -44,23 +57,23 @@ double relative_distance(const std::vector<Number>& first, const std::vector<Num
 
 TEST(Generate, AVoidCubeHasTheViewFactorsAndChordOfGeometry) {
   const model::Problem problem = beside_fuel("void", "square", {0, 0});
-  const Response response = generate_first(problem, 2'000'000);
+  const std::vector<double> column = reactions_to(problem, generate_first(problem, 2'000'000), 0);
   const ReactionRows rows{2, 6};
   // Radiative view factors of unit squares, and Cauchy's mean chord 4V/S.
-  EXPECT_EQ(response.reactions[rows.outflow(0)], 0);
-  EXPECT_NEAR(response.reactions[rows.outflow(2)], 0.199825, 2e-3);
-  EXPECT_NEAR(response.reactions[rows.outflow(1)], 0.200044, 2e-3);
-  EXPECT_NEAR(response.reactions[rows.outflow(5)], 0.200044, 2e-3);
-  EXPECT_NEAR(response.reactions[ReactionRows::flux(0)], 4 * 4.0 / 6, 6e-3);
-  EXPECT_EQ(response.reactions[ReactionRows::absorption], 0);
+  EXPECT_NEAR(column[rows.outflow(0)], 0, 1e-15);
+  EXPECT_NEAR(column[rows.outflow(2)], 0.199825, 2e-3);
+  EXPECT_NEAR(column[rows.outflow(1)], 0.200044, 2e-3);
+  EXPECT_NEAR(column[rows.outflow(5)], 0.200044, 2e-3);
+  EXPECT_NEAR(column[ReactionRows::flux(0)], 4 * 4.0 / 6, 6e-3);
+  EXPECT_EQ(column[ReactionRows::absorption], 0);
 }
 
 TEST(Generate, AFaceGroupEntersInItsGroupsByTheirShares) {
   model::Problem problem = beside_fuel("void", "hexagonal", {1, 1});
   problem.face_groups = {.starts = {0, 2}, .shares = {0.7, 0.3}};
-  const Response response = generate_first(problem, 200'000);
-  const double fast = response.reactions[ReactionRows::flux(0)];
-  EXPECT_NEAR(fast / (fast + response.reactions[ReactionRows::flux(1)]), 0.7, 0.005);
+  const std::vector<double> column = reactions_to(problem, generate_first(problem, 200'000), 0);
+  const double fast = column[ReactionRows::flux(0)];
+  EXPECT_NEAR(fast / (fast + column[ReactionRows::flux(1)]), 0.7, 0.005);
 }
 
 TEST(Generate, AThinAbsorberLetsThroughWhatTheExponentialIntegralSays) {
@@ -70,7 +83,8 @@ TEST(Generate, AThinAbsorberLetsThroughWhatTheExponentialIntegralSays) {
       {0, 0});
   const ReactionRows rows{2, 8};
   const Response response = generate_first(problem, 2'000'000);
-  const double* from_bottom = &response.reactions[Basis(problem).index(6, 0, 0) * rows.count()];
+  const std::vector<double> from_bottom =
+      reactions_to(problem, response, Basis(problem).index(6, 0, 0));
   // 2 E₃(1), Abramowitz and Stegun, table 5.4.
   EXPECT_NEAR(from_bottom[rows.outflow(7)], 2 * 0.1096920, 1.5e-3);
 }
@@ -82,11 +96,12 @@ TEST(Generate, EveryColumnConservesNeutronsAtEveryNode) {
     const ReactionRows rows = reaction_rows(problem.types[problem.meshes[0].type]);
     const Response response = generate_first(problem, 20'000);
     ASSERT_GE(response.grid.size(), 3);
-    const double* column = response.reactions.data();
     for (int node = 0; node < response.grid.size(); ++node) {
-      for (int moment = 0; moment < basis.mesh_size(); ++moment, column += rows.count()) {
+      for (int moment = 0; moment < basis.mesh_size(); ++moment) {
+        const std::vector<double> column = reactions_to(problem, response, moment, node);
         const double entering = moment % basis.functions() == 0 ? 1 : 0;
-        const double leaving = std::reduce(column + rows.outflow(0), column + rows.fissions(0));
+        const double leaving =
+            std::reduce(column.begin() + rows.outflow(0), column.begin() + rows.fissions(0));
         ASSERT_NEAR(entering + column[ReactionRows::production],
                     leaving + column[ReactionRows::absorption], 1e-11);
       }
@@ -138,7 +153,7 @@ TEST(Generate, AddedHistoriesGiveWhatOneLongRunGives) {
   const Response start = generate_first(problem, 100'000);
   Recipe rest = make_recipe(type, 1.1, 300'000, 1);
   rest.earlier = start.source_histories;
-  Response added = draft_response(type, Basis(problem), rest, *open_device("cpu")).finished();
+  Response added = generate_response(type, Basis(problem), rest, *open_device("cpu"));
   EXPECT_EQ(added.histories, 200'000);
   add_histories(added, start);
 
@@ -162,9 +177,8 @@ TEST(Generate, ResumesFromSavedSumsAndPassesOverDamagedOnes) {
   const testing::ScratchFolder folder;
   const SavedSums saved(folder.path() / "sums", 0);
   const auto generate = [&](const Progress& progress) {
-    return draft_response(type, Basis(problem), make_recipe(type, 1.1, 30'000, 1),
-                          *open_device("cpu"), progress, &saved)
-        .finished();
+    return generate_response(type, Basis(problem), make_recipe(type, 1.1, 30'000, 1),
+                             *open_device("cpu"), progress, &saved);
   };
   const Response first = generate({});
   const auto sources = std::ssize(first.source_histories);
