@@ -117,7 +117,9 @@ class Solve : public Command {
       join_ranks();
     }
     std::future<void> waking = common_.wake_device();
-    const model::Problem problem = problem_.read();
+    model::Problem problem = problem_.read();
+    // A start must be read for the meshes that the solver will have.
+    problem.keeps_layers = adjoint_;
     waking.wait();
     const double target = problem_.target();
     const results::ResultsFolder folder(folder_, output_.writer("solve", inputs_of(problem)));

@@ -9,20 +9,26 @@
 namespace cometune::comet {
 namespace {
 
-Starts pin_starts(const Subdomain& domain, std::size_t width) {
+/// Of an array with `width` values for each of a mesh's count(type) items.
+Starts starts_of(const Subdomain& domain, std::size_t (*count)(const model::MeshType&),
+                 std::size_t width = 1) {
   Starts starts{0};
   for (const model::Mesh& mesh : domain.problem().meshes) {
-    starts.push_back(starts.back() + width * domain.problem().types[mesh.type].pins.size());
+    starts.push_back(starts.back() + width * count(domain.problem().types[mesh.type]));
   }
   return starts;
 }
 
-Starts slice_starts(const Subdomain& domain) {
-  Starts starts{0};
-  for (const model::Mesh& mesh : domain.problem().meshes) {
-    starts.push_back(starts.back() + domain.problem().types[mesh.type].slicing().count());
-  }
-  return starts;
+std::size_t pins_in(const model::MeshType& type) {
+  return type.pins.size();
+}
+
+std::size_t slices_in(const model::MeshType& type) {
+  return type.slicing().count();
+}
+
+std::size_t layers_in(const model::MeshType& type) {
+  return type.stack.layers();
 }
 
 }  // namespace
@@ -36,25 +42,30 @@ void gather_results(const Subdomain& domain, Solution& solution) {
        {&rates.production, &rates.absorption, &rates.flux, &rates.incoming, &rates.outgoing}) {
     gather(domain, *values);
   }
-  const Starts pins = pin_starts(domain, 1);
-  gather(domain, slice_starts(domain), rates.fissions);
+  const Starts pins = starts_of(domain, pins_in);
+  const Starts slices = starts_of(domain, slices_in);
+  const int layer_rows =
+      response::reaction_rows(domain.problem().types.front()).layer_rows().count();
+  gather(domain, starts_of(domain, layers_in, layer_rows), rates.layers);
+  gather(domain, slices, rates.fissions);
   if (domain.problem().types.front().pin_details) {
     gather(domain, pins, rates.pin_absorption);
     gather(domain, pins, rates.pin_production);
-    gather(domain, pin_starts(domain, domain.problem().groups), rates.pin_track_length);
+    gather(domain, starts_of(domain, pins_in, domain.problem().groups), rates.pin_track_length);
   }
   if (solution.adjoint) {
     gather(domain, solution.adjoint->importance);
   }
   if (solution.doubt) {
-    gather(domain, slice_starts(domain), solution.doubt->slice_noise);
+    gather(domain, slices, solution.doubt->slice_noise);
     if (solution.doubt->truncation) {
-      gather(domain, slice_starts(domain), solution.doubt->truncation->slices);
+      gather(domain, slices, solution.doubt->truncation->slices);
     }
   }
   if (solution.noise) {
     gather(domain, pins, solution.noise->pins);
     gather(domain, solution.noise->meshes);
+    gather(domain, starts_of(domain, layers_in), solution.noise->layers);
   }
 }
 

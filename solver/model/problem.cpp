@@ -33,11 +33,14 @@ bool MeshType::varies_along_z() const {
   });
 }
 
-int MeshType::parts() const {
-  // A face's polynomials serve both of its directions alike, so it should be about square. Faces
-  // closer than this would add more error than they remove.
+double MeshType::best_height() const {
+  // Faces closer than this would add more error than they remove.
   constexpr double lowest_cm = 10;
-  const double wanted = shape.height / std::max({shape.pitch, lowest_cm, thickest_slice});
+  return std::max(shape.pitch, lowest_cm);
+}
+
+int MeshType::parts() const {
+  const double wanted = shape.height / std::max(best_height(), thickest_slice);
   return may_be_cut ? static_cast<int>(std::clamp<double>(std::round(wanted), 1, most_parts)) : 1;
 }
 

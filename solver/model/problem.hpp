@@ -38,6 +38,15 @@ struct ChosenHistories {
   std::int64_t usual = 0;
 };
 
+/// Of a mesh that a solver has made of thin layers. Each slice of those has pins of its own.
+struct Stack {
+  std::vector<double> tops;           ///< of the layers, from the mesh's centre
+  std::vector<int> pin_ends;          ///< by layer, the first pin that lies above it
+  std::vector<int> pins_upside_down;  ///< the pin that z → −z takes each pin to, if it is a mirror
+
+  int layers() const { return static_cast<int>(tops.size()); }
+};
+
 inline constexpr int most_parts = 32;
 
 /// A distinct mesh: all that its responses depend on.
@@ -55,6 +64,7 @@ struct MeshType {
   bool pin_details = false;      ///< its response has each pin's fluxes and other rates too
   double thickest_slice = 5;     ///< cm
   bool may_be_cut = false;       ///< along z, since no layer of its height states its `meshes`
+  Stack stack;                   ///< has no layers unless the mesh joins some
   /// Takes the place of the problem's `histories`.
   std::optional<ChosenHistories> chosen_histories;
   /// Takes the place of the materials and the geometry.
@@ -63,6 +73,8 @@ struct MeshType {
   int groups() const { return outside ? outside->groups : materials.front().groups(); }
   bool fissions() const;
   bool varies_along_z() const;
+  /// A face's polynomials serve both of its directions alike, so it should be about square.
+  double best_height() const;
   /// The equal meshes that COMET makes of it along z. Each has a whole number of the slices.
   int parts() const;
   Slicing slicing() const;
@@ -120,6 +132,7 @@ struct Problem {
   std::int64_t histories = 0;  ///< source neutrons per distinct mesh
   FaceGroups face_groups;      ///< empty where the faces keep every group
   Stated stated;
+  bool keeps_layers = false;  ///< something is wanted on every face, so no layers may be joined
   std::uint64_t seed = 1;
   /// How far, relative to k, discrete angles may move whole-core Monte Carlo.
   double error_of_angles = 0;

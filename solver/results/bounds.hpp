@@ -7,6 +7,9 @@
 
 namespace cometune::results {
 
+/// The `k_bound` that a solve aims at unless it is told another.
+inline constexpr double usual_target = 100e-5;
+
 /// The half-width of a 95% interval for the mean of that many samples, in its estimated standard
 /// deviations: Student's t. It needs at least five samples.
 double student_factor(int samples);

@@ -27,6 +27,8 @@ struct Rates {
   std::vector<double> pin_absorption;
   std::vector<double> pin_production;
   std::vector<double> pin_track_length;  ///< [pin][group], cm
+  /// [mesh][layer][model::LayerRows], of the meshes that join thin layers.
+  std::vector<double> layers;
 };
 
 /// Standard deviations of the powers, relative to them.
@@ -34,6 +36,7 @@ struct PowerNoise {
   std::vector<double> slices;  ///< as `Rates::fissions`; may be empty
   std::vector<double> pins;    ///< [mesh][pin]
   std::vector<double> meshes;
+  std::vector<double> layers;  ///< [mesh][layer], of the meshes that join thin layers
 };
 
 }  // namespace cometune::results

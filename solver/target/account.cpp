@@ -13,9 +13,7 @@ using results::Results;
 /// Follows the section of the solver that gave the answer, and owns what the results refer to.
 class AccountSection final : public results::Section {
  public:
-  /// On the given meshes, where those are not the solved ones.
-  std::optional<results::Rates> rates;
-  std::optional<results::PowerNoise> noise;
+  Unmeshed unmeshed;
 
   AccountSection(const Results& solved, model::Problem given, Account account)
       : inner_(solved.section),
@@ -101,21 +99,13 @@ class AccountSection final : public results::Section {
 
 }  // namespace
 
-Results with_account(Results solved, const model::Problem& given, const Stretch& stretch,
-                     const Cutting& cutting, Account account) {
+Results with_account(Results solved, const model::Problem& given, Unmeshed unmeshed,
+                     Account account) {
   auto section = std::make_shared<AccountSection>(solved, given, std::move(account));
-  std::optional<results::Rates>& own_rates = section->rates;
-  if (solved.problem.meshes.size() != given.meshes.size()) {
-    own_rates = cutting.joined(solved.rates);
-    if (solved.noise != nullptr) {
-      solved.noise = &section->noise.emplace(cutting.joined(*solved.noise, solved.rates));
-    }
-    if (!solved.importance.empty()) {
-      solved.importance = cutting.joined_importance(solved.importance, solved.rates);
-    }
-  }
-  if (stretch.changes_anything()) {
-    own_rates = stretch.undone(own_rates.value_or(solved.rates), given.types.front().shape);
+  section->unmeshed = std::move(unmeshed);
+  auto& [own_rates, own_noise, importance] = section->unmeshed;
+  if (own_noise) {
+    solved.noise = &*own_noise;
   }
   return {
       .problem = section->problem(),
@@ -129,7 +119,7 @@ Results with_account(Results solved, const model::Problem& given, const Stretch&
       .k_bound = solved.k_bound,
       .pin_bound = solved.pin_bound,
       .misses_target = solved.misses_target,
-      .importance = std::move(solved.importance),
+      .importance = std::move(importance),
       .noise = solved.noise};
 }
 

@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "cometune/solver/results/results.hpp"
-#include "cometune/solver/target/cutting.hpp"
-#include "cometune/solver/target/stretch.hpp"
+#include "cometune/solver/target/meshing.hpp"
 
 namespace cometune::target {
 
@@ -29,6 +28,6 @@ struct Account {
 
 /// The results of `solved`, on the meshes of the `given` problem and with the account added.
 results::Results with_account(results::Results solved, const model::Problem& given,
-                              const Stretch& stretch, const Cutting& cutting, Account account);
+                              Unmeshed unmeshed, Account account);
 
 }  // namespace cometune::target

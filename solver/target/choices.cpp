@@ -27,12 +27,10 @@ double histories_for_k(const Survey& survey, int type, double sigma) {
   return survey.shares[type] * survey.crossings / 4 * std::pow(survey.k / sigma, 2);
 }
 
-/// These give a slice of a pin a noise of about ten times the target.
 double histories_for_powers(const model::MeshType& type, double target) {
-  constexpr double per_slice_at_100_pcm = 4000;
   constexpr double fewest_slices = 50;
   const double slices = std::max<double>(type.slicing().count(), fewest_slices);
-  return per_slice_at_100_pcm * slices * std::pow(100e-5 / std::max(target, 30e-5), 2);
+  return slices * histories_per_slice(target);
 }
 
 void choose_histories(model::Problem& problem, const Survey& survey, double target, double sigma) {
@@ -71,7 +69,8 @@ FirstChoice first_choice(model::Problem problem, const Survey& survey, double ta
     choose_histories(problem, survey, target, target / 4);
   }
   // The guess can be far too high, so where it would rule COMET out, a short run measures σ first.
-  if (!problem.stated.histories && comet_cost(problem, survey) > comet_allowance(survey, target)) {
+  if (!problem.stated.histories &&
+      comet_cost(problem, survey) > comet_allowance(problem, survey, target)) {
     choose_histories(problem, survey, target, 2 * target);
     return {std::move(problem), true};
   }

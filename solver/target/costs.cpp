@@ -1,9 +1,11 @@
 #include "cometune/solver/target/costs.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "cometune/solver/comet/load_balance/memory.hpp"
 #include "cometune/solver/monte_carlo/monte_carlo.hpp"
+#include "cometune/solver/results/bounds.hpp"
 
 namespace cometune::target {
 namespace {
@@ -16,12 +18,24 @@ constexpr double usual_applications = 50;
 
 }  // namespace
 
-double comet_allowance(const Survey& survey, double target) {
+double histories_per_slice(double target) {
+  constexpr double at_usual_target = 4000;
+  return at_usual_target * std::pow(results::usual_target / std::max(target, 30e-5), 2);
+}
+
+double comet_allowance(const model::Problem& problem, const Survey& survey, double target) {
   constexpr double factor = 10;
   // Much of COMET's cost does not fall with a looser target, and its responses are worth as much.
-  constexpr double loosest = 100e-5;
-  return factor * survey.flights *
-         monte_carlo::likely_histories(survey.k, std::min(target, loosest), survey.relaxation);
+  const double priced = std::min(target, results::usual_target);
+  double slices = 0;
+  for (const model::Mesh& mesh : problem.meshes) {
+    const model::MeshType& type = problem.types[mesh.type];
+    const auto is_pin = [](const model::PinPiece& piece) { return !piece.is_zone; };
+    slices += 1.0 * type.slicing().slices * std::ranges::count_if(type.pieces, is_pin);
+  }
+  return survey.flights *
+         (factor * monte_carlo::likely_histories(survey.k, priced, survey.relaxation) +
+          slices * histories_per_slice(priced));
 }
 
 double comet_cost(const model::Problem& problem, const Survey& survey) {

@@ -7,9 +7,12 @@
 
 namespace cometune::target {
 
-/// What COMET may cost for that target: ten times what Monte Carlo would for k alone. Its pin
-/// powers are far less noisy, and its responses serve the next core.
-double comet_allowance(const Survey& survey, double target);
+/// The histories for each slice of a pin that give it a noise of about ten times the target.
+double histories_per_slice(double target);
+
+/// What COMET may cost for that target: ten times what Monte Carlo would for k alone, since its
+/// responses serve the next core too, and what Monte Carlo would for pin powers as good as COMET's.
+double comet_allowance(const model::Problem& problem, const Survey& survey, double target);
 
 /// Of generating all of a problem's responses, and solving with them.
 double comet_cost(const model::Problem& problem, const Survey& survey);

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "cometune/base/digest.hpp"
+#include "cometune/solver/target/elementwise.hpp"
 
 namespace cometune::target {
 namespace {
@@ -27,17 +28,6 @@ std::size_t slices_in_a_part(const MeshType& type) {
   return type.slicing().count() / type.parts();
 }
 
-std::vector<double> products(std::vector<double> left, const std::vector<double>& right) {
-  std::ranges::transform(left, right, left.begin(), std::multiplies());
-  return left;
-}
-
-std::vector<double> quotients(std::vector<double> tops, const std::vector<double>& bottoms) {
-  std::ranges::transform(tops, bottoms, tops.begin(),
-                         [](double top, double bottom) { return bottom == 0 ? 0 : top / bottom; });
-  return tops;
-}
-
 }  // namespace
 
 Cutting::Cutting(const model::Problem& whole) : whole_(whole) {
@@ -52,13 +42,14 @@ Cutting::Cutting(const model::Problem& whole) : whole_(whole) {
     cut_count_ += static_cast<std::size_t>(size) * count;
     first = end;
   }
+  cut_ = cut_up();
 }
 
 const MeshType& Cutting::type_of(std::size_t mesh) const {
   return whole_.types[whole_.meshes[mesh].type];
 }
 
-model::Problem Cutting::cut_problem() const {
+model::Problem Cutting::cut_up() const {
   model::Problem cut = whole_;
   for (MeshType& type : cut.types) {
     if (const int parts = type.parts(); parts > 1) {
@@ -145,6 +136,7 @@ results::Rates Cutting::joined(const results::Rates& cut) const {
                        .flux = summed(cut.flux, [&](const MeshType&) { return groups; }),
                        .incoming = summed_outside(cut.incoming),
                        .outgoing = summed_outside(cut.outgoing),
+                       .fissions = joined_slices(cut.fissions),
                        .pin_absorption = summed(cut.pin_absorption, pins_of),
                        .pin_production = summed(cut.pin_production, pins_of),
                        .pin_track_length = summed(cut.pin_track_length, [&](const MeshType& type) {
@@ -154,23 +146,27 @@ results::Rates Cutting::joined(const results::Rates& cut) const {
     const Parts parts = parts_[index / groups];
     rates.flux[index] /= parts.count;
   }
-  for_each_part(cut.fissions, slices_in_a_part,
-                [&](std::size_t /*mesh*/, int /*part*/, Values own) {
-                  rates.fissions.insert(rates.fissions.end(), own.begin(), own.end());
-                });
   return rates;
+}
+
+std::vector<double> Cutting::joined_slices(const std::vector<double>& values) const {
+  std::vector<double> whole;
+  whole.reserve(values.size());
+  for_each_part(values, slices_in_a_part, [&](std::size_t /*mesh*/, int /*part*/, Values own) {
+    whole.insert(whole.end(), own.begin(), own.end());
+  });
+  return whole;
 }
 
 /// The parts share their responses and so their noise, which therefore adds linearly.
 results::PowerNoise Cutting::joined(const results::PowerNoise& noise,
                                     const results::Rates& cut) const {
-  const model::Problem problem = cut_problem();
   std::vector<double> pins;
   std::vector<double> meshes;
   const double* next = cut.fissions.data();
-  for (const model::Mesh& mesh : problem.meshes) {
+  for (const model::Mesh& mesh : cut_.meshes) {
     const double* first = next;
-    next = problem.types[mesh.type].slicing().append_pin_sums(first, pins);
+    next = cut_.types[mesh.type].slicing().append_pin_sums(first, pins);
     meshes.push_back(std::reduce(first, next));
   }
   return {.pins = quotients(summed(products(pins, noise.pins), pins_of), summed(pins, pins_of)),

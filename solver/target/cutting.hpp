@@ -14,10 +14,13 @@ class Cutting {
   explicit Cutting(const model::Problem& whole);
 
   /// Its types are the whole problem's, in the same order.
-  model::Problem cut_problem() const;
+  const model::Problem& cut_problem() const { return cut_; }
+  bool changes_anything() const { return cut_count_ > whole_.meshes.size(); }
 
   results::Rates joined(const results::Rates& cut) const;
   results::PowerNoise joined(const results::PowerNoise& noise, const results::Rates& cut) const;
+  /// Of values that go as `Rates::fissions`.
+  std::vector<double> joined_slices(const std::vector<double>& values) const;
   std::vector<double> joined_importance(const std::vector<double>& importance,
                                         const results::Rates& cut) const;
 
@@ -31,6 +34,7 @@ class Cutting {
     int operator[](int part) const { return first + part * stride; }
   };
 
+  model::Problem cut_up() const;
   const model::MeshType& type_of(std::size_t mesh) const;
 
   /// For an array with size(type) values in each part: use(whole mesh, part, the part's values).
@@ -44,6 +48,7 @@ class Cutting {
   const model::Problem& whole_;
   std::vector<Parts> parts_;  ///< by whole mesh
   std::size_t cut_count_ = 0;
+  model::Problem cut_;
 };
 
 }  // namespace cometune::target

@@ -33,12 +33,7 @@ comet::SolveSettings with_doubt(comet::SolveSettings settings, const Target& tar
 class TargetedSolver::Pursuit {
  public:
   Pursuit(TargetedSolver& solver, const model::Problem& given)
-      : solver_(solver),
-        given_(given),
-        stretch_(given),
-        whole_(stretch_.applied_to(given)),
-        cutting_(whole_),
-        problem_(cutting_.cut_problem()) {
+      : solver_(solver), given_(given), meshing_(given), problem_(meshing_.for_comet()) {
     problem_.stated.histories = given.stated.histories || solver.has_target_sigma_;
   }
 
@@ -47,7 +42,7 @@ class TargetedSolver::Pursuit {
       const ScopedTimer timer(account_.survey_seconds);
       survey_ = survey_of(problem_, comm_);
     }
-    allowance_ = comet_allowance(survey_, account_.target);
+    allowance_ = comet_allowance(problem_, survey_, account_.target);
     FirstChoice first =
         first_choice(std::move(problem_), survey_, account_.target, context_, comm_);
     problem_ = std::move(first.problem);
@@ -154,7 +149,6 @@ class TargetedSolver::Pursuit {
     const Verdict verdict = audited();
     if (results) {
       results->k_bound = verdict.bound;
-      results->pin_bound = pin_bound(*results);
     }
     if (verdict.bound <= account_.target) {
       return std::nullopt;
@@ -208,8 +202,8 @@ class TargetedSolver::Pursuit {
     if (!doubt || !doubt->truncation || has_few_face_groups(problem_)) {
       return std::nullopt;
     }
-    return highest_pin_bound(results.powers, doubt->slice_noise, doubt->samples,
-                             doubt->truncation->slices);
+    return highest_pin_bound(results.powers, meshing_.slices_from_comet(doubt->slice_noise),
+                             doubt->samples, meshing_.slices_from_comet(doubt->truncation->slices));
   }
 
   std::optional<Results> by_monte_carlo(std::string reason) {
@@ -218,7 +212,7 @@ class TargetedSolver::Pursuit {
     audit_.reset();
     account_.audit.reset();
     account_.why_monte_carlo = std::move(reason);
-    problem_ = model::tracked_through_core(whole_);
+    problem_ = model::tracked_through_core(meshing_.for_monte_carlo());
     monte_carlo::MonteCarloSolver solver(context_, std::nullopt, comm_);
     // The pilot's k is rough, so the error of angles gets some room.
     const double left = account_.target - 1.1 * problem_.error_of_angles * survey_.k;
@@ -235,7 +229,14 @@ class TargetedSolver::Pursuit {
           std::ranges::max(solution().responses, {}, &comet::ResponseUsed::histories).histories;
     }
     results->misses_target = results->k_bound > account_.target && account_.to_raise.empty();
-    return with_account(std::move(*results), given_, stretch_, cutting_, std::move(account_));
+    Unmeshed unmeshed =
+        solver_.by_comet_ ? meshing_.from_comet(*results) : meshing_.from_monte_carlo(*results);
+    Results given =
+        with_account(std::move(*results), given_, std::move(unmeshed), std::move(account_));
+    if (solver_.by_comet_ && given.k_bound) {
+      given.pin_bound = pin_bound(given);
+    }
+    return given;
   }
 
   const comet::Solution& solution() const { return solver_.comet_.solution(); }
@@ -244,9 +245,7 @@ class TargetedSolver::Pursuit {
   const Context& context_ = solver_.context_;
   ranks::Communicator& comm_ = solver_.comm_;
   const model::Problem& given_;
-  Stretch stretch_;
-  model::Problem whole_;  ///< stretched, but not cut
-  Cutting cutting_;
+  Meshing meshing_;
   model::Problem problem_;
   Survey survey_;
   double allowance_ = 0;  ///< what COMET may still cost
@@ -259,6 +258,7 @@ TargetedSolver::TargetedSolver(comet::SolveSettings settings, Target target,
                                ranks::Communicator& comm)
     : context_(settings.context),
       target_(target),
+      wants_adjoint_(settings.adjoint),
       has_target_sigma_(settings.target_sigma.has_value()),
       comm_(comm),
       comet_(with_doubt(std::move(settings), target), comm) {}
@@ -269,15 +269,16 @@ std::optional<Results> TargetedSolver::solve(const model::Problem& problem) {
     by_comet_ = true;
     return comet_.solve(problem);
   }
-  return Pursuit(*this, problem).run();
+  model::Problem given = problem;
+  given.keeps_layers = given.keeps_layers || wants_adjoint_;
+  return Pursuit(*this, given).run();
 }
 
 model::Problem as_meshed(const model::Problem& problem) {
   if (problem.has_outside_responses()) {
     return problem;
   }
-  const model::Problem whole = Stretch(problem).applied_to(problem);
-  return Cutting(whole).cut_problem();
+  return Meshing(problem).for_comet();
 }
 
 model::Problem as_first_solved(const model::Problem& problem, double target, const Context& context,

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "cometune/solver/comet/comet_solver.hpp"
+#include "cometune/solver/results/bounds.hpp"
 
 namespace cometune::target {
 
 struct Target {
-  double k_bound = 100e-5;
+  double k_bound = results::usual_target;
   bool audit = true;         ///< without it, COMET's answers have no bound
   bool needs_comet = false;  ///< the caller wants something of the solve that only COMET has
 };
@@ -35,6 +36,7 @@ class TargetedSolver final : public results::Solver {
 
   Context context_;
   Target target_;
+  bool wants_adjoint_;
   bool has_target_sigma_;
   ranks::Communicator& comm_;
   comet::CometSolver comet_;

@@ -37,12 +37,14 @@ void add_mesh(const model::Mesh& mesh, const model::MeshType& type, const double
       rates.pin_track_length.push_back(values[rows.pin_flux(pin, group)]);
     }
   }
+  rates.layers.insert(rates.layers.end(), values + rows.layer(0), values + rows.count());
 }
 
 void scale(results::Rates& rates, double factor) {
   for (std::vector<double>* values :
        {&rates.production, &rates.absorption, &rates.flux, &rates.incoming, &rates.outgoing,
-        &rates.fissions, &rates.pin_absorption, &rates.pin_production, &rates.pin_track_length}) {
+        &rates.fissions, &rates.pin_absorption, &rates.pin_production, &rates.pin_track_length,
+        &rates.layers}) {
     for (double& value : *values) {
       value *= factor;
     }

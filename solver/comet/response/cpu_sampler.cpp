@@ -5,6 +5,7 @@
 #include "cometune/base/free_memory.hpp"
 #include "cometune/base/threads.hpp"
 #include "cometune/solver/comet/response/history.hpp"
+#include "cometune/solver/comet/response/layer_scores.hpp"
 #include "cometune/solver/comet/response/sampler.hpp"
 #include "cometune/solver/comet/response/stretches.hpp"
 #include "cometune/solver/comet/response/tally.hpp"
@@ -21,12 +22,13 @@ class Scorer {
         physics_(physics),
         basis_(task.basis.view()),
         layout_(task.layout()),
+        layers_{layout_.reactions, task.type.stack.tops.data()},
         ratios_(task.ratios()),
         tally_(layout_),
         entry_(layout_.width()),
         exit_(layout_.width()),
         scores_(layout_.reactions.count()),
-        scored_pins_(layout_.reactions.count()) {}
+        listed_rows_(layout_.reactions.count()) {}
 
   Tally& tally() { return tally_; }
   const FaceGroupsView& face_groups() const { return basis_.groups; }
@@ -36,28 +38,36 @@ class Scorer {
     tally_.add_score(0, layout_.source_row(), 1, entry_.data());
   }
 
+  /// Adds to one of the many rows that a history seldom reaches, and lists it.
+  auto sparse_scorer(int generation) {
+    return [this, generation](int row, double score) {
+      // Signed weights could bring a score back to zero and list its row again; hence the limit.
+      listed_rows_[listed_count_] = row;
+      listed_count_ += int{scores_[row] == 0 && score != 0};
+      scores_[row] += score;
+      if (listed_count_ == listed_rows_.size()) {
+        end_generation(generation);
+      }
+    };
+  }
+
   void track(const transport::Neutron& neutron, double distance) {
     scores_[ReactionRows::flux(neutron.group)] += neutron.weight * distance;
+    const auto score = sparse_scorer(neutron.generation);
+    layers_.track(neutron, distance, score, score);
   }
 
   void visit(const transport::Neutron& neutron, int pin, const transport::Interaction& material) {
+    const auto score = sparse_scorer(neutron.generation);
+    layers_.visit(neutron, material, score, score);
     if (pin < 0) {
       return;
     }
-    const auto score_pin = [&](int row, double score) {
-      // Signed weights could bring a score back to zero and list its row again; hence the limit.
-      scored_pins_[scored_pin_count_] = row;
-      scored_pin_count_ += int{scores_[row] == 0 && score != 0};
-      scores_[row] += score;
-      if (scored_pin_count_ == scored_pins_.size()) {
-        end_generation(neutron.generation);
-      }
-    };
     const ReactionRows& rows = layout_.reactions;
-    score_pin(rows.fissions(rows.slicing.index(pin, neutron.position.z)),
-              neutron.weight * material.fission_rate);
+    score(rows.fissions(rows.slicing.index(pin, neutron.position.z)),
+          neutron.weight * material.fission_rate);
     if (rows.pin_details) {
-      for_each_pin_detail(rows, physics_, neutron, pin, material, score_pin);
+      for_each_pin_detail(rows, physics_, neutron, pin, material, score);
     }
   }
 
@@ -65,6 +75,7 @@ class Scorer {
   void produce(double weight) { scores_[ReactionRows::production] += weight; }
 
   void leave(int face, const transport::Neutron& neutron) {
+    layers_.leave(face, neutron, sparse_scorer(neutron.generation));
     basis_.evaluate(face >= shape_.sides, face_point(shape_, face, neutron), neutron.weight,
                     exit_.data());
     const int face_group = basis_.groups.on_face(face, neutron.group);
@@ -78,8 +89,8 @@ class Scorer {
       for (int row = 0; row < layout_.reactions.outflow(0); ++row) {
         use(row);
       }
-      for (int index = 0; index < scored_pin_count_; ++index) {
-        use(scored_pins_[index]);
+      for (int index = 0; index < listed_count_; ++index) {
+        use(listed_rows_[index]);
       }
     };
     for_each_row([&](int row) {
@@ -90,7 +101,7 @@ class Scorer {
         });
       }
     });
-    scored_pin_count_ = 0;
+    listed_count_ = 0;
   }
 
  private:
@@ -98,13 +109,14 @@ class Scorer {
   transport::PhysicsView physics_;
   BasisView basis_;
   TallyLayout layout_;
+  LayerScores layers_;
   std::vector<double> ratios_;
   Tally tally_;
   AlignedNumbers entry_;
   AlignedNumbers exit_;
   std::vector<double> scores_;  ///< of the present generation, by reaction row
-  std::vector<int> scored_pins_;
-  int scored_pin_count_ = 0;
+  std::vector<int> listed_rows_;
+  int listed_count_ = 0;
 };
 
 /// Runs histories until one goes astray; `stray` is then where that one ended.

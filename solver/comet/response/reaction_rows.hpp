@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cometune/base/host_device.hpp"
+#include "cometune/solver/model/layer_rows.hpp"
 #include "cometune/solver/model/slicing.hpp"
 
 namespace cometune::response {
@@ -11,6 +12,7 @@ struct ReactionRows {
   int faces = 0;
   model::Slicing slicing;
   bool pin_details = false;
+  int layers = 0;  ///< that the mesh joins
 
   /// Neutrons born of fission, divided by k. Tabulated so, the balance holds between nodes too.
   static constexpr int production = 0;
@@ -32,9 +34,14 @@ struct ReactionRows {
     return pin_absorption((2 + group) * slicing.pins + pin);
   }
 
-  COMETUNE_HOST_DEVICE int count() const {
-    return pin_details ? pin_flux(0, groups) : fissions(slicing.count());
+  COMETUNE_HOST_DEVICE model::LayerRows layer_rows() const { return {groups, faces}; }
+  /// The first of that layer's rows.
+  COMETUNE_HOST_DEVICE int layer(int index) const {
+    const int first = pin_details ? pin_flux(0, groups) : fissions(slicing.count());
+    return first + index * layer_rows().count();
   }
+
+  COMETUNE_HOST_DEVICE int count() const { return layer(layers); }
 };
 
 }  // namespace cometune::response

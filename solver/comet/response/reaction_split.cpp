@@ -7,23 +7,48 @@
 #include "cometune/solver/comet/response/response.hpp"
 
 namespace cometune::response {
+namespace {
+
+/// The pins' rows come in runs of all the pins: first the slices, then the details.
+void move_pins(const model::MeshType& type, const MeshSymmetry& symmetry,
+               std::vector<int>& origins) {
+  const ReactionRows rows = reaction_rows(type);
+  const auto [pins, slices, per_cm] = rows.slicing;
+  const bool flips = symmetry.move.upside_down;
+  for (int row = rows.fissions(0); row < rows.layer(0); ++row) {
+    const int run = (row - rows.fissions(0)) / pins;
+    const int pin = (*symmetry.pin_images)[(row - rows.fissions(0)) % pins];
+    const int run_image = flips && run < slices ? slices - 1 - run : run;
+    const int pin_image = flips && rows.layers > 0 ? type.stack.pins_upside_down[pin] : pin;
+    origins[rows.fissions(run_image * pins + pin_image)] = row;
+  }
+}
+
+void move_layers(const model::MeshType& type, Move move, std::vector<int>& origins) {
+  const ReactionRows rows = reaction_rows(type);
+  const model::LayerRows own = rows.layer_rows();
+  for (int layer = 0; layer < rows.layers; ++layer) {
+    const auto image =
+        origins.begin() + rows.layer(move.upside_down ? rows.layers - 1 - layer : layer);
+    std::iota(image, image + own.outflow(0, 0), rows.layer(layer));
+    for (int face = 0; face < rows.faces; ++face) {
+      const auto outflows = image + own.outflow(move.face(type.shape, face), 0);
+      std::iota(outflows, outflows + rows.groups, rows.layer(layer) + own.outflow(face, 0));
+    }
+  }
+}
+
+}  // namespace
 
 std::vector<int> reaction_origins(const model::MeshType& type, const MeshSymmetry& symmetry) {
   const ReactionRows rows = reaction_rows(type);
-  const int first = rows.fissions(0);
-  const int pins = rows.slicing.pins;
-  const int slices = rows.slicing.slices;
   std::vector<int> origins(rows.count());
-  std::iota(origins.begin(), origins.begin() + first, 0);
+  std::iota(origins.begin(), origins.begin() + rows.outflow(0), 0);
   for (int face = 0; face < rows.faces; ++face) {
     origins[rows.outflow(symmetry.move.face(type.shape, face))] = rows.outflow(face);
   }
-  // The other rows come in runs of all the pins: first the slices, then the details.
-  for (int row = first; row < rows.count(); ++row) {
-    const int run = (row - first) / pins;
-    const int image = symmetry.move.upside_down && run < slices ? slices - 1 - run : run;
-    origins[first + image * pins + (*symmetry.pin_images)[(row - first) % pins]] = row;
-  }
+  move_pins(type, symmetry, origins);
+  move_layers(type, symmetry.move, origins);
   return origins;
 }
 

@@ -41,7 +41,7 @@ struct Response {
 using Library = std::vector<Response>;
 
 inline ReactionRows reaction_rows(const model::MeshType& type) {
-  return {type.groups(), type.shape.faces(), type.slicing(), type.pin_details};
+  return {type.groups(), type.shape.faces(), type.slicing(), type.pin_details, type.stack.layers()};
 }
 
 }  // namespace cometune::response

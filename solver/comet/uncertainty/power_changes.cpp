@@ -14,7 +14,9 @@ PowerChanges::PowerChanges(linalg::Vectors& vectors, const Subdomain& domain, li
   for (const int mesh : domain.meshes()) {
     const response::ReactionRows rows = response::reaction_rows(domain.type_of(mesh));
     const auto own = std::span(answer_).subspan(first_row + rows.fissions(0), rows.slicing.count());
-    meshes_.push_back({static_cast<int>(meshes_.size()), pins_, slices_, rows.slicing, own});
+    meshes_.push_back({static_cast<int>(meshes_.size()), pins_, slices_, layers_, rows.slicing,
+                       domain.type_of(mesh).stack.pin_ends, own});
+    layers_ += rows.layers;
     first_row += rows.count();
     pins_ += rows.slicing.pins;
     slices_ += rows.slicing.count();

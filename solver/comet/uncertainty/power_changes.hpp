@@ -11,10 +11,12 @@ namespace cometune::comet {
 
 /// The fissions in one mesh's slices, before and after a change.
 struct MeshChange {
-  int mesh = 0;  ///< these three count within the subdomain
+  int mesh = 0;  ///< these four count within the subdomain
   std::size_t first_pin = 0;
   std::size_t first_slice = 0;
+  std::size_t first_layer = 0;
   model::Slicing slicing;
+  std::span<const int> layers;  ///< where the pins of each end, if the mesh joins any
   std::span<const double> before;
   std::span<const double> after;
   double shared = 0;  ///< the relative change of the whole core's fissions
@@ -33,6 +35,7 @@ class PowerChanges {
 
   std::size_t pins() const { return pins_; }
   std::size_t slices() const { return slices_; }
+  std::size_t layers() const { return layers_; }
 
   /// Calls `use` for each mesh, on all threads. All ranks call this together.
   void compare(linalg::Span state, const std::function<void(const MeshChange&)>& use) const;
@@ -44,6 +47,7 @@ class PowerChanges {
   std::vector<MeshChange> meshes_;  ///< so far without a change
   std::size_t pins_ = 0;
   std::size_t slices_ = 0;
+  std::size_t layers_ = 0;
 };
 
 }  // namespace cometune::comet

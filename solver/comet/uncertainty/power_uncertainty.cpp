@@ -106,8 +106,15 @@ void add_squares(const MeshChange& change, results::PowerNoise& noise) {
   for (std::size_t pin = 0; pin < before.size(); ++pin) {
     noise.pins[change.first_pin + pin] += square(before[pin], after[pin]);
   }
-  noise.meshes[change.mesh] +=
-      square(std::reduce(before.begin(), before.end()), std::reduce(after.begin(), after.end()));
+  const auto of_pins = [&](int first, int end) {
+    return square(std::reduce(before.begin() + first, before.begin() + end),
+                  std::reduce(after.begin() + first, after.begin() + end));
+  };
+  noise.meshes[change.mesh] += of_pins(0, change.slicing.pins);
+  for (std::size_t layer = 0; layer < change.layers.size(); ++layer) {
+    noise.layers[change.first_layer + layer] +=
+        of_pins(layer == 0 ? 0 : change.layers[layer - 1], change.layers[layer]);
+  }
 }
 
 }  // namespace
@@ -120,6 +127,7 @@ results::PowerNoise power_noise(Vectors& vectors, const Subdomain& domain,
   Deviations deviations(vectors, domain, responses, operators);
   results::PowerNoise noise;
   noise.meshes.resize(domain.meshes().size());
+  noise.layers.resize(changes.layers());
   noise.pins.resize(changes.pins());
   noise.slices = large_vector<double>(changes.slices());
 
@@ -133,7 +141,7 @@ results::PowerNoise power_noise(Vectors& vectors, const Subdomain& domain,
     vectors.combine(rows, {{1, rows}, {1, direct}});
     changes.compare(rows, [&](const MeshChange& change) { add_squares(change, noise); });
   }
-  for (std::vector<double>* squares : {&noise.slices, &noise.pins, &noise.meshes}) {
+  for (std::vector<double>* squares : {&noise.slices, &noise.pins, &noise.meshes, &noise.layers}) {
     for (double& value : *squares) {
       value = std::sqrt(value / (samples * (samples - 1)));
     }

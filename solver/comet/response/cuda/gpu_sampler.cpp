@@ -28,7 +28,8 @@ class GpuSampler : public Sampler {
               .basis = task.basis.view(upload),
               .keys = {task.layout()},
               .batch_layout = task.batch_layout(),
-              .ratios = upload(task.ratios())};
+              .ratios = upload(task.ratios()),
+              .layer_tops = upload(task.type.stack.tops)};
     counters_.resize(chunk_.keys.count());
     chunk_.state = allocate<ChunkState>(1);
     chunk_.counters = allocate<unsigned>(counters_.size());

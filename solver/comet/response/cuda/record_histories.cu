@@ -2,6 +2,7 @@
 
 #include "cometune/base/cuda/check.hpp"
 #include "cometune/solver/comet/response/cuda/records.hpp"
+#include "cometune/solver/comet/response/layer_scores.hpp"
 #include "cometune/solver/transport/share.hpp"
 
 namespace cometune::response::cuda {
@@ -22,8 +23,9 @@ struct Taken {
 };
 
 /// Hears what a History reports, and writes it down. Scores that follow each other in one row, as
-/// those of a neutron that stays in its group or its pin do, make one record.
-template <bool PinDetails>
+/// those of a neutron that stays in its group or its pin do, make one record. Only if it is
+/// `Detailed` does it know of pin details and of layers.
+template <bool Detailed>
 class Recorder {
  public:
   __device__ Recorder(const Chunk& chunk, Taken& taken) : chunk_(chunk), taken_(taken) {}
@@ -37,22 +39,26 @@ class Recorder {
 
   __device__ void track(const transport::Neutron& neutron, double distance) {
     add(flux_, ReactionRows::flux(neutron.group), neutron.weight * distance, neutron.generation);
+    if constexpr (Detailed) {
+      layers().track(neutron, distance, adder(layer_flux_, neutron), single_scorer(neutron));
+    }
   }
 
   __device__ void visit(const transport::Neutron& neutron, int pin,
                         const transport::Interaction& material) {
+    if constexpr (Detailed) {
+      layers().visit(neutron, material, adder(layer_production_, neutron),
+                     adder(layer_absorption_, neutron));
+    }
     if (pin < 0) {
       return;
     }
     const ReactionRows& rows = chunk_.keys.layout.reactions;
     const int row = rows.fissions(rows.slicing.index(pin, neutron.position.z));
     add(pin_, row, neutron.weight * material.fission_rate, neutron.generation);
-    if constexpr (PinDetails) {
+    if (Detailed && rows.pin_details) {
       for_each_pin_detail(rows, chunk_.mesh.physics, neutron, pin, material,
-                          [&](int row, double score) {
-                            OpenScore single{row, score};
-                            close(single, neutron.generation);
-                          });
+                          single_scorer(neutron));
     }
   }
 
@@ -60,6 +66,9 @@ class Recorder {
   __device__ void produce(double weight) { production_.score += weight; }
 
   __device__ void leave(int face, const transport::Neutron& neutron) {
+    if constexpr (Detailed) {
+      layers().leave(face, neutron, single_scorer(neutron));
+    }
     const unsigned slot = atomicAdd(&taken_.exits, 1);
     if (slot >= chunk_.exit_room) {
       return;
@@ -78,6 +87,11 @@ class Recorder {
     close(absorption_, generation);
     close(flux_, generation);
     close(pin_, generation);
+    if constexpr (Detailed) {
+      close(layer_production_, generation);
+      close(layer_absorption_, generation);
+      close(layer_flux_, generation);
+    }
   }
 
  private:
@@ -85,6 +99,25 @@ class Recorder {
     int row = 0;
     double score = 0;
   };
+
+  __device__ LayerScores layers() const {
+    return {chunk_.keys.layout.reactions, chunk_.layer_tops};
+  }
+
+  __device__ auto adder(OpenScore& open, const transport::Neutron& neutron) {
+    return [&](int row, double score) {
+      if (score != 0) {
+        add(open, row, score, neutron.generation);
+      }
+    };
+  }
+
+  __device__ auto single_scorer(const transport::Neutron& neutron) {
+    return [&](int row, double score) {
+      OpenScore single{row, score};
+      close(single, neutron.generation);
+    };
+  }
 
   __device__ void add(OpenScore& open, int row, double score, int generation) {
     if (open.row != row) {
@@ -118,6 +151,9 @@ class Recorder {
   OpenScore absorption_{ReactionRows::absorption};
   OpenScore flux_;
   OpenScore pin_;
+  OpenScore layer_production_;
+  OpenScore layer_absorption_;
+  OpenScore layer_flux_;
 };
 
 __device__ void report_stray(const Chunk& chunk, HistoryState state, const History& history) {
@@ -127,12 +163,12 @@ __device__ void report_stray(const Chunk& chunk, HistoryState state, const Histo
 }
 
 /// A warp's threads hop in step, and begin new histories when enough of them are idle.
-template <bool PinDetails>
+template <bool Detailed>
 __global__ void __launch_bounds__(threads, blocks_per_unit)
     run_histories(const __grid_constant__ Chunk chunk) {
   __shared__ Taken taken;
-  Recorder<PinDetails> recorder(chunk, taken);
-  const int batch = Recorder<PinDetails>::batch();
+  Recorder<Detailed> recorder(chunk, taken);
+  const int batch = Recorder<Detailed>::batch();
   const transport::Share share{static_cast<int>(blockIdx.x) / batch_count,
                                chunk.blocks / batch_count};
   const auto end = static_cast<int>(share.end(chunk.slices[batch].histories));
@@ -185,8 +221,9 @@ int history_blocks(int histories, int units) {
 }
 
 void record_histories(const Chunk& chunk, cudaStream_t stream) {
+  const ReactionRows& rows = chunk.keys.layout.reactions;
   const auto kernel =
-      chunk.keys.layout.reactions.pin_details ? run_histories<true> : run_histories<false>;
+      rows.pin_details || rows.layers > 0 ? run_histories<true> : run_histories<false>;
   kernel<<<chunk.blocks, threads, 0, stream>>>(chunk);
   check_launch("response histories");
 }

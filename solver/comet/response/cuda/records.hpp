@@ -85,6 +85,7 @@ struct Chunk {
   Keys keys;
   TallyLayout batch_layout;
   const double* ratios = nullptr;
+  const double* layer_tops = nullptr;
 
   Source source;
   Slice slices[batch_count];
