@@ -8,7 +8,8 @@ from cometune import load_results
 CORE = """
 version: 1
 materials:
-  fuel: {{total: [0.3, 1], nu_fission: [0.03, 0.45], chi: [1, 0], scatter: [[0.24, 0.04], [0, 0.75]]}}
+  fuel:
+    {{total: [0.3, 1], nu_fission: [0.03, 0.45], chi: [1, 0], scatter: [[0.24, 0.04], [0, 0.75]]}}
   water: {{total: [0.35, 1.2], scatter: [[0.29, 0.058], [0, 1.18]]}}
   rod: {{total: [0.3, 1.2], scatter: [[0.27, 0.01], [0, 0.9]]}}
 universes:
@@ -18,7 +19,8 @@ universes:
 core:
   shape: square
   pitch: 8
-  legend: {{A: {{fill: assembly, rotate: 90}}, R: {{fill: rodded, rotate: 90}}, B: assembly, W: water}}
+  legend:
+    {{A: {{fill: assembly, rotate: 90}}, R: {{fill: rodded, rotate: 90}}, B: assembly, W: water}}
   layers: {layers}
   boundary: {{sides: reflective, east: vacuum, {ends}}}
 """
