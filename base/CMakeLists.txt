@@ -3,10 +3,10 @@ pkg_check_modules(cometune_openblas REQUIRED IMPORTED_TARGET GLOBAL openblas)
 
 # A device tells the version of its BLAS.
 cometune_add_part(base USES fmt::fmt nlohmann_json::nlohmann_json
-                  PRIVATE PkgConfig::cometune_openblas OpenMP::OpenMP_CXX)
+                  PRIVATE PkgConfig::cometune_openblas OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 if(COMETUNE_HAS_CUDA)
   # The runtime loads the driver on first use, so the program starts where there is none.
-  target_link_libraries(cometune_base PUBLIC CUDA::cudart PRIVATE ${CMAKE_DL_LIBS})
+  target_link_libraries(cometune_base PUBLIC CUDA::cudart)
 endif()
 
 # Reading a few small files needs little optimising, and JSON is slow to compile.

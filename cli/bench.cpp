@@ -27,37 +27,35 @@ bool has_fault(const tuning::WorkloadResults& results) {
 class Bench final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.positional("TARGET", targets_,
-                         "Problem files, workload files or built-in workloads' names");
+    arguments.remaining("TARGET", targets_,
+                        "Problem files, workload files or built-in workloads' names");
     arguments.option("-o,--output", "FILE", output_, "Write the results as JSON");
     arguments.option("--benchmark-out", "FILE", google_output_, "Write Google Benchmark's JSON");
     overwriting_.declare(arguments);
     arguments.option("--budget", "SECONDS", tune_seconds_,
-                     "For tuning a workload that has no exact profile (default: 10); with 0, "
+                     "For tuning a workload that has no exact profile (default: 3); with 0, "
                      "time what a solve would run");
     arguments.option("--baseline-budget", "SECONDS", baseline_seconds_,
-                     "For finding each baseline's best setting, which is kept (default: 2)");
+                     "For finding each baseline's best setting, which is kept (default: they share "
+                     "2, and the fastest get most)");
     arguments.list(
         "--baselines", "NAME,...", baselines_,
         "Only these baselines, or 'none' (default: all, but none beside chosen settings)");
     arguments.option("--time", "SECONDS", time_,
-                     "The most for each row's rounds (default: 20, and 0.1 in a sweep)");
+                     "The most for each row's rounds (default: 20 on a CPU, 2.5 for all rows on a GPU, and 0.1 in a sweep)");
     arguments.flag("--sweep", sweep_, "Time every setting of the knobs that are not held");
     arguments.option("--sweep-budget", "SECONDS", sweep_seconds_,
                      "Stop a workload's sweep after this long");
     arguments.choice("--skip", {"energy", "roofline"}, skipped_, "Leave out these measurements");
-    target_options_.declare(arguments);
+    target_options_.declare_with_batches(arguments);
     search_.declare(arguments);
     common_.declare(arguments);
   }
 
   int run() override {
     const auto device = common_.open_device();
-    complete_options(target_options_.variants(device->info()));
-    std::vector<kernels::Task> tasks;
-    for (const std::string& target : targets_) {
-      std::ranges::move(tasks_for(target, target_options_, device), back_inserter(tasks));
-    }
+    complete_options(device->info());
+    const std::vector<kernels::Task> tasks = tasks_for(targets_, target_options_, device);
     Outputs outputs(overwriting_.writer("bench", files_of(targets_)));
     claim(outputs, tasks);
 
@@ -127,16 +125,20 @@ class Bench final : public Command {
     return std::ranges::count(skipped_, measurement) > 0;
   }
 
-  void complete_options(const Variants& variants) {
+  void complete_options(const DeviceInfo& device) {
+    const Variants variants = target_options_.variants(device);
     options_.timer = sweep_ ? tuning::sweep_timer : tuning::TimerOptions{};
     options_.timer.seconds = time_.value_or(options_.timer.seconds);
+    if (device.kind == DeviceKind::cuda && !time_) {
+      options_.timer.seconds_in_all = tuning::usual_gpu_seconds;
+    }
     options_.timer.energy = !skips("energy");
     options_.tune_seconds = tune_seconds_.value_or(options_.tune_seconds);
-    options_.baseline_seconds = baseline_seconds_.value_or(options_.baseline_seconds);
+    options_.baseline_seconds = baseline_seconds_;
     options_.candidates_seconds = sweep_seconds_.value_or(options_.candidates_seconds);
     require_seconds("--time", options_.timer.seconds);
     require_seconds("--budget", options_.tune_seconds);
-    require_seconds("--baseline-budget", options_.baseline_seconds);
+    require_seconds("--baseline-budget", baseline_seconds_.value_or(0));
     require_seconds("--sweep-budget", options_.candidates_seconds);
 
     tuning::Scope scope = search_.scope(variants);
@@ -146,6 +148,7 @@ class Bench final : public Command {
       options_.candidates = scope;
     }
     options_.baselines = choose_baselines(variants);
+    options_.are_baselines_named = !baselines_.empty();
     refuse_idle_options();
   }
 
@@ -212,6 +215,7 @@ class Bench final : public Command {
 const Registration bench_registration(
     "bench", "Time the tuned kernel beside the baselines",
     "cometune bench vhtr depleted -o bench.json\n"
+    "  cometune bench --rows 4:64 --transposed -o sizes.json\n"
     "  cometune bench vhtr --kernel chunked-l1 --knob threads=128,256",
     std::make_unique<Bench>());
 

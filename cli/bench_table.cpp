@@ -60,6 +60,11 @@ std::string bench_table(const tuning::WorkloadResults& results, const harness::C
     text += fmt::format("not run   {}: {}\n", omission.kernel, omission.reason);
   }
 
+  for (const tuning::Row& row : results.rows) {
+    if (row.role == "tuned" && row.point.baseline) {
+      text += fmt::format("the tuned plan is a baseline, {}\n", row.point.configuration.kernel);
+    }
+  }
   const tuning::Standings standings = tuning::standings_of(results);
   if (standings.ours != nullptr) {
     text += fmt::format("ours ({}):", standings.ours->point.configuration.kernel);

@@ -34,9 +34,13 @@ Json describe_kernels(const kernels::Task& task) {
   Json all = Json::array();
   for (const kernels::Kernel* variant : registry().variants(task)) {
     const kernels::VariantInfo info = variant->info();
-    const kernels::Settings defaults = variant->default_settings(task);
+    // Even the knobs of a variant that is left out may be slow to work out.
+    const bool is_left_out = !variant->why_left_out(task).empty();
+    const kernels::Settings defaults =
+        is_left_out ? kernels::Settings() : variant->default_settings(task);
     Json knobs = Json::array();
-    for (const kernels::Knob& knob : variant->knobs(task)) {
+    for (const kernels::Knob& knob :
+         is_left_out ? std::vector<kernels::Knob>() : variant->knobs(task)) {
       const auto as_json = [&](std::int64_t setting) {
         return std::visit([](const auto& value) { return Json(value); },
                           profiles::value_of(knob, setting));

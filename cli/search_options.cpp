@@ -25,6 +25,7 @@ void SearchOptions::declare(Arguments& arguments) {
 
 tuning::Scope SearchOptions::scope(const Variants& variants) const {
   tuning::Scope scope{tuning::select_variants(variants, kernels), tuning::read_pins(knobs)};
+  scope.are_named = !kernels.empty();
   if (!memories.empty() && scope.pins.contains("memory")) {
     throw InputError("--memory and --knob memory=... say the same thing; give one of them");
   }

@@ -33,6 +33,19 @@ std::vector<comet::Job> jobs_in(const std::string& name, const TargetOptions& op
   return comet::jobs_of(target::as_meshed(problem.read_for_sizes()), scheme);
 }
 
+std::vector<kernels::Accuracy> accuracies_in(const TargetOptions& options,
+                                             kernels::Accuracy usual) {
+  std::vector<kernels::Accuracy> accuracies;
+  std::ranges::transform(options.accuracies, back_inserter(accuracies), kernels::parse_accuracy);
+  return accuracies.empty() ? std::vector{usual} : accuracies;
+}
+
+kernels::Task transposed_task(const kernels::Task& task, const std::shared_ptr<Device>& device) {
+  kernels::Workload workload = kernels::transposed(kernels::Request(task).given());
+  workload.name += "-transposed";
+  return kernels::Request(std::move(workload), device, task.accuracy());
+}
+
 }  // namespace
 
 kernels::Registry& registry() {
@@ -56,6 +69,12 @@ void TargetOptions::declare(Arguments& arguments) {
   scheme.declare(arguments);
 }
 
+void TargetOptions::declare_with_batches(Arguments& arguments) {
+  batches.declare(arguments);
+  arguments.flag("--transposed", transposed, "Take the transposed product of each workload");
+  declare(arguments);
+}
+
 void TargetOptions::refuse_problem_options(const std::string& instead) const {
   if (space || angle || face_groups || scheme.any()) {
     throw InputError(
@@ -69,12 +88,7 @@ std::vector<kernels::Task> tasks_for(const std::string& name, const TargetOption
                                      const std::shared_ptr<Device>& device) {
   std::vector<kernels::Task> tasks;
   const auto add = [&](kernels::Accuracy usual, const auto& make) {
-    if (options.accuracies.empty()) {
-      tasks.push_back(make(usual));
-    }
-    for (const std::string& accuracy : options.accuracies) {
-      tasks.push_back(make(kernels::parse_accuracy(accuracy)));
-    }
+    std::ranges::transform(accuracies_in(options, usual), back_inserter(tasks), make);
   };
   const kernels::Family& family = options.chosen_family();
   if (&family == &kernels::gemv_family() && names_problem_file(name)) {
@@ -86,6 +100,34 @@ std::vector<kernels::Task> tasks_for(const std::string& name, const TargetOption
     options.refuse_problem_options(name + " is none");
     add(kernels::Accuracy::fp32,
         [&](auto accuracy) { return family.read(name, device, accuracy); });
+  }
+  return tasks;
+}
+
+std::vector<kernels::Task> tasks_for(const std::vector<std::string>& names,
+                                     const TargetOptions& options,
+                                     const std::shared_ptr<Device>& device) {
+  const std::vector<kernels::Workload> batches = options.batches.workloads();
+  const bool is_gemv = &options.chosen_family() == &kernels::gemv_family();
+  refuse_unused(!is_gemv && !batches.empty(), "--rows", "for that family");
+  refuse_unused(!is_gemv && options.transposed, "--transposed", "for that family");
+  if (names.empty() && batches.empty()) {
+    throw InputError("a TARGET is required, or a batch's --rows");
+  }
+  std::vector<kernels::Task> tasks;
+  for (const std::string& name : names) {
+    std::ranges::move(tasks_for(name, options, device), back_inserter(tasks));
+  }
+  for (const kernels::Workload& workload : batches) {
+    options.refuse_problem_options("--rows describes none");
+    for (const kernels::Accuracy accuracy : accuracies_in(options, kernels::Accuracy::fp32)) {
+      tasks.push_back(kernels::Request(workload, device, accuracy));
+    }
+  }
+  if (options.transposed) {
+    for (kernels::Task& task : tasks) {
+      task = transposed_task(task, device);
+    }
   }
   return tasks;
 }

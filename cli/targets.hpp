@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "arguments.hpp"
+#include "batch_options.hpp"
 #include "cometune/kernels/family/registry.hpp"
 #include "scheme_options.hpp"
 
@@ -26,7 +27,13 @@ struct TargetOptions {
   std::optional<int> face_groups;
   SchemeOptions scheme;  ///< for a problem file
 
+  BatchOptions batches;
+  bool transposed = false;
+
   void declare(Arguments& arguments);
+
+  /// Those, and the options for batches and directions.
+  void declare_with_batches(Arguments& arguments);
 
   const kernels::Family& chosen_family() const;
   Variants variants(const DeviceInfo& device) const {
@@ -41,6 +48,11 @@ struct TargetOptions {
 /// workloads in each accuracy class that was asked for, the one that matters most first. Throws
 /// InputError.
 std::vector<kernels::Task> tasks_for(const std::string& name, const TargetOptions& options,
+                                     const std::shared_ptr<Device>& device);
+
+/// The same for all targets, and for the batches that the options describe. There must be some.
+std::vector<kernels::Task> tasks_for(const std::vector<std::string>& names,
+                                     const TargetOptions& options,
                                      const std::shared_ptr<Device>& device);
 
 /// The files that reading these targets opens.

@@ -82,7 +82,7 @@ class Tune final : public Command {
                      "What to minimise (default: time)");
     arguments.flag("--force", force_,
                    "Store the winner even if the present profile is better, or was edited");
-    target_options_.declare(arguments);
+    target_options_.declare_with_batches(arguments);
     search_.declare(arguments);
     common_.declare(arguments);
   }
@@ -97,7 +97,8 @@ class Tune final : public Command {
       throw InputError("--objective energy needs a GPU, whose energy NVML can read");
     }
     const tuning::Scope scope = search_.scope(target_options_.variants(device->info()));
-    const std::vector<kernels::Task> tasks = tasks_for(target_, target_options_, device);
+    const auto targets = target_ ? std::vector{*target_} : std::vector<std::string>();
+    const std::vector<kernels::Task> tasks = tasks_for(targets, target_options_, device);
 
     ranks::Communicator& comm = world();
     require_own_device(device->info());
@@ -112,11 +113,11 @@ class Tune final : public Command {
       }
       return 0;
     }
-    const Paths inputs = files_of({target_});
+    const Paths inputs = files_of(targets);
     for (const kernels::Task& task : tasks) {
       profiles::check_profile_path(profiles::key_of(task), common_.cache(), force_, inputs);
     }
-    if (comm.size() > 1 && tasks.size() > 1) {
+    if (comm.size() > 1 && tasks.size() > 1 && target_) {
       note("These profiles are for one rank's solve. For several, run solve --tune on them.");
     }
     Json all = Json::array();
@@ -150,7 +151,7 @@ class Tune final : public Command {
     return tuning::tune(session, scope, {strategy_, budget, force_});
   }
 
-  std::string target_;
+  std::optional<std::string> target_;
   std::optional<double> budget_;
   std::string strategy_ = "guided";
   std::string objective_ = "time";
@@ -160,8 +161,11 @@ class Tune final : public Command {
   CommonOptions common_;
 };
 
-const Registration tune_registration("tune", "Find the fastest kernel for a workload, and store it",
-                                     "cometune tune vhtr --budget 30", std::make_unique<Tune>());
+const Registration tune_registration(
+    "tune", "Find the fastest kernel for a workload, and store it",
+    "cometune tune vhtr --budget 30\n"
+    "  cometune tune --rows 8 --columns 8 --count 1e6 --transposed",
+    std::make_unique<Tune>());
 
 }  // namespace
 }  // namespace cometune::cli

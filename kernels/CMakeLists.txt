@@ -1,16 +1,30 @@
 cometune_add_part(family FOLDERS family USES cometune::base)
-cometune_add_part(kernels FOLDERS . cpu gemv builtin USES cometune::family
+cometune_add_part(kernels FOLDERS . cpu cpu/batch gemv builtin USES cometune::family
                   PRIVATE PkgConfig::cometune_openblas OpenMP::OpenMP_CXX)
 # A project that adds this one may have no build type, which would leave the kernels unoptimised.
 target_compile_options(cometune_kernels PRIVATE $<$<CONFIG:>:-O2>)
 
 # The inner loops are compiled once for each instruction set, and chosen at run time.
-set_source_files_properties(cpu/tiles_portable.cpp cpu/tiles_avx2.cpp cpu/tiles_avx512.cpp
-  PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-tree-vectorize;-Wno-psabi")
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_property(SOURCE cpu/tiles_avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
-  set_property(SOURCE cpu/tiles_avx512.cpp APPEND PROPERTY COMPILE_OPTIONS
-               -mavx512f -mavx512vl -mfma)
+foreach(loops cpu/tiles cpu/batch/small)
+  set_source_files_properties(${loops}_portable.cpp ${loops}_avx2.cpp ${loops}_avx512.cpp
+    PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-tree-vectorize;-Wno-psabi")
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set_property(SOURCE ${loops}_avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+    set_property(SOURCE ${loops}_avx512.cpp APPEND PROPERTY COMPILE_OPTIONS
+                 -mavx512f -mavx512vl -mfma)
+  endif()
+endforeach()
+set_property(SOURCE cpu/batch/portion_kernels.cpp PROPERTY COMPILE_OPTIONS -O3)
+
+# A baseline, where it is installed. Its second version has other calls.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cometune_libxsmm QUIET IMPORTED_TARGET GLOBAL libxsmm)
+if(NOT cometune_libxsmm_VERSION MATCHES "^1\\.")
+  set(cometune_libxsmm_FOUND "" CACHE INTERNAL "")
+endif()
+if(cometune_libxsmm_FOUND)
+  target_link_libraries(cometune_kernels PRIVATE PkgConfig::cometune_libxsmm PkgConfig::cometune_openblas)
+  set_property(SOURCE cpu/batch/xsmm.cpp PROPERTY COMPILE_DEFINITIONS COMETUNE_HAS_LIBXSMM)
 endif()
 
 set_property(SOURCE gemv/cpu_checker.cpp PROPERTY COMPILE_OPTIONS -O3 -ffp-contract=fast)

@@ -188,7 +188,7 @@ void add_instances(std::span<const BlockRow> rows, Groups& groups) {
 }
 
 /// How many numbers a kernel holds if it packs each group's grid.
-double packed_numbers(const std::vector<Round>& rounds) {
+double packed_numbers(std::span<const Round> rounds) {
   double numbers = 0;
   for (const Round& round : rounds) {
     for (const Group& group : round) {
@@ -200,7 +200,8 @@ double packed_numbers(const std::vector<Round>& rounds) {
 
 }  // namespace
 
-std::vector<Round> find_rounds(const Workload& workload, Direction direction) {
+void find_rounds(const Workload& workload, Direction direction, Overlaps overlaps,
+                 Schedule& schedule) {
   std::vector<Shape> shapes;
   const std::vector<Term> terms = sorted_terms(workload, direction, shapes);
   std::vector<BlockRow> rows;
@@ -219,20 +220,24 @@ std::vector<Round> find_rounds(const Workload& workload, Direction direction) {
     add_instances({first, last}, groups);
     first = last;
   }
-  std::vector<Round> rounds = deal_into_rounds(groups.list());
 
   // Irregular sharing puts one matrix in many grids, which costs memory and splits its vectors.
-  double distinct_numbers = 0;
+  double tolerated = 0;
   for (const Shape& shape : shapes) {
-    distinct_numbers += static_cast<double>(shape.rows) * shape.columns;
+    tolerated += 1.05 * shape.rows * shape.columns;
   }
-  if (packed_numbers(rounds) > 1.05 * distinct_numbers) {
+  const Round grids = groups.list();
+  if (overlaps == Overlaps::separate && packed_numbers({&grids, 1}) > tolerated &&
+      separate_outputs(groups.without_repeated_matrices().list(), schedule)) {
+    return;
+  }
+  schedule.rounds = deal_into_rounds(grids);
+  if (packed_numbers(schedule.rounds) > tolerated) {
     std::vector<Round> apart = deal_into_rounds(groups.without_repeated_matrices().list());
-    if (packed_numbers(apart) < packed_numbers(rounds)) {
-      return apart;
+    if (packed_numbers(apart) < packed_numbers(schedule.rounds)) {
+      schedule.rounds = std::move(apart);
     }
   }
-  return rounds;
 }
 
 }  // namespace cometune::kernels::grouping

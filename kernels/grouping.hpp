@@ -7,8 +7,13 @@
 /// The steps of make_schedule.
 namespace cometune::kernels::grouping {
 
-/// The products as grids of blocks, in rounds. Leaves the maps out of account.
-std::vector<Round> find_rounds(const Workload& workload, Direction direction);
+/// Gives the schedule its rounds: the products as grids of blocks.
+void find_rounds(const Workload& workload, Direction direction, Overlaps overlaps,
+                 Schedule& schedule);
+
+/// Makes the groups the schedule's one round, with an `after` map that sums their outputs. Returns
+/// false and does nothing where that would not pay, or cannot be done.
+bool separate_outputs(std::vector<Group> groups, Schedule& schedule);
 
 /// Deals lists of ranges into layers in which no two overlap; returns each list's layer.
 std::vector<std::size_t> deal_into_layers(const std::vector<std::vector<Range>>& lists);

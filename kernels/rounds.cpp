@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <utility>
 
 #include "cometune/kernels/grouping.hpp"
 #include "cometune/kernels/ranges.hpp"
@@ -65,6 +66,35 @@ std::vector<Range> outputs_of(const Group& group, std::int64_t instance) {
     }
   }
   return outputs;
+}
+
+bool separate_outputs(std::vector<Group> groups, Schedule& schedule) {
+  constexpr int fewest_rounds = 4;
+  constexpr std::int64_t most_numbers = 1 << 28;
+  SparseMap sums{.output_size = schedule.y_size};
+  std::map<std::int32_t, std::int32_t> identities;  // by size
+  std::vector<Range> outputs;
+  for (Group& group : groups) {
+    for (std::size_t index = 0; index < group.to.size(); ++index) {
+      const std::int32_t size = group.row_sizes[index % group.row_sizes.size()];
+      const auto [identity, is_new] = identities.try_emplace(size, sums.patterns.size());
+      if (is_new) {
+        sums.patterns.push_back(diagonal_pattern(std::vector(size, 1.0)));
+      }
+      outputs.push_back({group.to[index], size});
+      sums.transfers.push_back({identity->second, sums.input_size, group.to[index]});
+      group.to[index] = std::exchange(sums.input_size, sums.input_size + size);
+    }
+  }
+  if (schedule.after || sums.input_size < fewest_rounds * schedule.y_size ||
+      sums.input_size > most_numbers || find_partial_overlap(outputs)) {
+    return false;
+  }
+  // Every plan wants them in this order.
+  std::ranges::stable_sort(sums.transfers, {}, &Transfer::to);
+  schedule.rounds.push_back(std::move(groups));
+  schedule.after = std::move(sums);
+  return true;
 }
 
 std::vector<Round> deal_into_rounds(const std::vector<Group>& groups) {

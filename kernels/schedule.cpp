@@ -33,13 +33,14 @@ std::int64_t Group::columns() const {
   return std::accumulate(column_sizes.begin(), column_sizes.end(), std::int64_t{0});
 }
 
-Schedule make_schedule(const Workload& workload, Direction direction, Fuse fuse) {
+Schedule make_schedule(const Workload& workload, Direction direction, Fuse fuse,
+                       Overlaps overlaps) {
   Schedule schedule =
       direction == Direction::forward
           ? Schedule{workload.x_size, workload.y_size, workload.before, workload.after}
           : Schedule{workload.y_size, workload.x_size, transposed_if_any(workload.after),
                      transposed_if_any(workload.before)};
-  schedule.rounds = grouping::find_rounds(workload, direction);
+  grouping::find_rounds(workload, direction, overlaps, schedule);
   if (fuse == Fuse::maps) {
     grouping::fuse_maps(schedule);
   }

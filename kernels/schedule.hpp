@@ -76,6 +76,12 @@ struct Schedule {
 /// `to` and `scales`. With `nothing`, no group has scales or a discarded segment.
 enum class Fuse { nothing, maps };
 
-Schedule make_schedule(const Workload& workload, Direction direction, Fuse fuse);
+/// What becomes of products that share both matrices and outputs irregularly. With `separate`, and
+/// if they would take many rounds, each gets an output of its own, and an `after` map sums those.
+enum class Overlaps { in_rounds, separate };
+
+/// Of a column-major workload without batches.
+Schedule make_schedule(const Workload& workload, Direction direction, Fuse fuse,
+                       Overlaps overlaps = Overlaps::in_rounds);
 
 }  // namespace cometune::kernels

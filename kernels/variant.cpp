@@ -5,44 +5,143 @@
 #include <optional>
 
 #include "cometune/base/error.hpp"
+#include "cometune/kernels/batches.hpp"
 
 namespace cometune::kernels {
 namespace {
 
 struct GemvWork final : Work {
-  explicit GemvWork(Workload described) : workload(std::move(described)) {
-    validate(workload);
-    name = workload.name;
-    flops = count_flops(workload);
-    applications_per_update = workload.applications_per_update;
+  explicit GemvWork(Workload described) : given(std::move(described)) {
+    validate(given);
+    if (given.row_major) {
+      column_major = transposed(given);
+    }
+    batches = find_batches(stored());
+    if (batches.empty() && (given.numbers != Numbers::real || given.by_pointers)) {
+      throw InputError(
+          "fp16, bf16, complex numbers and pointers need a regular workload, in which each matrix "
+          "has inputs and outputs of its own, one after another");
+    }
+    name = given.name;
+    flops = count_flops(given);
+    applications_per_update = given.applications_per_update;
+    for (const auto& [trait, applies] :
+         {std::pair{std::string_view("row-major"), given.row_major},
+          {"pointers", given.by_pointers},
+          {numbers_names[static_cast<int>(given.numbers)], given.numbers != Numbers::real}}) {
+      if (applies) {
+        traits.emplace_back(trait);
+      }
+    }
+    if (batches.size() == 1) {
+      const Matrix first = as_stored(batches[0].matrix(0), given.row_major);
+      sizes = {{"rows", first.rows},
+               {"columns", first.columns},
+               {"count", batches[0].count},
+               {"vectors", batches[0].vectors}};
+    }
   }
 
-  Workload workload;
+  const Workload& stored() const { return column_major ? *column_major : given; }
+
+  Workload given;
+  std::optional<Workload> column_major;  ///< if the given one is not
+  std::vector<Batch> batches;
   mutable std::mutex mutex;
+  mutable std::optional<Workload> list;
   mutable std::array<std::optional<Schedule>, 4> schedules;
+};
+
+const GemvWork& state_of(const Request& request) {
+  return static_cast<const GemvWork&>(request.work());
+}
+
+/// Serves a row-major workload with the plan of its column-major transpose.
+class TransposingPlan final : public Plan {
+ public:
+  explicit TransposingPlan(std::unique_ptr<Plan> inner) : inner_(std::move(inner)) {}
+
+  void update_matrices(const void* matrices, Stream stream) override {
+    inner_->update_matrices(matrices, stream);
+  }
+  void apply(const void* x, void* y, Scalars scalars, Stream stream) override {
+    inner_->apply_transposed(x, y, scalars, stream);
+  }
+  void apply_transposed(const void* y, void* x, Scalars scalars, Stream stream) override {
+    inner_->apply(y, x, scalars, stream);
+  }
+  void prepare_transposed() override { inner_->prepare_transposed(); }
+  std::size_t bytes() const override { return inner_->bytes(); }
+
+ private:
+  std::unique_ptr<Plan> inner_;
 };
 
 }  // namespace
 
 Request::Request(Workload workload, std::shared_ptr<Device> device, Accuracy accuracy)
     : Task(gemv_family(), std::make_shared<GemvWork>(std::move(workload)), std::move(device),
-           accuracy) {}
+           accuracy) {
+  if (has_short_matrices(given().numbers) && accuracy == Accuracy::fp64) {
+    throw InputError("fp16 and bf16 matrices have FP32 vectors and sums; use the fp32 class");
+  }
+}
 
 Request::Request(const Task& task) : Task(task) {
   COMETUNE_ASSERT(&family() == &gemv_family());
 }
 
+const Workload& Request::given() const {
+  return state_of(*this).given;
+}
+
 const Workload& Request::workload() const {
-  return static_cast<const GemvWork&>(work()).workload;
+  return state_of(*this).stored();
+}
+
+Direction Request::direction() const {
+  return given().row_major ? Direction::transposed : Direction::forward;
+}
+
+const std::vector<Batch>& Request::batches() const {
+  return state_of(*this).batches;
+}
+
+const Workload& Request::listed() const {
+  if (workload().batches.empty()) {
+    return workload();
+  }
+  const GemvWork& state = state_of(*this);
+  const std::lock_guard lock(state.mutex);
+  if (!state.list) {
+    state.list = kernels::listed(workload());
+  }
+  return *state.list;
+}
+
+std::size_t Request::matrix_number_bytes() const {
+  return has_short_matrices(given().numbers) ? 2 : vector_number_bytes();
+}
+
+std::size_t Request::vector_number_bytes() const {
+  return (given().numbers == Numbers::complex ? 2 : 1) * bytes_per_number(precision());
+}
+
+Request Request::transposed() const {
+  return {kernels::transposed(given()), shared_device(), accuracy()};
 }
 
 const Schedule& Request::schedule(Direction direction, Fuse fuse) const {
-  const auto& state = static_cast<const GemvWork&>(work());
+  const GemvWork& state = state_of(*this);
   const bool fuses = fuse == Fuse::maps && (workload().before || workload().after);
   const std::lock_guard lock(state.mutex);
   auto& schedule = state.schedules[(direction == Direction::forward ? 0 : 2) + (fuses ? 1 : 0)];
   if (!schedule) {
-    schedule = make_schedule(workload(), direction, fuse);
+    // Each round leaves a GPU idle for a while, and costs a CPU next to nothing.
+    const bool is_gpu = device().info().kind == DeviceKind::cuda;
+    schedule = batches().empty() ? make_schedule(workload(), direction, fuse,
+                                                 is_gpu ? Overlaps::separate : Overlaps::in_rounds)
+                                 : schedule_of(batches(), direction);
   }
   return *schedule;
 }
@@ -53,7 +152,10 @@ const Variant* find_variant(std::string_view name) {
 
 std::unique_ptr<Plan> make_plan(const Request& request, const Candidate& candidate) {
   require_runnable(request, candidate);
-  return dynamic_cast<const Variant&>(*candidate.variant).make_plan(request, candidate.settings);
+  std::unique_ptr<Plan> plan =
+      dynamic_cast<const Variant&>(*candidate.variant).make_plan(request, candidate.settings);
+  return request.given().row_major ? std::make_unique<TransposingPlan>(std::move(plan))
+                                   : std::move(plan);
 }
 
 }  // namespace cometune::kernels

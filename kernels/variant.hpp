@@ -20,7 +20,25 @@ class Request : public Task {
   Request(Workload workload, std::shared_ptr<Device> device, Accuracy accuracy);
   explicit Request(const Task& task);
 
+  /// The workload as it was given.
+  const Workload& given() const;
+
+  /// Variants see only column-major matrices. To them a row-major workload is the transposed
+  /// direction of a column-major one, and that is then the direction for which they are chosen.
   const Workload& workload() const;
+  Direction direction() const;
+
+  /// That workload's batches; none unless it is regular.
+  const std::vector<Batch>& batches() const;
+
+  /// That workload with its batches written out, on first use.
+  const Workload& listed() const;
+
+  std::size_t matrix_number_bytes() const;
+  std::size_t vector_number_bytes() const;
+
+  /// For the transposed operator, on the same matrices.
+  Request transposed() const;
 
   /// Made on first use, and shared by all copies of this request.
   const Schedule& schedule(Direction direction, Fuse fuse) const;
@@ -28,6 +46,15 @@ class Request : public Task {
 
 /// A kernel for batched products, with its knobs and their constraints.
 using Variant = VariantOf<Request, Plan>;
+
+/// A variant that works from a list of all products, which takes a while to make for many.
+class ListVariant : public Variant {
+ public:
+  std::string why_left_out(const Task& task) const override;
+
+  /// Why no such variant can serve the request; empty if they can.
+  static std::string list_objection(const Request& request);
+};
 
 /// Declares and calls `const Variant* function()`, so that a list of variants needs no headers.
 #define COMETUNE_VARIANT(function)    \

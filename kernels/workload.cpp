@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "cometune/base/error.hpp"
 #include "cometune/kernels/ranges.hpp"
@@ -50,16 +51,19 @@ struct Item {
   }
 };
 
-void check_matrix(const Item& item, const Matrix& matrix, std::int64_t matrices_size) {
+void check_matrix(const Item& item, const Matrix& matrix, const Workload& workload) {
   item.check_shape(matrix.rows, matrix.columns);
-  if (matrix.leading_dimension < matrix.rows) {
-    item.refuse(fmt::format("has leading_dimension {}; it must be at least the {} rows",
-                            matrix.leading_dimension, matrix.rows));
+  const Matrix stored = as_stored(matrix, workload.row_major);
+  if (stored.leading_dimension < stored.rows) {
+    item.refuse(fmt::format("has leading_dimension {}; it must be at least the {} {}",
+                            stored.leading_dimension, stored.rows,
+                            workload.row_major ? "columns" : "rows"));
   }
-  if (matrix.leading_dimension > largest_size / std::max(matrix.columns, 1)) {
+  if (stored.leading_dimension > largest_size / std::max(stored.columns, 1)) {
     item.refuse("spans more than 2^48 numbers; lower its leading_dimension or columns");
   }
-  item.check_range("spans", matrix.offset, span_of(matrix), "matrices_size", matrices_size);
+  item.check_range("spans", stored.offset, span_of(stored), "matrices_size",
+                   std::max<std::int64_t>(workload.matrices_size, 0));
 }
 
 void check_pattern(const Item& item, const Pattern& pattern) {
@@ -119,12 +123,55 @@ void check_equal(std::string_view name, std::int64_t size, std::string_view othe
   }
 }
 
+/// Returns where its last matrix ends.
+std::int64_t check_batch(const Item& item, const Batch& batch, const Workload& workload) {
+  if (std::min<std::int64_t>({batch.rows, batch.columns, batch.count, batch.vectors}) < 1) {
+    item.refuse("needs at least 1 for rows, columns, count and vectors");
+  }
+  check_matrix(item, batch.matrix(0), workload);
+  const std::int64_t span = span_of(as_stored(batch.matrix(0), workload.row_major));
+  if (batch.step < span) {
+    item.refuse(fmt::format("has step {}, but a matrix spans {}; give a shared matrix more vectors",
+                            batch.step, span));
+  }
+  const double longest = 1.0 * batch.vectors * std::max(batch.rows, batch.columns);
+  if (static_cast<double>(batch.count) * std::max<double>(batch.step, longest) > largest_size) {
+    item.refuse("reaches past 2^48 numbers; lower its sizes, count or vectors");
+  }
+  check_matrix(item, batch.matrix(batch.count - 1), workload);
+  return batch.matrix(batch.count - 1).offset + span;
+}
+
+void check_batches(const Workload& workload) {
+  if (!workload.matrices.empty() || !workload.products.empty() || workload.before ||
+      workload.after) {
+    throw InputError("a workload with batches can have no other matrices, products or maps");
+  }
+  std::int64_t end = 0;
+  std::int64_t inputs = 0;
+  std::int64_t outputs = 0;
+  for (std::size_t index = 0; index < workload.batches.size(); ++index) {
+    const Item item{"batches", index};
+    const Batch& batch = workload.batches[index];
+    if (std::exchange(end, check_batch(item, batch, workload)) > batch.offset) {
+      item.refuse("begins before the batch before it ends; raise its offset");
+    }
+    inputs += batch.products() * batch.columns;
+    outputs += batch.products() * batch.rows;
+    check_size("the batches' vectors' length", std::max(inputs, outputs));
+  }
+  check_equal("x_size", workload.x_size, "the length of the batches' inputs", inputs);
+  check_equal("y_size", workload.y_size, "the length of the batches' outputs", outputs);
+}
+
 }  // namespace
 
 void validate(const Workload& workload) {
   for (std::size_t index = 0; index < workload.matrices.size(); ++index) {
-    check_matrix({"matrices", index}, workload.matrices[index],
-                 std::max<std::int64_t>(workload.matrices_size, 0));
+    check_matrix({"matrices", index}, workload.matrices[index], workload);
+  }
+  if (!workload.batches.empty()) {
+    check_batches(workload);
   }
   check_size("matrices_size", workload.matrices_size);
   check_size("x_size", workload.x_size);
@@ -156,7 +203,56 @@ double count_flops(const Workload& workload) {
     const Matrix& matrix = workload.matrices[product.matrix];
     flops += 2.0 * matrix.rows * matrix.columns;
   }
-  return flops;
+  for (const Batch& batch : workload.batches) {
+    flops += 2.0 * batch.rows * batch.columns * batch.products();
+  }
+  return workload.numbers == Numbers::complex ? 4 * flops : flops;
+}
+
+Workload transposed(Workload workload) {
+  for (Matrix& matrix : workload.matrices) {
+    std::swap(matrix.rows, matrix.columns);
+  }
+  for (Batch& batch : workload.batches) {
+    std::swap(batch.rows, batch.columns);
+  }
+  for (Product& product : workload.products) {
+    std::swap(product.from, product.to);
+  }
+  for (std::optional<SparseMap>* map : {&workload.before, &workload.after}) {
+    if (*map) {
+      *map = transposed(**map);
+    }
+  }
+  std::swap(workload.before, workload.after);
+  std::swap(workload.x_size, workload.y_size);
+  workload.row_major = !workload.row_major;
+  return workload;
+}
+
+Workload listed(Workload workload) {
+  // So that a slip in a count is reported before it fills the memory.
+  constexpr double most_products = 2e8;
+  double products = 0;
+  for (const Batch& batch : workload.batches) {
+    products += static_cast<double>(batch.products());
+  }
+  if (products > most_products) {
+    throw InputError(fmt::format("{:.3g} products are too many to list one by one", products));
+  }
+  Product next{.matrix = -1};
+  for (const Batch& batch : std::exchange(workload.batches, {})) {
+    for (std::int64_t index = 0; index < batch.count; ++index) {
+      workload.matrices.push_back(batch.matrix(index));
+      ++next.matrix;
+      for (std::int64_t vector = 0; vector < batch.vectors; ++vector) {
+        workload.products.push_back(next);
+        next.from += batch.columns;
+        next.to += batch.rows;
+      }
+    }
+  }
+  return workload;
 }
 
 }  // namespace cometune::kernels

@@ -1,11 +1,14 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <span>
 #include <tuple>
 #include <utility>
 
+#include "cometune/base/error.hpp"
 #include "cometune/base/json_field.hpp"
 #include "cometune/kernels/ranges.hpp"
 #include "cometune/kernels/workload_file.hpp"
@@ -111,35 +114,54 @@ void read_links(const std::vector<JsonField>& entries, const std::string& noun,
   }
 }
 
+/// One batch for each entry. Those may have any sizes, and lie anywhere.
 void read_matrices(const JsonField& top, Extent& input, Extent& output, Workload& workload) {
   Extent buffer(top, "matrices_size");
   for (const JsonField& entry : top.at("matrices").items()) {
-    entry.allow_keys({"rows", "columns", "vectors", "count", "leading_dimension", "offset"});
-    Matrix matrix{side_of(entry, "rows"), side_of(entry, "columns")};
-    const std::optional<JsonField> leading = entry.find("leading_dimension");
-    matrix.leading_dimension =
-        leading ? leading->whole_number(matrix.rows, largest_size / std::max(matrix.columns, 1))
-                : matrix.rows;
-    matrix.offset = size_or(entry, "offset", buffer.reach);
-    const std::int64_t count = size_or(entry, "count", 1);
-    const std::int64_t vectors = size_or(entry, "vectors", 0);
-    const std::int64_t step = matrix.leading_dimension * matrix.columns;
-    buffer.cover(entry, matrix.offset, span_of(matrix), count, step);
-    std::int64_t from = input.reach;
-    std::int64_t to = output.reach;
-    input.cover(entry, from, matrix.columns, count * vectors, matrix.columns);
-    output.cover(entry, to, matrix.rows, count * vectors, matrix.rows);
-    for (std::int64_t repeat = 0; repeat < count; ++repeat, matrix.offset += step) {
-      for (std::int64_t vector = 0; vector < vectors; ++vector) {
-        workload.products.push_back(
-            {static_cast<std::int32_t>(workload.matrices.size()), from, to});
-        from += matrix.columns;
-        to += matrix.rows;
-      }
-      workload.matrices.push_back(matrix);
+    entry.allow_keys(
+        {"rows", "columns", "vectors", "count", "leading_dimension", "step", "offset"});
+    Batch batch{side_of(entry, "rows"), side_of(entry, "columns"), size_or(entry, "count", 1),
+                size_or(entry, "vectors", 0)};
+    if (static_cast<double>(batch.count) * batch.vectors > largest_size) {
+      entry.refuse("has over 2^48 products; lower its count or vectors");
     }
+    Matrix stored = as_stored(batch.matrix(0), workload.row_major);
+    const std::optional<JsonField> leading = entry.find("leading_dimension");
+    stored.leading_dimension =
+        leading ? leading->whole_number(stored.rows, largest_size / std::max(stored.columns, 1))
+                : stored.rows;
+    batch.leading_dimension = stored.leading_dimension;
+    batch.step = size_or(entry, "step", stored.leading_dimension * stored.columns);
+    batch.offset = size_or(entry, "offset", buffer.reach);
+    buffer.cover(entry, batch.offset, span_of(stored), batch.count, batch.step);
+    input.cover(entry, input.reach, batch.columns, batch.products(), batch.columns);
+    output.cover(entry, output.reach, batch.rows, batch.products(), batch.rows);
+    workload.batches.push_back(batch);
   }
   workload.matrices_size = buffer.size();
+}
+
+bool is_valid(const Workload& workload) {
+  try {
+    validate(workload);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+void read_layout(const JsonField& top, Workload& workload) {
+  const auto choice = [&](const std::string& key, std::span<const std::string_view> names) {
+    const std::optional<JsonField> field = top.find(key);
+    const auto found = field ? std::ranges::find(names, field->text()) : names.begin();
+    if (found == names.end()) {
+      field->refuse(fmt::format("must be \"{}\"", fmt::join(names, "\" or \"")));
+    }
+    return found - names.begin();
+  };
+  workload.row_major = choice("layout", layout_names) == 1;
+  workload.numbers = static_cast<Numbers>(choice("numbers", numbers_names));
+  workload.by_pointers = choice("addressing", addressing_names) == 1;
 }
 
 Pattern read_pattern(const JsonField& field) {
@@ -238,11 +260,11 @@ void check_format(const JsonField& top) {
   }
 }
 
-Workload read_document(const JsonField& top, const std::string& default_name) {
+Workload read_document(const JsonField& top, const std::string& default_name, Batches batches) {
   check_format(top);
   top.allow_keys({"format", "format_version", "name", "applications_per_update", "matrices",
-                  "products", "before", "after", "matrices_size", "x_size", "y_size"});
-  check_room(top);
+                  "products", "before", "after", "matrices_size", "x_size", "y_size", "layout",
+                  "numbers", "addressing"});
   const std::optional<JsonField> name = top.find("name");
   const std::optional<JsonField> before = top.find("before");
   const std::optional<JsonField> after = top.find("after");
@@ -253,7 +275,16 @@ Workload read_document(const JsonField& top, const std::string& default_name) {
   const Extent y(top, "y_size");
   Extent input = before ? Extent(*before, "output_size", "before.") : x;
   Extent output = after ? Extent(*after, "input_size", "after.") : y;
+  read_layout(top, workload);
   read_matrices(top, input, output, workload);
+  workload.x_size = input.size();
+  workload.y_size = output.size();
+  const bool is_plain = !before && !after && items_of(top, "products").empty();
+  if (batches == Batches::kept && is_plain && !workload.batches.empty() && is_valid(workload)) {
+    return workload;
+  }
+  check_room(top);
+  workload = listed(std::move(workload));
   read_links(items_of(top, "products"), "matrix", workload.matrices, input, output,
              workload.products);
   if (workload.products.empty() && !top.find("products")) {
@@ -274,8 +305,8 @@ Workload read_document(const JsonField& top, const std::string& default_name) {
 
 }  // namespace
 
-Workload read_workload(const std::filesystem::path& path) {
-  return read_document(JsonField::read(path), path.stem().string());
+Workload read_workload(const std::filesystem::path& path, Batches batches) {
+  return read_document(JsonField::read(path), path.stem().string(), batches);
 }
 
 }  // namespace cometune::kernels

@@ -9,7 +9,7 @@ namespace {
 using Items = std::vector<std::string>;
 
 /// One item a line, between the two brackets, which are `depth` levels deep.
-std::string listed(const Items& items, std::size_t depth, std::string_view brackets = "[]") {
+std::string bracketed(const Items& items, std::size_t depth, std::string_view brackets = "[]") {
   const std::string line = "\n" + std::string(2 * depth, ' ');
   if (items.empty()) {
     return std::string(brackets);
@@ -69,9 +69,9 @@ std::string map_object(const SparseMap& map, std::string_view size_key, std::int
   for (const Pattern& pattern : map.patterns) {
     patterns.push_back(pattern_item(pattern));
   }
-  return listed(
-      {fmt::format(R"("{}": {})", size_key, size), R"("patterns": )" + listed(patterns, 2),
-       R"("transfers": )" + listed(link_items(map.transfers, "pattern", &Transfer::pattern), 2)},
+  return bracketed(
+      {fmt::format(R"("{}": {})", size_key, size), R"("patterns": )" + bracketed(patterns, 2),
+       R"("transfers": )" + bracketed(link_items(map.transfers, "pattern", &Transfer::pattern), 2)},
       1, "{}");
 }
 
@@ -85,6 +85,13 @@ std::string workload_to_json(const Workload& workload) {
         fmt::format(R"({{"rows": {}, "columns": {}, "leading_dimension": {}, "offset": {}}})",
                     matrix.rows, matrix.columns, matrix.leading_dimension, matrix.offset));
   }
+  for (const Batch& batch : workload.batches) {
+    matrices.push_back(fmt::format(
+        R"({{"rows": {}, "columns": {}, "count": {}, "vectors": {}, "leading_dimension": {}, )"
+        R"("step": {}, "offset": {}}})",
+        batch.rows, batch.columns, batch.count, batch.vectors, batch.leading_dimension, batch.step,
+        batch.offset));
+  }
   Items fields;
   const auto add = [&](std::string_view key, const auto& value) {
     fields.push_back(fmt::format(R"("{}": {})", key, value));
@@ -93,18 +100,27 @@ std::string workload_to_json(const Workload& workload) {
   add("format_version", workload_format_version);
   add("name", json_string(workload.name));
   add("applications_per_update", workload.applications_per_update);
+  if (workload.row_major) {
+    add("layout", json_string(std::string(layout_names[1])));
+  }
+  if (workload.numbers != Numbers::real) {
+    add("numbers", json_string(std::string(numbers_names[static_cast<int>(workload.numbers)])));
+  }
+  if (workload.by_pointers) {
+    add("addressing", json_string(std::string(addressing_names[1])));
+  }
   add("matrices_size", workload.matrices_size);
   add("x_size", workload.x_size);
   add("y_size", workload.y_size);
-  add("matrices", listed(matrices, 1));
-  add("products", listed(link_items(workload.products, "matrix", &Product::matrix), 1));
+  add("matrices", bracketed(matrices, 1));
+  add("products", bracketed(link_items(workload.products, "matrix", &Product::matrix), 1));
   if (workload.before) {
     add("before", map_object(*workload.before, "output_size", workload.input_size()));
   }
   if (workload.after) {
     add("after", map_object(*workload.after, "input_size", workload.output_size()));
   }
-  return listed(fields, 0, "{}") + "\n";
+  return bracketed(fields, 0, "{}") + "\n";
 }
 
 }  // namespace cometune::kernels

@@ -6,6 +6,7 @@
 #include <limits>
 #include <mutex>
 #include <string>
+#include <tuple>
 #include <type_traits>
 
 #include "cometune/kernels/workload.hpp"
@@ -32,22 +33,31 @@ class BlasThreads {
   int openmp_threads_ = omp_get_max_threads();
 };
 
+/// CBLAS takes a real α or β by value, and a complex one by its address.
+template <typename Number>
+auto blas_scalar(const Number& scalar) {
+  if constexpr (std::is_floating_point_v<Number>) {
+    return scalar;
+  } else {
+    return &scalar;
+  }
+}
+
+/// The place of a type's function among the four of each name: s, d, c and z.
+template <typename Number>
+constexpr int blas_index =
+    std::is_floating_point_v<Number> ? sizeof(Number) / 8 : 2 + sizeof(Number) / 16;
+
 template <typename Number, typename... Arguments>
 void gemv(Arguments... arguments) {
-  if constexpr (std::is_same_v<Number, double>) {
-    cblas_dgemv(CblasColMajor, arguments...);
-  } else {
-    cblas_sgemv(CblasColMajor, arguments...);
-  }
+  constexpr std::tuple functions(&cblas_sgemv, &cblas_dgemv, &cblas_cgemv, &cblas_zgemv);
+  std::get<blas_index<Number>>(functions)(CblasColMajor, arguments...);
 }
 
 template <typename Number, typename... Arguments>
 void gemm(Arguments... arguments) {
-  if constexpr (std::is_same_v<Number, double>) {
-    cblas_dgemm(CblasColMajor, arguments...);
-  } else {
-    cblas_sgemm(CblasColMajor, arguments...);
-  }
+  constexpr std::tuple functions(&cblas_sgemm, &cblas_dgemm, &cblas_cgemm, &cblas_zgemm);
+  std::get<blas_index<Number>>(functions)(CblasColMajor, arguments...);
 }
 
 inline std::string blas_objection(const Workload& workload) {

@@ -173,7 +173,7 @@ class GemmStage final : public ProductStage {
   const Number* matrices_ = nullptr;
 };
 
-class OpenblasGemm final : public Variant {
+class OpenblasGemm final : public ListVariant {
  public:
   VariantInfo info() const override {
     return {"openblas-gemm", DeviceKind::cpu, true, 1,
@@ -199,9 +199,9 @@ class OpenblasGemm final : public Variant {
 
   std::string objection(const Request& request, const Settings& settings) const override {
     return first_objection(
-        {threads_objection(settings), range_objection(settings, "threading", 0, 1),
-         range_objection(settings, "merge", 0, 1), range_objection(settings, "vectors", 1, 1 << 20),
-         blas_objection(request.workload())});
+        {list_objection(request), threads_objection(settings),
+         range_objection(settings, "threading", 0, 1), range_objection(settings, "merge", 0, 1),
+         range_objection(settings, "vectors", 1, 1 << 20), blas_objection(request.listed())});
   }
 
   double predicted_seconds(const Request& request, const Settings& settings) const override {

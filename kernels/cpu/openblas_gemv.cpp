@@ -18,7 +18,7 @@ template <typename Number>
 class GemvStage final : public ProductStage {
  public:
   GemvStage(const Request& request, Direction direction, const Settings& settings)
-      : workload_(request.workload()),
+      : workload_(request.listed()),
         forward_(direction == Direction::forward),
         threads_(static_cast<int>(settings.at("threads"))),
         products_(workload_.products),
@@ -90,7 +90,7 @@ class GemvStage final : public ProductStage {
   const Number* matrices_ = nullptr;
 };
 
-class OpenblasGemv final : public Variant {
+class OpenblasGemv final : public ListVariant {
  public:
   VariantInfo info() const override {
     return {"openblas-gemv", DeviceKind::cpu, true, 1,
@@ -104,7 +104,8 @@ class OpenblasGemv final : public Variant {
   }
 
   std::string objection(const Request& request, const Settings& settings) const override {
-    return first_objection({threads_objection(settings), blas_objection(request.workload())});
+    return first_objection(
+        {list_objection(request), threads_objection(settings), blas_objection(request.listed())});
   }
 
   double predicted_seconds(const Request& request, const Settings& settings) const override {

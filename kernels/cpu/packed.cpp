@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "cometune/kernels/cpu/packed_stage.hpp"
 #include "cometune/kernels/cpu/variants.hpp"
@@ -11,7 +10,7 @@ std::int64_t widest() {
   return static_cast<std::int64_t>(widest_instruction_set());
 }
 
-class Packed final : public Variant {
+class Packed final : public ListVariant {
  public:
   VariantInfo info() const override {
     return {"cpu-packed", DeviceKind::cpu, false, 1,
@@ -19,10 +18,8 @@ class Packed final : public Variant {
   }
 
   std::vector<Knob> knobs(const Request& request) const override {
-    std::vector<std::int64_t> instruction_sets(widest() + 1);
-    std::iota(instruction_sets.begin(), instruction_sets.end(), 0);
     return {threads_knob(request),
-            {"instructions", "instruction set", instruction_sets, {"portable", "avx2", "avx512"}},
+            instructions_knob(),
             {"pack", "keep a packed copy of the matrices", {0, 1}, {"no", "yes"}},
             {"stream", "read in place the matrices with at most this many vectors", {0, 1, 4, 8}},
             {"rows", "most rows in a task", {256, 512, 1536}},
@@ -40,11 +37,9 @@ class Packed final : public Variant {
             {"depth", 192}};
   }
 
-  std::string objection(const Request& /*request*/, const Settings& settings) const override {
-    if (settings.at("instructions") < 0 || settings.at("instructions") > widest()) {
-      return "this processor lacks that instruction set";
-    }
-    return first_objection({threads_objection(settings), range_objection(settings, "pack", 0, 1),
+  std::string objection(const Request& request, const Settings& settings) const override {
+    return first_objection({list_objection(request), instructions_objection(settings),
+                            threads_objection(settings), range_objection(settings, "pack", 0, 1),
                             range_objection(settings, "stream", 0, 64),
                             range_objection(settings, "rows", 32, 16'384),
                             range_objection(settings, "vectors", 12, 4096),
@@ -57,13 +52,15 @@ class Packed final : public Variant {
     const double entry_seconds = matrix_pass_seconds(request, ceilings) /
                                  std::max<double>(request.workload().matrices_size, 1);
     double seconds = 0;
-    for (const Round& round : request.schedule(Direction::forward, Fuse::maps).rounds) {
+    for (const Round& round : request.schedule(request.direction(), Fuse::maps).rounds) {
       for (const Group& group : round) {
         const double entries = static_cast<double>(group.rows()) * group.columns();
         const double reading = entries * entry_seconds;
         const double arithmetic =
             2 * entries * group.instances * narrowing / (0.9 * ceilings.flops_per_second);
         const double passes = divide_up(group.instances, settings.at("vectors"));
+        // To set up a task, and to gather and scatter a vector.
+        seconds += (70e-9 + 10e-9 * group.instances) / settings.at("threads");
         if (group.instances <= settings.at("stream")) {
           seconds += std::max(reading, 2 * arithmetic);
         } else if (settings.at("pack") == 1) {

@@ -57,7 +57,7 @@ std::vector<Range> bundle(const std::vector<PackedLayout::Task>& tasks) {
 PackedLayout::PackedLayout(const Request& request, Direction direction, const Settings& settings,
                            int panel_rows, int tile_vectors) {
   const std::int64_t threads = settings.at("threads");
-  const bool may_pack = direction == Direction::forward && settings.at("pack") == 1;
+  const bool may_pack = direction == request.direction() && settings.at("pack") == 1;
   // Padding, or a matrix that sits in several groups, must not swell the copy.
   const std::int64_t packed_limit = request.workload().matrices_size * 6 / 5;
 

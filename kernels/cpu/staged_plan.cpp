@@ -17,15 +17,18 @@ class StagedPlan final : public Plan {
         fuse_(fuse),
         threads_(threads),
         make_stage_(std::move(make_stage)) {
-    prepare(Direction::forward);
+    prepare(request_.direction());
   }
 
   void update_matrices(const void* matrices, Stream /*stream*/) override {
     matrices_ = matrices;
     has_matrices_ = true;
-    pipelines_[0].products->update_matrices(matrices);
-    pipelines_[0].current = true;
-    pipelines_[1].current = false;
+    for (Pipeline& pipeline : pipelines_) {
+      pipeline.current = false;
+    }
+    Pipeline& main = prepare(request_.direction());
+    main.products->update_matrices(matrices);
+    main.current = true;
   }
 
   void apply(const void* x, void* y, Scalars scalars, Stream /*stream*/) override {

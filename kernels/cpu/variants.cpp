@@ -3,14 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
+
+#include "cometune/base/cpu_device.hpp"
 
 namespace cometune::kernels::cpu {
 
 std::vector<const Variant*> variants() {
   return {
-      COMETUNE_VARIANT(packed),
-      COMETUNE_VARIANT(openblas_gemv),
-      COMETUNE_VARIANT(openblas_gemm),
+      COMETUNE_VARIANT(packed),        COMETUNE_VARIANT(batch_variant),
+      COMETUNE_VARIANT(by_output),     COMETUNE_VARIANT(openblas_gemv),
+      COMETUNE_VARIANT(openblas_gemm), COMETUNE_VARIANT(openblas_direct),
+      COMETUNE_VARIANT(xsmm),          COMETUNE_VARIANT(mkl_batch),
   };
 }
 
@@ -22,6 +26,18 @@ Knob threads_knob(const Request& request) {
   }
   knob.values.push_back(most);
   return knob;
+}
+
+Knob instructions_knob() {
+  std::vector<std::int64_t> sets(static_cast<int>(widest_instruction_set()) + 1);
+  std::iota(sets.begin(), sets.end(), 0);
+  return {"instructions", "instruction set", sets, {"portable", "avx2", "avx512"}};
+}
+
+std::string instructions_objection(const Settings& settings) {
+  const std::int64_t set = settings.at("instructions");
+  const bool is_there = set >= 0 && set <= static_cast<int>(widest_instruction_set());
+  return is_there ? "" : "this processor lacks that instruction set";
 }
 
 std::string range_objection(const Settings& settings, const std::string& knob, std::int64_t least,

@@ -13,6 +13,10 @@ std::vector<const Variant*> variants();
 /// The knob that every CPU variant has.
 Knob threads_knob(const Request& request);
 
+/// Its last value is the widest set that this processor has.
+Knob instructions_knob();
+std::string instructions_objection(const Settings& settings);
+
 /// Empty if the knob's value lies in [least, most].
 std::string range_objection(const Settings& settings, const std::string& knob, std::int64_t least,
                             std::int64_t most);

@@ -1,11 +1,10 @@
 #include "cometune/kernels/cuda/gpu_variant.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
 #include <optional>
 
+#include "cometune/kernels/cuda/gpu_settings.hpp"
 #include "cometune/kernels/cuda/rates.hpp"
 #include "cometune/kernels/cuda/scheduled_plan.hpp"
 #include "cometune/kernels/cuda/streaming.hpp"
@@ -15,7 +14,6 @@ namespace cometune::kernels::cuda {
 namespace {
 
 constexpr const char* stream_below = "stream_below";
-constexpr std::int64_t largest_setting = 1 << 30;
 
 struct Shares {
   Groups own;
@@ -42,20 +40,6 @@ double map_seconds(const Request& request, const std::optional<SparseMap>& map) 
   const double bytes = static_cast<double>(map->input_size + map->output_size) *
                        bytes_per_number(request.precision());
   return launch_seconds + bytes / (0.7 * memory_bytes_per_second(request.device().info()));
-}
-
-/// The allocator refuses each buffer that exceeds what is free; this refuses the hopeless at once.
-std::string unified_objection(const Request& request) {
-  const Workload& workload = request.workload();
-  const double needed =
-      static_cast<double>(workload.matrices_size + workload.x_size + workload.y_size) *
-      bytes_per_number(request.precision());
-  const auto capacity = static_cast<double>(request.device().info().memory_bytes);
-  if (needed <= capacity) {
-    return {};
-  }
-  return fmt::format("unified memory is refused: {:.3g} GB are needed and the GPU has {:.3g} GB",
-                     needed / 1e9, capacity / 1e9);
 }
 
 }  // namespace
@@ -94,7 +78,7 @@ std::vector<Knob> GpuVariant::knobs(const Request& request) const {
     knobs.push_back({stream_below, "groups with fewer vectors go to the streaming kernel",
                      useful_thresholds(request)});
   }
-  knobs.push_back({"memory", "how device memory is allocated", {0}, {"explicit", "unified"}});
+  knobs.push_back(memory_knob());
   return knobs;
 }
 
@@ -122,31 +106,15 @@ Settings GpuVariant::default_settings(const Request& request) const {
 }
 
 std::string GpuVariant::objection(const Request& request, const Settings& settings) const {
-  if (request.device().info().kind != DeviceKind::cuda) {
-    return "it runs only on a GPU";
+  if (std::string refusal = list_objection(request); !refusal.empty()) {
+    return refusal;
   }
-  for (const Knob& knob : knobs(request)) {
-    const auto found = settings.find(knob.name);
-    if (found == settings.end()) {
-      return fmt::format("{} has no value", knob.name);
-    }
-    if (found->second < 0 || found->second > largest_setting) {
-      return fmt::format("{} cannot be {}", knob.name, found->second);
-    }
-    if (!knob.labels.empty() && found->second >= std::ssize(knob.labels)) {
-      return fmt::format("{} has no choice number {}", knob.name, found->second);
-    }
-  }
-  if (memory_of(settings) == Memory::unified) {
-    if (std::string refusal = unified_objection(request); !refusal.empty()) {
-      return refusal;
-    }
-  }
-  return kernel_objection(request, settings);
+  const std::string refusal = settings_objection(request, knobs(request), settings);
+  return refusal.empty() ? kernel_objection(request, settings) : refusal;
 }
 
 double GpuVariant::predicted_seconds(const Request& request, const Settings& settings) const {
-  const Schedule& schedule = request.schedule(Direction::forward, fuse());
+  const Schedule& schedule = request.schedule(request.direction(), fuse());
   const Shares shares = share_out(all_groups(request), threshold_of(settings));
   const double own = shares.own.empty() ? 0 : kernel_seconds(request, settings, shares.own);
   const double streamed = shares.streamed.empty() ? 0 : streaming_seconds(request, shares.streamed);
@@ -161,8 +129,8 @@ std::unique_ptr<Plan> GpuVariant::make_plan(const Request& request,
                                             const Settings& settings) const {
   const auto make_kernels = [this, settings,
                              has_room = std::optional<bool>()](const Assignment& round) mutable {
-    // Asked on first need, so that a plan that only goes forward never schedules the transpose.
-    if (round.direction == Direction::transposed && !has_room.has_value()) {
+    // Asked on first need, so that a plan that goes one way never schedules the other.
+    if (round.direction != round.request.direction() && !has_room.has_value()) {
       has_room = has_room_to_transpose(round.request, settings);
     }
     const Shares shares = share_out(round.groups, threshold_of(settings));

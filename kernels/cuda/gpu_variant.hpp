@@ -11,7 +11,7 @@ namespace cometune::kernels::cuda {
 /// The base of every GPU variant. A derived class describes one GroupKernel; this class adds the
 /// `memory` knob, the sparse maps and the plan and, if asked, the `stream_below` knob, which gives
 /// the groups with fewer vectors than that to the streaming kernel.
-class GpuVariant : public Variant {
+class GpuVariant : public ListVariant {
  public:
   std::vector<Knob> knobs(const Request& request) const final;
   Settings default_settings(const Request& request) const final;
@@ -20,7 +20,7 @@ class GpuVariant : public Variant {
   std::unique_ptr<Plan> make_plan(const Request& request, const Settings& settings) const final;
 
   /// False if the kernel would need too much memory for a second direction. Its groups then go to
-  /// the tiled kernel when transposed, which reads the matrices in place.
+  /// the tiled kernel in that one, which reads the matrices in place.
   virtual bool has_room_to_transpose(const Request& /*request*/,
                                      const Settings& /*settings*/) const {
     return true;
@@ -32,7 +32,8 @@ class GpuVariant : public Variant {
 
   virtual std::vector<Knob> kernel_knobs(const Request& request) const = 0;
 
-  /// `groups` are those that the kernel would get, going forward, in all rounds; maybe none.
+  /// `groups` are those that the kernel would get in the request's direction, in all rounds; maybe
+  /// none.
   virtual Settings kernel_defaults(const Request& request, const Groups& groups) const = 0;
 
   /// Choices have been checked against their labels, and every knob has a value.
@@ -46,7 +47,10 @@ class GpuVariant : public Variant {
                                                    const Settings& settings) const = 0;
 
   /// The groups of all rounds.
-  Groups all_groups(const Request& request, Direction direction = Direction::forward) const;
+  Groups all_groups(const Request& request, Direction direction) const;
+  Groups all_groups(const Request& request) const {
+    return all_groups(request, request.direction());
+  }
 
  private:
   std::vector<std::int64_t> useful_thresholds(const Request& request) const;

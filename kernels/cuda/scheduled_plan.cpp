@@ -1,9 +1,6 @@
 #include "cometune/kernels/cuda/scheduled_plan.hpp"
 
-#include <optional>
-
-#include "cometune/base/cuda/check.hpp"
-#include "cometune/base/error.hpp"
+#include "cometune/kernels/cuda/gpu_plan.hpp"
 #include "cometune/kernels/cuda/map_kernel.hpp"
 #include "cometune/kernels/cuda/side_streams.hpp"
 
@@ -35,11 +32,10 @@ class RoundRunner {
   SideStreams sides_;
 };
 
-/// One direction of a plan.
-class Pass {
+class ScheduledPass final : public Pass {
  public:
-  Pass(const Request& request, Direction direction, Memory memory, Fuse fuse,
-       const KernelMaker& make_kernels)
+  ScheduledPass(const Request& request, Direction direction, Memory memory, Fuse fuse,
+                const KernelMaker& make_kernels)
       : workspace_(request.device(), memory) {
     const Schedule& schedule = request.schedule(direction, fuse);
     const Precision precision = request.precision();
@@ -63,17 +59,16 @@ class Pass {
       }
       rounds_.emplace_back(make_kernels({request, direction, groups, scales, workspace_}));
     }
-    // The uploads are ordered only with the default stream, and the caller may use another.
-    check(cudaStreamSynchronize(nullptr), "preparing a plan");
   }
 
-  void update(const void* matrices, cudaStream_t stream) {
+  void update(const void* matrices, Stream stream) override {
     for (RoundRunner& round : rounds_) {
-      round.update(matrices, stream);
+      round.update(matrices, static_cast<cudaStream_t>(stream));
     }
   }
 
-  void apply(const void* x, void* y, Scalars scalars, cudaStream_t stream) {
+  void apply(const void* x, void* y, Scalars scalars, Stream queue) override {
+    const auto stream = static_cast<cudaStream_t>(queue);
     Operands operands{x, y, scalars.alpha, scalars.beta};
     if (before_) {
       before_->apply({x, input_}, stream);
@@ -94,7 +89,7 @@ class Pass {
     }
   }
 
-  std::size_t bytes() const { return workspace_.bytes(); }
+  std::size_t bytes() const override { return workspace_.bytes(); }
 
  private:
   Workspace workspace_;
@@ -106,74 +101,14 @@ class Pass {
   std::vector<RoundRunner> rounds_;
 };
 
-class ScheduledPlan final : public Plan {
- public:
-  ScheduledPlan(const Request& request, Memory memory, Fuse fuse, KernelMaker make_kernels)
-      : request_(request), memory_(memory), fuse_(fuse), make_kernels_(std::move(make_kernels)) {
-    select_gpu();
-    forward_.emplace(request_, Direction::forward, memory_, fuse_, make_kernels_);
-  }
-
-  void update_matrices(const void* matrices, Stream stream) override {
-    select_gpu();
-    matrices_ = matrices;
-    transposed_is_current_ = false;
-    forward_->update(matrices, static_cast<cudaStream_t>(stream));
-  }
-
-  void apply(const void* x, void* y, Scalars scalars, Stream stream) override {
-    require_matrices();
-    select_gpu();
-    forward_->apply(x, y, scalars, static_cast<cudaStream_t>(stream));
-  }
-
-  void apply_transposed(const void* y, void* x, Scalars scalars, Stream stream) override {
-    require_matrices();
-    prepare_transposed();
-    if (!transposed_is_current_) {
-      transposed_->update(*matrices_, static_cast<cudaStream_t>(stream));
-      transposed_is_current_ = true;
-    }
-    transposed_->apply(y, x, scalars, static_cast<cudaStream_t>(stream));
-  }
-
-  void prepare_transposed() override {
-    select_gpu();
-    if (!transposed_) {
-      transposed_.emplace(request_, Direction::transposed, memory_, fuse_, make_kernels_);
-    }
-  }
-
-  std::size_t bytes() const override {
-    return forward_->bytes() + (transposed_ ? transposed_->bytes() : 0);
-  }
-
- private:
-  void select_gpu() const {
-    check(cudaSetDevice(request_.device().info().index), "selecting the GPU");
-  }
-
-  void require_matrices() const {
-    if (!matrices_) {
-      throw InputError("the plan has no matrices yet: call update_matrices before applying it");
-    }
-  }
-
-  Request request_;
-  Memory memory_;
-  Fuse fuse_;
-  KernelMaker make_kernels_;
-  std::optional<const void*> matrices_;
-  std::optional<Pass> forward_;
-  std::optional<Pass> transposed_;
-  bool transposed_is_current_ = false;
-};
-
 }  // namespace
 
 std::unique_ptr<Plan> make_scheduled_plan(const Request& request, Memory memory, Fuse fuse,
                                           KernelMaker make_kernels) {
-  return std::make_unique<ScheduledPlan>(request, memory, fuse, std::move(make_kernels));
+  return make_gpu_plan(request, [memory, fuse, make = std::move(make_kernels)](
+                                    const Request& kept, Direction direction) {
+    return std::make_unique<ScheduledPass>(kept, direction, memory, fuse, make);
+  });
 }
 
 }  // namespace cometune::kernels::cuda

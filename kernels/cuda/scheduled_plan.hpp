@@ -13,8 +13,7 @@ using GroupKernels = std::vector<std::unique_ptr<GroupKernel>>;
 /// Shares the groups of one round among kernels, which then run side by side.
 using KernelMaker = std::function<GroupKernels(const Assignment& round)>;
 
-/// The plan of every GPU variant. It runs the maps, the skipped ranges and the rounds of the
-/// request's schedule, and prepares the transposed direction on its first use.
+/// Runs the maps, the skipped ranges and the rounds of the request's schedule.
 std::unique_ptr<Plan> make_scheduled_plan(const Request& request, Memory memory, Fuse fuse,
                                           KernelMaker make_kernels);
 

@@ -95,6 +95,9 @@ bool StagedMap::suits(const SparseMap& map, const Request& request) {
     written += map.patterns[transfer.pattern].rows;
   }
   std::ranges::sort(targets);
+  if (std::ranges::adjacent_find(targets) != targets.end()) {
+    return false;
+  }
   std::int64_t sources = 0;
   std::int64_t staged = 0;
   std::int64_t most_parts = parts_per_plain_task;
@@ -110,7 +113,6 @@ bool StagedMap::suits(const SparseMap& map, const Request& request) {
   const std::size_t shared_bytes =
       parts_offset(most_columns, bytes_per_number(request.precision())) + most_parts * sizeof(Part);
   return sources > 0 && shared_bytes <= request.device().info().shared_bytes_per_block &&
-         std::ranges::adjacent_find(targets) == targets.end() &&
          written >= std::max(staged / 4, sources * rows_per_part) &&
          std::ssize(distinct_weights(map)) <= largest_index;
 }

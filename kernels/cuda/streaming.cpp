@@ -19,14 +19,14 @@ constexpr std::array<std::int64_t, 6> lane_choices{4, 8, 16, 32, 64, 128};
 constexpr std::int64_t longest_sum = 400;
 
 /// The shape of every thread block.
-struct Communicator {
+struct Team {
   Precision precision;
   std::int64_t lanes;
   int threads;
 };
 
 /// Small matrices get small blocks, of which more run at once.
-Communicator team_for(const Groups& groups, std::int64_t lanes, Precision precision) {
+Team team_for(const Groups& groups, std::int64_t lanes, Precision precision) {
   constexpr int loads_per_thread = 8;
   std::int64_t largest = 1;
   for (const Group* group : groups) {
@@ -40,13 +40,13 @@ Communicator team_for(const Groups& groups, std::int64_t lanes, Precision precis
 }
 
 /// The rows of a forward task: the segment is cut evenly, at whole 64 bytes.
-int rows_per_task(const Group& group, int segment_rows, const Communicator& comm) {
-  const int pack = pack_size(comm.precision);
+int rows_per_task(const Group& group, int segment_rows, const Team& team) {
+  const int pack = pack_size(team.precision);
   const std::int64_t least_slices =
-      comm.precision == Precision::float32
+      team.precision == Precision::float32
           ? std::max<std::int64_t>(divide_up(group.columns(), longest_sum), 1)
           : 1;
-  const std::int64_t lanes = std::clamp<std::int64_t>(comm.threads / least_slices, 1, comm.lanes);
+  const std::int64_t lanes = std::clamp<std::int64_t>(team.threads / least_slices, 1, team.lanes);
   const auto most = static_cast<int>(lanes * pack);
   const int even = divide_up(segment_rows, std::max(divide_up(segment_rows, most), 1));
   return std::clamp(round_up(even, 4 * pack), 1, most);
@@ -66,7 +66,7 @@ int most_vectors_per_task(const Groups& groups) {
 }
 
 /// Tasks that read the same rows are neighbours, so all but the first find them in the cache.
-std::vector<StreamingTask> make_tasks(const Assignment& assignment, const Communicator& comm) {
+std::vector<StreamingTask> make_tasks(const Assignment& assignment, const Team& team) {
   std::vector<StreamingTask> tasks;
   for (int index = 0; index < std::ssize(assignment.groups); ++index) {
     const Group& group = *assignment.groups[index];
@@ -74,8 +74,8 @@ std::vector<StreamingTask> make_tasks(const Assignment& assignment, const Commun
     for (int segment = 0; segment < std::ssize(group.row_sizes); ++segment) {
       const int size = group.row_sizes[segment];
       const int step = assignment.direction == Direction::forward
-                           ? rows_per_task(group, size, comm)
-                           : comm.threads / streaming_warp * transposed_rows_per_warp;
+                           ? rows_per_task(group, size, team)
+                           : team.threads / streaming_warp * transposed_rows_per_warp;
       for (int left = size; left > 0; left -= step) {
         const int rows = std::min(left, step);
         for (std::int64_t first = 0; first < group.instances; first += vectors) {
@@ -98,12 +98,12 @@ class StreamingKernel final : public GroupKernel {
   StreamingKernel(Assignment assignment, std::int64_t lanes) {
     // The longest tasks start first, and short ones fill the end.
     std::ranges::stable_sort(assignment.groups, std::greater{}, &Group::columns);
-    const Communicator comm = team_for(assignment.groups, lanes, assignment.request.precision());
-    const std::vector<StreamingTask> tasks = make_tasks(assignment, comm);
+    const Team team = team_for(assignment.groups, lanes, assignment.request.precision());
+    const std::vector<StreamingTask> tasks = make_tasks(assignment, team);
     launch_ = {.table = upload_groups(assignment),
                .tasks = assignment.workspace.copy_of(tasks),
                .task_count = tasks.size(),
-               .threads = comm.threads,
+               .threads = team.threads,
                .vectors = most_vectors_per_task(assignment.groups),
                .direction = assignment.direction,
                .precision = assignment.request.precision()};
@@ -126,8 +126,8 @@ double seconds_with(const Request& request, const Groups& groups, std::int64_t l
 
   const DeviceInfo& gpu = request.device().info();
   const Precision precision = request.precision();
-  const Communicator comm = team_for(groups, lanes, precision);
-  const int blocks_per_unit = 3 * most_streaming_threads / comm.threads;
+  const Team team = team_for(groups, lanes, precision);
+  const int blocks_per_unit = 3 * most_streaming_threads / team.threads;
   const int vectors = compiled_vectors(most_vectors_per_task(groups));
   const int batch = vectors == most_streaming_vectors ? 4 : 8;
   const auto number_bytes = static_cast<double>(bytes_per_number(precision));
@@ -140,8 +140,8 @@ double seconds_with(const Request& request, const Groups& groups, std::int64_t l
     const auto passes = static_cast<double>(divide_up(group->instances, vectors_per_task(*group)));
     flops += 2 * passes * vectors * group->rows() * group->columns();
     for (const int size : group->row_sizes) {
-      const int rows = rows_per_task(*group, size, comm);
-      const int slices = comm.threads / divide_up(rows, pack_size(precision));
+      const int rows = rows_per_task(*group, size, team);
+      const int slices = team.threads / divide_up(rows, pack_size(precision));
       // Where a column is cut, both tasks fetch the memory around the cut.
       const double overlap = rows < size ? 1.01 + 20 / (rows * number_bytes) : 1;
       const double segment_bytes = overlap * size * group->columns() * number_bytes;

@@ -26,12 +26,27 @@ struct VariantInfo {
   std::string summary;    ///< one line
 };
 
+/// A baseline's long FP32 sums can miss the `fp32` class, so there it runs only where it was
+/// checked.
+constexpr bool may_run_unverified(bool is_baseline, Accuracy accuracy) {
+  return !is_baseline || accuracy != Accuracy::fp32;
+}
+
 /// One way to do a family's work, as the tuner sees it. A family's variants derive from VariantOf.
 class Kernel {
  public:
   virtual ~Kernel() = default;
 
   virtual VariantInfo info() const = 0;
+
+  /// Why the default plan and the searches do not even ask about the task; empty if they do. It is
+  /// quick to tell, and a user who names the variant may still run it.
+  virtual std::string why_left_out(const Task& /*task*/) const { return {}; }
+
+  /// Whether it is known to meet the task's class without a check.
+  virtual bool is_trusted(const Task& task) const {
+    return may_run_unverified(info().baseline, task.accuracy());
+  }
 
   /// On a GPU these include `memory` (explicit, unified), of which a search tries only explicit.
   virtual std::vector<Knob> knobs(const Task& task) const = 0;

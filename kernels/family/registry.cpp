@@ -49,7 +49,7 @@ Candidate default_candidate(const Task& task, const Registry& registry) {
   double best_seconds = 0;
   std::string objections;
   for (const Kernel* variant : registry.variants(task)) {
-    if (!may_run_unverified(variant->info().baseline, task.accuracy())) {
+    if (!variant->why_left_out(task).empty() || !variant->is_trusted(task)) {
       continue;
     }
     Settings settings = variant->default_settings(task);

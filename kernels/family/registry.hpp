@@ -38,13 +38,7 @@ class Registry {
 /// All that this build has. Copy it to add your own.
 const Registry& default_registry();
 
-/// A baseline's long FP32 sums can miss the `fp32` class, so there it runs only where it was
-/// checked.
-constexpr bool may_run_unverified(bool is_baseline, Accuracy accuracy) {
-  return !is_baseline || accuracy != Accuracy::fp32;
-}
-
-/// Of the variants that may run unverified, the one that the cost model expects to be fastest, at
+/// Of the variants that are trusted, the one that the cost model expects to be fastest, at
 /// its default settings.
 Candidate default_candidate(const Task& task, const Registry& registry = default_registry());
 

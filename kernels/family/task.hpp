@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "cometune/base/device.hpp"
 #include "cometune/base/error.hpp"
@@ -21,6 +23,9 @@ struct Work {
   double flops = 0;  ///< of one application
   /// Applications that follow each change of the operator's numbers; 0 if they never change.
   std::int64_t applications_per_update = 0;
+  /// The few sizes that describe it, by name, for plots; none where it has many.
+  std::map<std::string, std::int64_t> sizes;
+  std::vector<std::string> traits;  ///< what else sets it apart from work of the same sizes
 };
 
 /// A piece of any family's work, on a device and in an accuracy class. Copies share the work.
@@ -37,6 +42,9 @@ class Task {
   Device& device() const { return *device_; }
   Accuracy accuracy() const { return accuracy_; }
   Precision precision() const { return precision_of(accuracy_); }
+
+ protected:
+  const std::shared_ptr<Device>& shared_device() const { return device_; }
 
  private:
   const Family* family_;

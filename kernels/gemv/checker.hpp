@@ -20,8 +20,7 @@ class Checker {
 
   /// Sets `y` to the operator's result in FP64, by a route that no variant shares. Outside the
   /// `wanted` vectors it may be zero instead.
-  virtual void compute_reference(const Workload& workload, Precision precision,
-                                 const void* matrices, const void* x,
+  virtual void compute_reference(const Request& request, const void* matrices, const void* x,
                                  const std::vector<Range>& wanted, Exact* y) = 0;
 
   /// How many flops of a workload the reference gets through while a user hardly waits.

@@ -39,11 +39,11 @@ class CpuChecker final : public Checker {
     }
   }
 
-  void compute_reference(const Workload& workload, Precision precision, const void* matrices,
-                         const void* x, const std::vector<Range>& wanted, Exact* y) override {
-    const Reference reference = kernels::compute_reference(workload, Direction::forward,
-                                                           {precision, matrices, x}, {}, wanted);
-    std::fill_n(y, workload.y_size, Exact{});
+  void compute_reference(const Request& request, const void* matrices, const void* x,
+                         const std::vector<Range>& wanted, Exact* y) override {
+    const Reference reference = kernels::compute_reference(
+        request.workload(), request.direction(), {request.precision(), matrices, x}, {}, wanted);
+    std::fill_n(y, request.given().y_size, Exact{});
     std::size_t place = 0;
     for (const Range& vector : reference.vectors) {
       for (std::int64_t index = 0; index < vector.size; ++index, ++place) {

@@ -22,15 +22,35 @@ double count_numbers(std::vector<Patch> patches) {
   return std::min(numbers, span);
 }
 
+Demand regular_demand(const Request& request) {
+  const auto matrix_width = static_cast<double>(request.matrix_number_bytes());
+  const auto vector_width = static_cast<double>(request.vector_number_bytes());
+  const Workload& workload = request.given();
+  const double vector_bytes = vector_width * (workload.x_size + workload.y_size);
+  Demand demand{.flops = request.work().flops, .effective_bytes = vector_bytes};
+  for (const Batch& batch : request.batches()) {
+    const double bytes = matrix_width * batch.rows * batch.columns * batch.count;
+    demand.matrix_bytes += bytes;
+    demand.effective_bytes += bytes * batch.vectors;
+  }
+  demand.read_bytes = demand.matrix_bytes + vector_width * workload.x_size;
+  demand.least_bytes = demand.matrix_bytes + vector_bytes;
+  return demand;
+}
+
 }  // namespace
 
-Demand demand_of(const Workload& workload, Precision precision) {
-  const double width = bytes_per_number(precision);
-  Demand demand{.flops = count_flops(workload)};
+Demand demand_of(const Request& request) {
+  if (!request.batches().empty()) {
+    return regular_demand(request);
+  }
+  const Workload& workload = request.given();
+  const double width = bytes_per_number(request.precision());
+  Demand demand{.flops = request.work().flops};
   std::vector<bool> seen(workload.matrices.size());
   std::vector<Patch> used;
   for (const Product& product : workload.products) {
-    const Matrix& matrix = workload.matrices[product.matrix];
+    const Matrix& matrix = request.workload().matrices[product.matrix];
     const double rows = matrix.rows;
     demand.effective_bytes += width * (rows * matrix.columns + rows + matrix.columns);
     if (!seen[product.matrix] && rows * matrix.columns > 0) {

@@ -8,6 +8,7 @@
 #include "cometune/base/message.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
 #include "cometune/kernels/cpu/openblas_core.hpp"
+#include "cometune/kernels/gemv/batch_data.hpp"
 #include "cometune/kernels/gemv/shape.hpp"
 #include "cometune/kernels/gemv/trial_data.hpp"
 #include "cometune/kernels/workload_file.hpp"
@@ -31,6 +32,7 @@ constexpr std::array gemv_cases{
 };
 
 /// Checks a plan's products against an FP64 reference.
+template <class Data>
 class GemvTrial final : public Trial {
  public:
   GemvTrial(const Request& request, std::uint64_t seed) : request_(request), data_(request, seed) {}
@@ -86,7 +88,7 @@ class GemvTrial final : public Trial {
   };
 
   Request request_;
-  TrialData data_;
+  Data data_;
   bool with_scalars_ = false;
 };
 
@@ -101,13 +103,13 @@ class GemvFamily final : public Family {
       return Request(builtin_workload(target), device, accuracy);
     }
     if (std::error_code unreadable; std::filesystem::exists(target, unreadable)) {
-      return Request(read_workload(target), device, accuracy);
+      return Request(read_workload(target, Batches::kept), device, accuracy);
     }
     throw InputError(fmt::format("'{}' is neither a file nor a built-in workload ({})", target,
                                  fmt::join(builtin, ", ")));
   }
 
-  std::string encode(const Task& task) const override { return pack(Request(task).workload()); }
+  std::string encode(const Task& task) const override { return pack(Request(task).given()); }
 
   Task decode(std::string_view bytes, std::shared_ptr<Device> device,
               Accuracy accuracy) const override {
@@ -116,14 +118,16 @@ class GemvFamily final : public Family {
     return Request(std::move(workload), device, accuracy);
   }
 
-  Shape shape(const Task& task) const override { return shape_of(Request(task).workload()); }
+  Shape shape(const Task& task) const override { return shape_of(Request(task)); }
 
-  Demand demand(const Task& task) const override {
-    return demand_of(Request(task).workload(), task.precision());
-  }
+  Demand demand(const Task& task) const override { return demand_of(Request(task)); }
 
   std::unique_ptr<Trial> make_trial(const Task& task, std::uint64_t seed) const override {
-    return std::make_unique<GemvTrial>(Request(task), seed);
+    const Request request(task);
+    if (request.batches().empty()) {
+      return std::make_unique<GemvTrial<TrialData>>(request, seed);
+    }
+    return std::make_unique<GemvTrial<BatchData>>(request, seed);
   }
 
   std::string baseline_handicap(const DeviceInfo& device) const override {

@@ -1,52 +1,25 @@
 #include "cometune/kernels/gemv/trial_data.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "cometune/base/error.hpp"
 #include "cometune/kernels/gemv/patches.hpp"
 #include "cometune/kernels/reference.hpp"
 
 namespace cometune::kernels {
-namespace {
-
-constexpr unsigned char poison = 0xff;  // NaN, as a float and as a double
-constexpr std::size_t margin_bytes = 4096;
-
-}  // namespace
 
 TrialData::TrialData(Request request, std::uint64_t seed)
     : request_(std::move(request)),
       checker_(request_.device().info().kind == DeviceKind::cpu
                    ? make_cpu_checker(request_.device())
                    : make_gpu_checker(request_.device())),
-      key_(scramble(scramble(seed >> 32) + static_cast<std::uint32_t>(seed))),
-      matrix_patches_(matrix_patches(request_.workload(), scramble(key_ + 1))),
-      input_patches_(input_patches(request_.workload(), scramble(key_ + 2))),
-      outputs_(output_vectors(request_.workload(), Direction::forward)),
-      x_(allocate(request_.workload().x_size, Memory::explicit_copies)),
-      y_(request_.device().allocate(bytes(request_.workload().y_size) + 2 * margin_bytes)) {}
+      buffers_(request_, seed),
+      matrix_patches_(matrix_patches(request_.workload(), scramble(buffers_.key() + 1))),
+      input_patches_(input_patches(request_.given(), scramble(buffers_.key() + 2))),
+      outputs_(output_vectors(request_.workload(), request_.direction())) {}
 
-std::size_t TrialData::bytes(std::int64_t numbers) const {
-  return numbers * bytes_per_number(request_.precision());
-}
-
-TrialData::Filled TrialData::allocate(std::int64_t numbers, Memory memory) {
-  if (bytes(numbers) > request_.device().free_bytes()) {
-    throw OutOfMemory(fmt::format(
-        "{} needs a buffer of {:.3g} GB, and {} has {:.3g} GB free", request_.workload().name,
-        bytes(numbers) / 1e9, request_.device().info().name, request_.device().free_bytes() / 1e9));
-  }
-  // What lies between the matrices or the vectors stays NaN, and must not reach a result.
-  Filled filled{request_.device().allocate(bytes(numbers), memory)};
-  request_.device().fill(filled.buffer.get(), poison, bytes(numbers));
-  return filled;
-}
-
-void TrialData::fill(Filled& filled, std::vector<Patch> patches, DataKind kind, Recipe recipe) {
+void TrialData::fill(const TrialBuffers::Filled& filled, std::vector<Patch> patches, DataKind kind,
+                     Recipe recipe) {
   if (filled.kind == kind) {
     return;
   }
@@ -60,15 +33,10 @@ void TrialData::fill(Filled& filled, std::vector<Patch> patches, DataKind kind, 
 }
 
 void TrialData::load(DataKind kind, Memory memory, bool every_output) {
-  const Workload& workload = request_.workload();
-  if (!matrices_.contains(memory)) {
-    matrices_.emplace(memory, allocate(workload.matrices_size, memory));
-  }
-  memory_ = memory;
-  const std::uint32_t key = key_ + 16 * (1 + static_cast<std::uint32_t>(kind));
-  const bool mixed_signs = kind != DataKind::positive;
-  fill(matrices_.at(memory), matrix_patches_, kind, {scramble(key), mixed_signs});
-  fill(x_, input_patches_, kind, {scramble(key + 1), mixed_signs, kind == DataKind::scaled});
+  const Workload& workload = request_.given();
+  buffers_.use(memory);
+  fill(buffers_.matrices(), matrix_patches_, kind, buffers_.matrix_recipe(kind));
+  fill(buffers_.x(), input_patches_, kind, buffers_.input_recipe(kind));
 
   const auto known = answers_.find(kind);
   if (known != answers_.end()) {
@@ -83,43 +51,20 @@ void TrialData::load(DataKind kind, Memory memory, bool every_output) {
   std::vector<Range> wanted;
   for (std::size_t index = 0; index < outputs_.size(); ++index) {
     // Kernels go wrong at their edges, so the two ends are always among the chosen.
-    answer.complete.push_back(index == 0 || index + 1 == outputs_.size() ||
-                              draw<double>({.key = scramble(key + 2)}, index) <= share);
+    answer.complete.push_back(
+        index == 0 || index + 1 == outputs_.size() ||
+        draw<double>({.key = scramble(buffers_.input_recipe(kind).key)}, index) <= share);
     if (answer.complete.back()) {
       wanted.push_back(outputs_[index]);
     }
   }
-  checker_->compute_reference(workload, request_.precision(), matrices(), x(), wanted,
+  checker_->compute_reference(request_, matrices(), x(), wanted,
                               static_cast<Exact*>(answer.exact.get()));
   answers_.emplace(kind, std::move(answer));
 }
 
-void TrialData::distrust() {
-  x_.kind.reset();
-  for (auto& [memory, filled] : matrices_) {
-    filled.kind.reset();
-  }
-}
-
-void* TrialData::y() const {
-  return static_cast<char*>(y_.get()) + margin_bytes;
-}
-
-void TrialData::poison_output() {
-  request_.device().fill(y_.get(), poison, bytes(request_.workload().y_size) + 2 * margin_bytes);
-}
-
-bool TrialData::margins_are_intact() {
-  std::array<unsigned char, 2 * margin_bytes> margins{};
-  request_.device().download(margins.data(), y_.get(), margin_bytes);
-  request_.device().download(margins.data() + margin_bytes,
-                             static_cast<char*>(y()) + bytes(request_.workload().y_size),
-                             margin_bytes);
-  return std::ranges::all_of(margins, [](unsigned char byte) { return byte == poison; });
-}
-
 Deviation TrialData::check(double factor) {
-  const Answer& answer = answers_.at(x_.kind.value());
+  const Answer& answer = answers_.at(buffers_.x().kind.value());
   const std::vector<Tally> tallies = checker_->compare(
       request_.precision(), y(), factor, static_cast<const Exact*>(answer.exact.get()), outputs_);
   Deviation deviation;

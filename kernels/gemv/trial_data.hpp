@@ -2,16 +2,14 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <vector>
 
 #include "cometune/kernels/gemv/checker.hpp"
-#include "cometune/kernels/variant.hpp"
+#include "cometune/kernels/gemv/trial_buffers.hpp"
 
 namespace cometune::kernels {
 
-/// A trial's own matrices, x and y for one request, and the right answers. A caller's buffers
-/// are never involved.
+/// The data and the right answers for a workload that lists its products.
 class TrialData {
  public:
   TrialData(Request request, std::uint64_t seed);
@@ -20,48 +18,34 @@ class TrialData {
   /// known: for every output vector, or for as many as is cheap. The same kind always gives the
   /// same numbers at the same addresses.
   void load(DataKind kind, Memory memory, bool every_output = false);
+  void distrust() { buffers_.distrust(); }
 
-  /// After a plan has misbehaved, the buffers may hold anything.
-  void distrust();
+  const void* matrices() const { return buffers_.matrices().buffer.get(); }
+  const void* x() const { return buffers_.x().buffer.get(); }
+  void* y() const { return buffers_.y(); }
 
-  const void* matrices() const { return matrices_.at(memory_).buffer.get(); }
-  const void* x() const { return x_.buffer.get(); }
-  void* y() const;
-
-  /// Fills y, and a margin on either side, with NaN.
-  void poison_output();
+  void poison_output() { buffers_.poison_output(); }
+  bool margins_are_intact() const { return buffers_.margins_are_intact(); }
 
   /// How far `factor` · y is from the right answer for the data loaded last.
   Deviation check(double factor = 1);
 
-  /// Whether the margins of y are as `poison_output` left them.
-  bool margins_are_intact();
-
  private:
-  struct Filled {
-    Buffer buffer;
-    std::optional<DataKind> kind;
-  };
   struct Answer {
     Buffer exact;
     std::vector<bool> complete;  ///< for each output vector
   };
 
-  Filled allocate(std::int64_t numbers, Memory memory);
-  void fill(Filled& filled, std::vector<Patch> patches, DataKind kind, Recipe recipe);
-  std::size_t bytes(std::int64_t numbers) const;
+  void fill(const TrialBuffers::Filled& filled, std::vector<Patch> patches, DataKind kind,
+            Recipe recipe);
 
   Request request_;
   std::unique_ptr<Checker> checker_;
-  std::uint32_t key_;
+  TrialBuffers buffers_;
   std::vector<Patch> matrix_patches_;
   std::vector<Patch> input_patches_;
   std::vector<Range> outputs_;
-  std::map<Memory, Filled> matrices_;
-  Filled x_;
-  Buffer y_;
   std::map<DataKind, Answer> answers_;
-  Memory memory_ = Memory::explicit_copies;
 };
 
 }  // namespace cometune::kernels

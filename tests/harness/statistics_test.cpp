@@ -36,8 +36,8 @@ TEST(StoppingRule, StopsWhenTightOrLateButNeverTooSoon) {
 
 TEST(Roofline, CountsBytesAsTheThesisDoesAndAsTheHardwareMust) {
   // 9 meshes of 3 types, with 4 faces of 140 moments.
-  const kernels::Demand demand =
-      demand_of(kernels::builtin_workload("tiny"), kernels::Precision::float32);
+  const kernels::Demand demand = kernels::demand_of(
+      {kernels::builtin_workload("tiny"), open_device("cpu"), kernels::Accuracy::fp32});
   EXPECT_EQ(demand.effective_bytes, 9 * 16 * (140 * 140 + 2 * 140) * 4);
   EXPECT_EQ(demand.least_bytes, (3 * 16 * 140 * 140 + 2 * 9 * 4 * 140) * 4);
 

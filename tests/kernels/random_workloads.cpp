@@ -220,8 +220,61 @@ Workload small_core(Random& random) {
       "small core", {faces, moments, {random.between(60, 280), random.between(1, 8), 1}});
 }
 
+Workload block_sparse(Random& random) {
+  WorkloadBuilder builder{{"block-sparse"}};
+  const int side = 1 + random_size(random, 20);
+  const int rows = random_size(random, 60);
+  for (int row = 0; row < rows; ++row) {
+    for (int column = random.between(0, 3); column < rows + 4; column += random.between(1, 30)) {
+      builder.add_product(builder.add_matrix(side, side), column * side, row * side);
+    }
+  }
+  return builder.workload;
+}
+
+Workload routed_vectors(Random& random) {
+  WorkloadBuilder builder{{"routed vectors"}};
+  const int columns = random_size(random, 200);
+  const int experts = random_size(random, 6);
+  for (int expert = 0; expert < experts; ++expert) {
+    builder.add_matrix(random_size(random, 200), columns);
+  }
+  for (int product = random_size(random, 40); product >= 0; --product) {
+    builder.add_product(random.between(0, experts - 1), product / 2 * columns,
+                        builder.workload.y_size);
+  }
+  return builder.workload;
+}
+
+Workload random_batches(Random& random, double numbers) {
+  WorkloadBuilder builder{{"batches"}};
+  builder.workload.row_major = random.one_in(2);
+  const int multiple = random.one_in(2) ? 8 : 1;
+  const bool has_gaps = random.one_in(4);
+  for (int left = random.one_in(3) ? random.between(2, 6) : 1; left > 0; --left) {
+    const int first = multiple * random_size(random, (random.one_in(3) ? 5000 : 100) / multiple);
+    const int second =
+        multiple *
+        random_size(random, static_cast<int>(std::clamp(numbers / first, 8.0, 150.0)) / multiple);
+    const bool is_tall = random.one_in(2);
+    kernels::Batch batch{is_tall ? first : second, is_tall ? second : first};
+    const int products =
+        random_size(random, static_cast<int>(std::clamp(numbers / first / second, 2.0, 3000.0)));
+    batch.vectors = random.one_in(2) ? 1 : random_size(random, products);
+    batch.count = products / batch.vectors;
+    if (has_gaps) {
+      const kernels::Matrix stored = as_stored(batch.matrix(0), builder.workload.row_major);
+      batch.leading_dimension = stored.rows + multiple * random.between(0, 2);
+      batch.step = batch.leading_dimension * stored.columns + multiple * random.between(0, 2);
+    }
+    builder.add_batch(batch);
+  }
+  return builder.workload;
+}
+
 Workload random_workload(int index, Random& random) {
-  constexpr std::array families{ragged_batch, block_grids, tangle, symmetric_core, small_core};
+  constexpr std::array families{ragged_batch, block_grids,  tangle,        symmetric_core,
+                                small_core,   block_sparse, routed_vectors};
   return families[index % families.size()](random);
 }
 
@@ -232,6 +285,11 @@ std::string summary_of(const Workload& workload) {
     const kernels::Matrix& matrix = workload.matrices[index];
     shapes += fmt::format(" {}x{}/{}@{}", matrix.rows, matrix.columns, matrix.leading_dimension,
                           matrix.offset);
+  }
+  for (const kernels::Batch& batch : workload.batches) {
+    shapes += fmt::format(" {}x{}/{}@{} ({} of them, {} apart, {} vectors{})", batch.rows,
+                          batch.columns, batch.leading_dimension, batch.offset, batch.count,
+                          batch.step, batch.vectors, workload.row_major ? ", row-major" : "");
   }
   return fmt::format("{}: {} products, x {}, y {}{}{}; {} matrices (shape/leading@offset):{}",
                      workload.name, workload.products.size(), workload.x_size, workload.y_size,

@@ -38,8 +38,18 @@ kernels::Workload symmetric_core(Random& random);
 /// A few mesh types with many meshes, and sizes that are often multiples of 4.
 kernels::Workload small_core(Random& random);
 
+/// Square blocks of one size, stored in the order of their outputs.
+kernels::Workload block_sparse(Random& random);
+
+/// Products that share matrices and inputs, each with an output of its own, as experts' do.
+kernels::Workload routed_vectors(Random& random);
+
 /// One of the above, in turn as `index` rises.
 kernels::Workload random_workload(int index, Random& random);
+
+/// A few batches of up to about `numbers` multiplications each, in either layout. Half have sizes
+/// that are multiples of 8, and a quarter have gaps.
+kernels::Workload random_batches(Random& random, double numbers);
 
 std::string summary_of(const kernels::Workload& workload);
 

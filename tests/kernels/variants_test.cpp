@@ -11,6 +11,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "batch_trial.hpp"
 #include "cometune/base/error.hpp"
 #include "cometune/kernels/builtin_workloads.hpp"
 #include "cometune/kernels/cuda/variants.hpp"
@@ -99,6 +100,8 @@ class Variants : public ::testing::TestWithParam<std::string> {
     }
   }
 
+  bool takes_lists() const { return dynamic_cast<const ListVariant*>(variant) != nullptr; }
+
   Scalars draw_scalars() {
     constexpr std::array<Scalars, 6> choices{
         {{1, 0}, {-0.75, 0}, {1, 1}, {1.5, -0.25}, {-1, 1}, {0, 0.5}}};
@@ -132,7 +135,30 @@ TEST_P(Variants, MatchTheReferenceOnRandomWorkloads) {
       }
     }
   }
-  EXPECT_GT(plans_run, 0) << last_objection;
+  EXPECT_TRUE(plans_run > 0 || !takes_lists()) << last_objection;
+}
+
+TEST_P(Variants, MatchTheDefinitionOfBatchesWithAnyNumbers) {
+  // Those that take lists get these as lists, which other tests try.
+  const int cases = from_environment("COMETUNE_TEST_CASES", 30) * (takes_lists() ? 1 : 8);
+  for (int index = 0; index < cases && !HasFailure(); ++index) {
+    Workload workload = random_batches(random, 4e4);
+    workload.numbers = random.one_in(2) ? kernels::Numbers::real
+                                        : static_cast<kernels::Numbers>(random.between(1, 3));
+    workload.by_pointers = random.one_in(6);
+    const bool is_fp64 = !has_short_matrices(workload.numbers) && random.one_in(3);
+    const Request request(workload, device, is_fp64 ? Accuracy::fp64 : Accuracy::fp32);
+    if (const std::optional<Candidate> candidate = pick(request, index % 3 == 0)) {
+      ++plans_run;
+      EXPECT_GE(variant->predicted_seconds(request, candidate->settings), 0);
+      EXPECT_EQ(try_batches(request, *candidate, random), "")
+          << "seed " << seed << ", case " << index << ": " << describe(request, *candidate) << ", "
+          << name_of(request.accuracy()) << ", "
+          << numbers_names[static_cast<int>(workload.numbers)]
+          << (workload.by_pointers ? " by pointers\n" : "\n") << summary_of(workload);
+    }
+  }
+  EXPECT_TRUE(plans_run > 0 || variant->info().baseline) << last_objection;
 }
 
 TEST_P(Variants, MeetTheirClassOnLongSums) {
@@ -247,7 +273,10 @@ TEST_P(Variants, KeepToTheMemoryBound) {
 }
 
 TEST_P(Variants, ObjectToAbsurdSettingsWithoutCrashing) {
-  const Request request(builtin_workload("tiny"), device, Accuracy::fp32);
+  WorkloadBuilder batch{{"batch"}};
+  batch.add_batch({8, 8, 4, 2});
+  const Request request(takes_lists() ? builtin_workload("tiny") : batch.workload, device,
+                        Accuracy::fp32);
   for (const Knob& knob : variant->knobs(request)) {
     Settings settings = variant->default_settings(request);
     ASSERT_TRUE(settings.contains(knob.name));

@@ -12,6 +12,10 @@ namespace {
 
 using kernels::Shape;
 
+Shape shape_of(const kernels::Workload& workload) {
+  return kernels::shape_of({workload, open_device("cpu"), kernels::Accuracy::fp32});
+}
+
 Shape shape_of_core(std::int32_t moments, std::vector<std::int32_t> meshes) {
   return shape_of(kernels::core_workload("", {4, moments, std::move(meshes)}));
 }

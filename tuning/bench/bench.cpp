@@ -14,6 +14,9 @@ namespace {
 /// How many candidates are interleaved with one another.
 constexpr std::size_t batch_size = 8;
 
+/// What the searches take if no time is given for each.
+constexpr double shared_search_seconds = 2;
+
 std::string route_of(const profiles::Configuration& configuration) {
   return configuration.kernel + (is_widened(configuration) ? "-fp64" : "");
 }
@@ -33,7 +36,9 @@ const Point& shown_point(const std::vector<Evaluation>& ranking, const Space& sp
 
 void Bench::add_tuned(Session& session, WorkloadResults& results) const {
   const kernels::Task& task = session.task();
+  const Stopwatch stopwatch;
   profiles::Choice choice = session.present_choice();
+  results.choosing_seconds = stopwatch.seconds();
   for (const std::string& warning : choice.warnings) {
     session.options().context.reporter.warn(warning);
   }
@@ -49,23 +54,24 @@ void Bench::add_tuned(Session& session, WorkloadResults& results) const {
   results.rows.push_back(std::move(row));
 }
 
-std::vector<Evaluation> Bench::best_of(Session& session, const Space& space, bool for_baseline) {
-  const std::string route = for_baseline ? route_of(space.front().configuration) : "ours";
-  const double seconds = options_.baseline_seconds - session.seconds_spent(space);
+std::vector<Evaluation> Bench::best_of(Session& session, const Route& route, bool for_baseline) {
+  const Space& space = route.space;
+  const double seconds = route.seconds - session.seconds_spent(space);
   // A search ends short of its time when the next point would not fit, and is then not taken up
   // again for the remainder.
   const bool is_searched =
-      seconds < 0.25 * options_.baseline_seconds && !session.ranking(space, for_baseline).empty();
-  const int evaluated = is_searched ? 0
-                                    : session.search(space, {.seconds = seconds,
-                                                             .for_baseline = for_baseline,
-                                                             .try_first = {last_winners_[route]}});
+      seconds < 0.25 * route.seconds && !session.ranking(space, for_baseline).empty();
+  const int evaluated = is_searched
+                            ? 0
+                            : session.search(space, {.seconds = seconds,
+                                                     .for_baseline = for_baseline,
+                                                     .try_first = {last_winners_[route.name]}});
   if (evaluated > 0) {
-    session.race(session.ranking(space, for_baseline), 0.25 * options_.baseline_seconds);
+    session.race(session.ranking(space, for_baseline), 0.25 * route.seconds);
   }
   std::vector<Evaluation> ranking = session.ranking(space, for_baseline);
   if (!ranking.empty()) {
-    last_winners_[route] = ranking.front().point.configuration;
+    last_winners_[route.name] = ranking.front().point.configuration;
   }
   return ranking;
 }
@@ -78,42 +84,66 @@ void Bench::add_our_best(Session& session, WorkloadResults& results) {
     results.not_run.push_back({"our own kernels", "none serves this workload in this class"});
     return;
   }
-  const std::vector<Evaluation> ranking = best_of(session, space, false);
+  const std::vector<Evaluation> ranking = best_of(
+      session, {"ours", space, options_.baseline_seconds.value_or(shared_search_seconds / 2)},
+      false);
   results.rows.push_back({"candidate", results.name + "/ours", shown_point(ranking, space),
                           count_tried(session, space)});
 }
 
-void Bench::add_baseline(Session& session, const kernels::Kernel& variant,
-                         WorkloadResults& results) {
-  if (!results.baseline_handicap.empty()) {
-    results.not_run.push_back({variant.info().name, results.baseline_handicap});
-    return;
-  }
-  session.worker().load(session.task());
-  std::vector<Omission> omissions;
-  std::map<std::string, Space> routes;
-  for (Point& point : make_space(session.task(), {{&variant}}, &omissions)) {
-    routes[route_of(point.configuration)].push_back(std::move(point));
-  }
-  if (routes.empty()) {
-    results.not_run.push_back(omissions.at(0));
-  }
-  for (auto& [route, space] : routes) {
-    const std::vector<Evaluation> ranking = best_of(session, space, true);
-    const Point& point = shown_point(ranking, space);
-    const Evaluation* evaluation = session.journal().find(point.configuration);
-    if (evaluation != nullptr &&
-        evaluation->measurement.outcome == harness::Outcome::out_of_memory) {
-      results.not_run.push_back({route, evaluation->measurement.message});
+std::vector<Bench::Route> Bench::baseline_routes(Session& session, WorkloadResults& results) const {
+  std::vector<Route> routes;
+  for (const kernels::Kernel* variant : options_.baselines) {
+    if (!results.baseline_handicap.empty()) {
+      results.not_run.push_back({variant->info().name, results.baseline_handicap});
       continue;
     }
-    const std::string name = results.name + "/" + route;
-    const int tried = count_tried(session, space);
-    results.rows.push_back({"baseline", name, point, tried});
-    const auto accurate = std::ranges::find_if(ranking, &Evaluation::is_sound);
-    if (accurate != ranking.begin() && accurate != ranking.end()) {
-      results.rows.push_back({"baseline", name + "-accurate", accurate->point, tried});
+    session.worker().load(session.task());
+    const Scope scope{.variants = {variant}, .are_named = options_.are_baselines_named};
+    std::vector<Omission> omissions;
+    std::map<std::string, Space> spaces;
+    for (Point& point : make_space(session.task(), scope, &omissions)) {
+      spaces[route_of(point.configuration)].push_back(std::move(point));
     }
+    if (spaces.empty()) {
+      results.not_run.push_back(omissions.at(0));
+    }
+    for (auto& [name, space] : spaces) {
+      routes.push_back({name, std::move(space), options_.baseline_seconds.value_or(0)});
+    }
+  }
+  return routes;
+}
+
+/// After a first look at each, the fastest gets half of the time, the next a quarter, and so on.
+void Bench::share_seconds(Session& session, std::vector<Route>& routes) const {
+  std::multimap<double, Route*> fastest_first;
+  for (Route& route : routes) {
+    session.search(route.space, {.seconds = 0, .for_baseline = true});
+    const std::vector<Evaluation> ranking = session.ranking(route.space, true);
+    fastest_first.emplace(ranking.empty() ? harness::unlimited : ranking.front().score, &route);
+  }
+  double seconds = shared_search_seconds;
+  for (const auto& [score, route] : fastest_first) {
+    seconds /= 2;
+    route->seconds = seconds;
+  }
+}
+
+void Bench::add_baseline(Session& session, const Route& route, WorkloadResults& results) {
+  const std::vector<Evaluation> ranking = best_of(session, route, true);
+  const Point& point = shown_point(ranking, route.space);
+  const Evaluation* evaluation = session.journal().find(point.configuration);
+  if (evaluation != nullptr && evaluation->measurement.outcome == harness::Outcome::out_of_memory) {
+    results.not_run.push_back({route.name, evaluation->measurement.message});
+    return;
+  }
+  const std::string name = results.name + "/" + route.name;
+  const int tried = count_tried(session, route.space);
+  results.rows.push_back({"baseline", name, point, tried});
+  const auto accurate = std::ranges::find_if(ranking, &Evaluation::is_sound);
+  if (accurate != ranking.begin() && accurate != ranking.end()) {
+    results.rows.push_back({"baseline", name + "-accurate", accurate->point, tried});
   }
 }
 
@@ -156,6 +186,8 @@ WorkloadResults Bench::run(Session& session) {
                           session.options().cold ? "/cold" : ""),
       .accuracy = task.accuracy(),
       .applications_per_update = workload.applications_per_update,
+      .sizes = workload.sizes,
+      .traits = workload.traits,
       .demand = task.family().demand(task),
       .baseline_handicap = task.family().baseline_handicap(task.device().info())};
   if (const int count = ++names_[results.name]; count > 1) {
@@ -174,8 +206,12 @@ WorkloadResults Bench::run(Session& session) {
       add_our_best(session, results);
     }
   }
-  for (const kernels::Kernel* variant : options_.baselines) {
-    add_baseline(session, *variant, results);
+  std::vector<Route> routes = baseline_routes(session, results);
+  if (!options_.baseline_seconds) {
+    share_seconds(session, routes);
+  }
+  for (const Route& route : routes) {
+    add_baseline(session, route, results);
   }
   if (!results.rows.empty()) {
     time_rows(session, results.rows, options_.timer);

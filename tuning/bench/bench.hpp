@@ -13,10 +13,12 @@ namespace cometune::tuning {
 struct BenchOptions {
   /// Whether to time the tuned plan and our best kernel.
   bool standings = true;
-  double tune_seconds = 10;     ///< if there is no exact profile; 0 takes what a solve would run
-  double baseline_seconds = 2;  ///< for searching each baseline's knobs, over all runs
+  double tune_seconds = 3;  ///< if there is no exact profile; 0 takes what a solve would run
+  /// For searching each baseline's knobs, over all runs. Without it they share two seconds.
+  std::optional<double> baseline_seconds;
   std::vector<const kernels::Kernel*> baselines;
-  std::optional<Scope> candidates;  ///< further rows
+  bool are_baselines_named = false;  ///< as in Scope
+  std::optional<Scope> candidates;   ///< further rows
   double candidates_seconds = harness::unlimited;
   TimerOptions timer;
 };
@@ -27,8 +29,11 @@ struct WorkloadResults {
   std::string name;  ///< starts the name of each row
   kernels::Accuracy accuracy = kernels::Accuracy::fp32;
   std::int64_t applications_per_update = 0;
+  std::map<std::string, std::int64_t> sizes;  ///< as in Work
+  std::vector<std::string> traits;
   kernels::Demand demand;
-  std::string profile_match;  ///< of the tuned row, if there is one
+  std::string profile_match;    ///< of the tuned row, if there is one
+  double choosing_seconds = 0;  ///< to search the profiles and ask the cost model
   /// Why the baselines are not at their best here, so that no ratio to them holds; mostly empty.
   std::string baseline_handicap;
   std::vector<Row> rows;
@@ -45,13 +50,22 @@ class Bench {
   WorkloadResults run(Session& session);
 
  private:
+  /// The settings of a baseline that get one row.
+  struct Route {
+    std::string name;
+    Space space;
+    double seconds = 0;  ///< for its search
+  };
+
+  std::vector<Route> baseline_routes(Session& session, WorkloadResults& results) const;
+  void share_seconds(Session& session, std::vector<Route>& routes) const;
   void add_tuned(Session& session, WorkloadResults& results) const;
   void add_our_best(Session& session, WorkloadResults& results);
-  void add_baseline(Session& session, const kernels::Kernel& variant, WorkloadResults& results);
+  void add_baseline(Session& session, const Route& route, WorkloadResults& results);
   void time_candidates(Session& session, Space space, WorkloadResults& results);
 
-  /// The best points of a space, after searching it for whatever is left of its time.
-  std::vector<Evaluation> best_of(Session& session, const Space& space, bool for_baseline);
+  /// The best points of a route, after searching it for whatever is left of its time.
+  std::vector<Evaluation> best_of(Session& session, const Route& route, bool for_baseline);
 
   BenchOptions options_;
   std::map<std::string, int> names_;

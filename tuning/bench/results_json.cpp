@@ -48,6 +48,7 @@ Json describe_row(const WorkloadResults& workload, const Row& row,
       {"update_ms", 1e3 * measurement.update_seconds},
       {"total_ms", 1e3 * measurement.total_seconds(workload.applications_per_update)},
       {"predicted_ms", 1e3 * row.point.predicted_seconds},
+      {"planning_ms", 1e3 * measurement.planning_seconds},
       {"error", measurement.deviation.error},
       {"bias", measurement.deviation.bias},
       {"meets_class", row.meets_class()},
@@ -72,6 +73,7 @@ Json describe_row(const WorkloadResults& workload, const Row& row,
   });
   if (row.role == "tuned") {
     entry["profile_match"] = workload.profile_match;
+    entry["choosing_ms"] = 1e3 * workload.choosing_seconds;
   }
   return entry;
 }
@@ -106,6 +108,8 @@ Json describe_workload(const WorkloadResults& workload, const harness::Ceilings&
           {"workload", workload.workload},
           {"accuracy", name_of(workload.accuracy)},
           {"applications_per_update", workload.applications_per_update},
+          {"sizes", workload.sizes},
+          {"traits", workload.traits},
           {"flops", demand.flops},
           {"effective_bytes", demand.effective_bytes},
           {"least_bytes", demand.least_bytes},

@@ -86,7 +86,7 @@ void time_rows(Session& session, std::span<Row> rows, const TimerOptions& option
     if (std::ssize(rounds.applications) < options.least_rounds) {
       return false;
     }
-    if (entry.seconds_spent >= options.seconds) {
+    if (entry.seconds_spent >= options.seconds || stopwatch.seconds() >= options.seconds_in_all) {
       return true;
     }
     const auto best = harness::estimate_best_time(rounds, work.applications_per_update);
@@ -108,7 +108,7 @@ void time_rows(Session& session, std::span<Row> rows, const TimerOptions& option
       entry.seconds_spent += turn.seconds();
     }
     std::erase_if(in_play, is_done);
-    progress(std::min(1.0, stopwatch.seconds() / (options.seconds * rows.size())));
+    progress(std::min(1.0, stopwatch.seconds() / std::min(options.seconds * rows.size(), options.seconds_in_all)));
   }
   session.worker().drop_plans();
 }

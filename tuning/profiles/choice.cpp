@@ -64,6 +64,10 @@ Fit fit_of(const StoredProfile& stored, const kernels::Task& task, const Key& ke
                         profile.workload, remoteness, farthest_neighbour)};
   }
 
+  const kernels::Kernel* variant = registry.find(key.family, profile.configuration.kernel);
+  if (!is_exact && variant != nullptr && !variant->why_left_out(task).empty()) {
+    return {fmt::format("{} is not for such a workload", profile.configuration.kernel)};
+  }
   kernels::Candidate candidate;
   try {
     candidate = candidate_of(task, profile.configuration, registry.variants(task));
@@ -84,9 +88,9 @@ Fit fit_of(const StoredProfile& stored, const kernels::Task& task, const Key& ke
     return {"it uses unified memory, which is never taken over from another workload"};
   }
   // A baseline's long FP32 sums may meet the class on one workload and miss it on the next.
-  if (candidate.variant->info().baseline && key.accuracy == kernels::Accuracy::fp32) {
-    return {fmt::format("the baseline {} was found to meet fp32 only on {}",
-                        profile.configuration.kernel, profile.workload)};
+  if (!candidate.variant->is_trusted(task)) {
+    return {fmt::format("the baseline {} was found to meet {} only on {}",
+                        profile.configuration.kernel, name_of(key.accuracy), profile.workload)};
   }
   if (predicted_seconds(task, candidate) > most_predicted_loss * default_seconds) {
     return {fmt::format("the cost model expects {} to be slow here", profile.configuration.kernel)};

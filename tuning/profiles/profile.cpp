@@ -65,6 +65,9 @@ double Profile::total_ms() const {
 }
 
 double distance(const kernels::Shape& first, const kernels::Shape& second) {
+  if (first.features.size() != second.features.size()) {
+    return std::numeric_limits<double>::infinity();
+  }
   double squares = 0;
   for (const auto& [name, value] : first.features) {
     const auto other = second.features.find(name);

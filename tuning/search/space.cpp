@@ -105,6 +105,12 @@ Space make_space(const kernels::Task& task, const Scope& scope, std::vector<Omis
   std::set<std::string> knob_names;
   for (const kernels::Kernel* variant : scope.variants) {
     const kernels::VariantInfo info = variant->info();
+    if (std::string reason = scope.are_named ? "" : variant->why_left_out(task); !reason.empty()) {
+      if (omissions != nullptr) {
+        omissions->push_back({info.name, std::move(reason)});
+      }
+      continue;
+    }
     const std::vector<Knob> knobs = variant->knobs(task);
     for (const Knob& knob : knobs) {
       knob_names.insert(knob.name);

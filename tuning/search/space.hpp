@@ -26,6 +26,8 @@ struct Scope {
   Pins pins;  ///< each holds for the variants that have its knob
   /// Whether the other knobs take all their values, or only their defaults.
   bool walk_knobs = true;
+  /// Whether a user named the variants, so that none is left out for being slow to plan.
+  bool are_named = false;
 };
 
 /// A kernel that is left out, or some of whose settings are.

@@ -42,7 +42,7 @@ std::vector<ChunkedProduct> list_products(const Layout& layout, int tallest) {
 /// The rows that a product keeps: those of the workload's tallest matrix, in either direction.
 int tallest_product(const Request& request) {
   int tallest = 1;
-  for (const Matrix& matrix : request.workload().matrices) {
+  for (const Matrix& matrix : request.listed().matrices) {
     tallest = std::max({tallest, matrix.rows, matrix.columns});
   }
   return std::min(tallest, most_rows);

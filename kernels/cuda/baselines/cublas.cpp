@@ -171,7 +171,7 @@ class Cublas final : public GpuVariant {
   }
 
   static bool fits_in_place(const Request& request) {
-    return std::ranges::all_of(request.workload().matrices, [](const Matrix& matrix) {
+    return std::ranges::all_of(request.listed().matrices, [](const Matrix& matrix) {
       return matrix.leading_dimension <= std::numeric_limits<int>::max();
     });
   }

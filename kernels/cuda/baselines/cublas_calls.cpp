@@ -27,6 +27,7 @@ void check_cublas(cublasStatus_t status) {
 CublasCalls::CublasCalls(std::vector<CublasCall> calls, std::size_t streams, bool as_graph,
                          Workspace& workspace)
     : calls_(std::move(calls)),
+      as_graph_(as_graph && !calls_.empty()),
       streams_(std::max<std::size_t>(std::min(streams, calls_.size()), 1)),
       sides_(streams_ - 1),
       scratch_bytes_((streams_ <= 4 ? 32 : 8) * mebibyte),
@@ -35,19 +36,22 @@ CublasCalls::CublasCalls(std::vector<CublasCall> calls, std::size_t streams, boo
   cublasHandle_t handle = nullptr;
   check_cublas(COMETUNE_CUBLAS(cublasCreate)(&handle));
   handle_.reset(handle);
-  if (as_graph && !calls_.empty()) {
-    record_graph();
-  }
 }
 
-void CublasCalls::run(cudaStream_t stream) {
+void CublasCalls::run(cudaStream_t stream, bool has_new_arguments) {
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
   check(cudaStreamIsCapturing(stream, &capture), "examining a stream");
-  if (graph_ && capture == cudaStreamCaptureStatusNone) {
-    check(cudaGraphLaunch(graph_.get(), stream), "launching a graph");
-  } else {
-    issue(stream);
+  if (has_new_arguments) {
+    graph_.reset();
   }
+  if (!as_graph_ || has_new_arguments || capture != cudaStreamCaptureStatusNone) {
+    issue(stream);
+    return;
+  }
+  if (!graph_) {
+    record_graph();
+  }
+  check(cudaGraphLaunch(graph_.get(), stream), "launching a graph");
 }
 
 void CublasCalls::issue(cudaStream_t stream) {

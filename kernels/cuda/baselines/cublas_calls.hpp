@@ -12,20 +12,21 @@ namespace cometune::kernels::cuda {
 
 using CublasCall = std::function<cublasStatus_t(cublasHandle_t)>;
 
-/// Runs independent cuBLAS calls whose arguments never change, dealt out to some streams and,
-/// if asked, recorded once as a graph.
+/// Runs independent cuBLAS calls, shared among some streams and, if asked, replayed from a graph.
 class CublasCalls {
  public:
   CublasCalls(std::vector<CublasCall> calls, std::size_t streams, bool as_graph,
               Workspace& workspace);
 
-  void run(cudaStream_t stream);
+  /// A graph is recorded when the calls come with the same arguments as the last time.
+  void run(cudaStream_t stream, bool has_new_arguments = false);
 
  private:
   void issue(cudaStream_t stream);
   void record_graph();
 
   std::vector<CublasCall> calls_;
+  bool as_graph_;
   std::size_t streams_;
   SideStreams sides_;
   std::size_t scratch_bytes_;  ///< per stream

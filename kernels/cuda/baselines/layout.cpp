@@ -57,7 +57,7 @@ void add_scatters(Layout& layout, const Group& group, const std::vector<std::int
 
 int widest_matrix(const Assignment& assignment) {
   int widest = 1;
-  for (const Matrix& matrix : assignment.request.workload().matrices) {
+  for (const Matrix& matrix : assignment.request.listed().matrices) {
     widest =
         std::max(widest, assignment.direction == Direction::forward ? matrix.columns : matrix.rows);
   }

@@ -23,9 +23,12 @@ SplitShape shape_of(const Request& request, const Settings& settings) {
 }
 
 /// The bound on a plan's memory, unless that is too little to matter.
-double allowed_bytes(const Workload& workload) {
+double allowed_bytes(const Request& request) {
+  const Workload& workload = request.workload();
+  const std::optional<SparseMap>& after = request.schedule(request.direction(), Fuse::maps).after;
   constexpr double negligible_bytes = 16e6;
-  const auto vector = static_cast<double>(std::max(workload.x_size, workload.y_size));
+  const auto vector = static_cast<double>(
+      std::max({workload.x_size, workload.y_size, after ? after->input_size : 0}));
   return std::max(sizeof(float) * (1.25 * workload.matrices_size + 4 * vector), negligible_bytes);
 }
 
@@ -166,8 +169,8 @@ double SplitVariant::bytes_for(const Request& request, const Settings& settings,
 
 /// Padding swells the split operands where segments are only a few numbers long.
 std::string SplitVariant::memory_objection(const Request& request, const Settings& settings) const {
-  const double needed = bytes_for(request, settings, Direction::forward);
-  if (needed <= allowed_bytes(request.workload())) {
+  const double needed = bytes_for(request, settings, request.direction());
+  if (needed <= allowed_bytes(request)) {
     return {};
   }
   return fmt::format("it would take {:.3g} MB, more than 1.25 times the matrices and four vectors",
@@ -177,7 +180,7 @@ std::string SplitVariant::memory_objection(const Request& request, const Setting
 bool SplitVariant::has_room_to_transpose(const Request& request, const Settings& settings) const {
   return bytes_for(request, settings, Direction::forward) +
              bytes_for(request, settings, Direction::transposed) <=
-         allowed_bytes(request.workload());
+         allowed_bytes(request);
 }
 
 double SplitVariant::kernel_seconds(const Request& request, const Settings& settings,

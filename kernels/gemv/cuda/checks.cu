@@ -46,10 +46,12 @@ __global__ void multiply_bundles(const Number* __restrict__ matrices,
                                  const Exact* __restrict__ input, Exact* output) {
   const Bundle bundle = bundles[blockIdx.x];
   const Matrix matrix = bundle.matrix;
+  const std::int64_t row_stride = bundle.row_major ? matrix.leading_dimension : 1;
+  const std::int64_t column_stride = bundle.row_major ? 1 : matrix.leading_dimension;
   for (int row = threadIdx.x; row < matrix.rows; row += threads) {
     Exact sums[Bundle::capacity] = {};
     for (int column = 0; column < matrix.columns; ++column) {
-      const double element = matrices[matrix.offset + column * matrix.leading_dimension + row];
+      const double element = matrices[matrix.offset + column * column_stride + row * row_stride];
 #pragma unroll
       for (int product = 0; product < Bundle::capacity; ++product) {
         if (product < bundle.count) {

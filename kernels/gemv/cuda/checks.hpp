@@ -16,6 +16,7 @@ namespace cometune::kernels::checks {
 struct Bundle {
   static constexpr int capacity = 8;
   Matrix matrix;
+  bool row_major = false;
   std::int32_t count = 0;
   std::int64_t from[capacity] = {};
   std::int64_t to[capacity] = {};

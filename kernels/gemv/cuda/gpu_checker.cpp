@@ -20,7 +20,7 @@ std::vector<checks::Bundle> bundle_products(const Workload& workload) {
   for (const Product& product : products) {
     if (product.matrix != matrix || bundles.back().count == checks::Bundle::capacity) {
       matrix = product.matrix;
-      bundles.push_back({.matrix = workload.matrices[matrix]});
+      bundles.push_back({.matrix = workload.matrices[matrix], .row_major = workload.row_major});
     }
     checks::Bundle& bundle = bundles.back();
     bundle.from[bundle.count] = product.from;
@@ -42,8 +42,10 @@ class GpuChecker final : public Checker {
     device_.synchronize();
   }
 
-  void compute_reference(const Workload& workload, Precision precision, const void* matrices,
-                         const void* x, const std::vector<Range>& /*wanted*/, Exact* y) override {
+  void compute_reference(const Request& request, const void* matrices, const void* x,
+                         const std::vector<Range>& /*wanted*/, Exact* y) override {
+    const Workload& workload = request.given();
+    const Precision precision = request.precision();
     Buffer input = zeros(workload.x_size);
     checks::widen(precision, x, items_of<Exact>(input), workload.x_size);
     if (workload.before) {

@@ -7,13 +7,14 @@ from pathlib import Path
 from cometune.errors import InputError
 from cometune.figures import save
 from cometune.files import Outputs, PathLike
-from cometune.report import knobs, standings
+from cometune.report import knobs, sizes, standings
 from cometune.report.page import Section, render_page
 from cometune.report.runs import Run, read_run
 from cometune.report.table import write_table
 
 CHARTS = (
     ("throughput", "Throughput", standings.throughput, "cometune bench TARGET"),
+    ("sizes", "Speed against size", sizes.speed_against_size, "cometune bench --rows 4:64"),
     ("roofline", "Roofline", standings.roofline, "cometune bench TARGET"),
     ("knobs", "Knobs", knobs.heat_maps, "cometune bench TARGET --sweep"),
     (

@@ -51,6 +51,11 @@ def render_workload(workload: Workload) -> str:
         [
             f"<h3>{escape(workload.name)}</h3>",
             f"<p>The speed of our kernel is {escape(speedups)}.</p>" if speedups else "",
+            *(
+                f"<p>The tuned plan is a baseline, {escape(row['kernel'])}.</p>"
+                for row in workload.rows
+                if row["role"] == "tuned" and not row["ours"]
+            ),
             table(COLUMNS, map(cells_of, workload.standings())),
             *(f'<p class="absent">Not run: {escape(text)}</p>' for text in workload.omissions()),
         ]

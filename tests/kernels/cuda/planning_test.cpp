@@ -78,8 +78,12 @@ TEST(CudaPlanning, NeitherDefaultsNorSearchesUseUnifiedMemory) {
 }
 
 TEST(CudaPlanning, RefusesUnifiedMemoryThatTheCardCannotHold) {
-  const Request request(builtin_workload("tiny"), std::make_shared<PaperCard>(1'000'000),
-                        Accuracy::fp32);
+  // Every variant takes square blocks that follow one another.
+  WorkloadBuilder builder;
+  for (int block = 0; block < 4; ++block) {
+    builder.add_vectors(builder.add_matrix(256, 256), 1);
+  }
+  const Request request(builder.workload, std::make_shared<PaperCard>(1'000'000), Accuracy::fp32);
   for (const Variant* variant : cuda::variants()) {
     Settings settings = variant->default_settings(request);
     settings["memory"] = 1;

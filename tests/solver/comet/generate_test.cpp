@@ -9,6 +9,7 @@
 
 #include "cometune/solver/comet/response/reaction_split.hpp"
 #include "cometune/solver/comet/response/tally.hpp"
+#include "cometune/solver/target/stacking.hpp"
 #include "scratch_folder.hpp"
 #include "solver/sample_cores.hpp"
 
@@ -216,11 +217,22 @@ TEST(GenerateGpu, RunsTheSameHistoriesAsTheCpu) {
   if (list_gpus().empty()) {
     GTEST_SKIP() << why_no_gpu();
   }
-  const std::tuple<const char*, const char*, model::Orders> cases[] = {
-      {"corner", "square", {2, 1}}, {"fuel", "hexagonal", {4, 3}}, {"ink", "square", {0, 0}}};
-  for (const auto& [fill, shape, orders] : cases) {
+  const std::tuple<const char*, const char*, model::Orders, bool> cases[] = {
+      {"corner", "square", {2, 1}, false},
+      {"fuel", "hexagonal", {4, 3}, false},
+      {"ink", "square", {0, 0}, false},
+      {"corner", "square", {2, 1}, true},
+      {"fuel", "hexagonal", {1, 1}, true}};
+  for (const auto& [fill, shape, orders, is_stacked] : cases) {
     model::Problem problem = beside_fuel(fill, shape, orders);
-    problem.types[problem.meshes[0].type].pin_details = orders.space == 2;
+    for (model::MeshType& type : problem.types) {
+      type.pin_details = orders.space == 2;
+    }
+    if (is_stacked) {
+      const int layers[] = {problem.meshes[0].type, problem.meshes[1].type, problem.meshes[1].type};
+      problem.types.push_back(target::stacked(problem.types, layers));
+      problem.meshes[0].type = static_cast<int>(problem.types.size() - 1);
+    }
     if (orders.space == 4) {
       problem.face_groups = {.starts = {0, 2}, .shares = {0.7, 0.3}};
     }

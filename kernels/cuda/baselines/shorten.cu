@@ -1,0 +1,44 @@
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include "cometune/base/cuda/check.hpp"
+#include "cometune/kernels/cuda/baselines/direct_calls.hpp"
+#include "cometune/kernels/cuda/rates.hpp"
+
+namespace cometune::kernels::cuda {
+namespace {
+
+constexpr int threads = 256;
+constexpr int numbers_per_thread = 8;
+
+template <typename Short>
+__global__ void round_numbers(const float* __restrict__ from, Short* __restrict__ to,
+                              std::int64_t count) {
+  const std::int64_t first = std::int64_t{blockIdx.x} * threads * numbers_per_thread + threadIdx.x;
+  float numbers[numbers_per_thread];
+#pragma unroll
+  for (int step = 0; step < numbers_per_thread; ++step) {
+    numbers[step] = from[min(first + step * threads, count - 1)];
+  }
+#pragma unroll
+  for (int step = 0; step < numbers_per_thread; ++step) {
+    if (first + step * threads < count) {
+      to[first + step * threads] = numbers[step];
+    }
+  }
+}
+
+}  // namespace
+
+void shorten(Numbers numbers, const float* from, void* to, std::int64_t count,
+             cudaStream_t stream) {
+  const std::int64_t blocks = divide_up(count, threads * numbers_per_thread);
+  if (numbers == Numbers::fp16) {
+    round_numbers<<<blocks, threads, 0, stream>>>(from, static_cast<__half*>(to), count);
+  } else {
+    round_numbers<<<blocks, threads, 0, stream>>>(from, static_cast<__nv_bfloat16*>(to), count);
+  }
+  check_launch("rounding the input");
+}
+
+}  // namespace cometune::kernels::cuda
