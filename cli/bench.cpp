@@ -42,7 +42,8 @@ class Bench final : public Command {
         "--baselines", "NAME,...", baselines_,
         "Only these baselines, or 'none' (default: all, but none beside chosen settings)");
     arguments.option("--time", "SECONDS", time_,
-                     "The most for each row's rounds (default: 20 on a CPU, 2.5 for all rows on a GPU, and 0.1 in a sweep)");
+                     "The most for each row's rounds (default: 20 on a CPU, 2.5 for all rows on a "
+                     "GPU, and 0.1 in a sweep)");
     arguments.flag("--sweep", sweep_, "Time every setting of the knobs that are not held");
     arguments.option("--sweep-budget", "SECONDS", sweep_seconds_,
                      "Stop a workload's sweep after this long");

@@ -30,11 +30,11 @@ endif()
 set_property(SOURCE gemv/cpu_checker.cpp PROPERTY COMPILE_OPTIONS -O3 -ffp-contract=fast)
 
 if(COMETUNE_HAS_CUDA)
-  # The tensor-core variants object on cards that these targets do not cover.
+  # The kernels for tensor cores are not chosen on cards that these targets do not cover.
   set(hopper -gencode=arch=compute_90a,code=sm_90a)
   set(ampere -gencode=arch=compute_80,code=compute_80)
   set_property(SOURCE cuda/tensor/wgmma_kernel.cu PROPERTY COMPILE_OPTIONS ${hopper})
   set_property(SOURCE cuda/tensor/fp64_kernel.cu PROPERTY COMPILE_OPTIONS ${hopper} ${ampere})
-  set_property(SOURCE cuda/tensor/mma_kernel.cu cuda/tensor/split_operands.cu
+  set_property(SOURCE cuda/tensor/mma_kernel.cu cuda/tensor/split_operands.cu cuda/batch/tensor.cu
                PROPERTY COMPILE_OPTIONS -gencode=arch=compute_90,code=sm_90 ${ampere})
 endif()

@@ -172,6 +172,36 @@ TEST_P(Variants, MeetTheirClassOnLongSums) {
   }
 }
 
+TEST_P(Variants, TakeSmallMatricesWithManyVectorsByEveryRoute) {
+  if (takes_lists() || variant->info().baseline) {
+    GTEST_SKIP() << "this is for our own batch kernels";
+  }
+  for (int index = 0; index < from_environment("COMETUNE_TEST_CASES", 30) && !HasFailure();
+       ++index) {
+    const int multiple = 1 << random.between(0, 3);
+    WorkloadBuilder builder{{"many vectors"}};
+    builder.workload.numbers = random.one_in(4) ? kernels::Numbers::bf16 : kernels::Numbers::real;
+    const int rows = multiple * random.between(1, (random.one_in(3) ? 200 : 24) / multiple);
+    const int columns = multiple * random.between(1, (random.one_in(3) ? 200 : 24) / multiple);
+    const int vectors =
+        random.between(2, random.one_in(3) ? 4'000'000 / (rows * columns + 20) : 300);
+    builder.add_batch({rows, columns, random.between(1, 3), vectors});
+    const Request request(builder.workload, device, Accuracy::fp32);
+    Settings settings = variant->default_settings(request);
+    if (!variant->objection(request, settings).empty()) {
+      GTEST_SKIP() << "the variant declines this";
+    }
+    const Knob knob = variant->knobs(request).front();
+    for (const std::int64_t value : knob.values) {
+      settings[knob.name] = value;
+      if (variant->objection(request, settings).empty()) {
+        EXPECT_EQ(try_batches(request, {variant, settings}, random), "")
+            << describe(request, {variant, settings}) << ", " << summary_of(builder.workload);
+      }
+    }
+  }
+}
+
 TEST_P(Variants, TakeALargeSharedMatrix) {
   WorkloadBuilder builder{{"large shared matrix"}};
   builder.add_vectors(builder.add_matrix(521, 613), 139);

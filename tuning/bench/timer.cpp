@@ -108,7 +108,8 @@ void time_rows(Session& session, std::span<Row> rows, const TimerOptions& option
       entry.seconds_spent += turn.seconds();
     }
     std::erase_if(in_play, is_done);
-    progress(std::min(1.0, stopwatch.seconds() / std::min(options.seconds * rows.size(), options.seconds_in_all)));
+    progress(std::min(1.0, stopwatch.seconds() /
+                               std::min(options.seconds * rows.size(), options.seconds_in_all)));
   }
   session.worker().drop_plans();
 }

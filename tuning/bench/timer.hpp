@@ -14,8 +14,8 @@ struct TimerOptions {
   double seconds_in_all = harness::unlimited;  ///< the same limit on all rows together
 };
 
-/// A GPU has no neighbours to wait out. What scatters there is its clock at the power cap, which more
-/// rounds do not settle.
+/// A GPU has no neighbours to wait out. What scatters there is its clock at the power cap, which
+/// more rounds do not settle.
 inline constexpr double usual_gpu_seconds = 2.5;
 
 /// A sweep has many rows, so each gets little more than a comparison needs.

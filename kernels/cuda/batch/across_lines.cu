@@ -62,8 +62,8 @@ __device__ void sum_slice(const Launch& launch, const Tile& tile, int lane, int 
 
 template <typename Entry, int Rows, bool Packs, int Vectors>
 __global__ void __launch_bounds__(most_threads,
-                                  direct_blocks(sizeof(NumberOf<Entry>) * Rows * Vectors, false, Packs))
-    multiply_across_lines(const Launch launch) {
+                                  direct_blocks(sizeof(NumberOf<Entry>) * Rows * Vectors, false,
+                                                Packs)) multiply_across_lines(const Launch launch) {
   using Number = NumberOf<Entry>;
   __shared__ Number slice_sums[most_threads * Rows];
   const Tiling& tiling = launch.tiling;

@@ -152,19 +152,21 @@ class Divisor {
   unsigned inverse_;
 };
 
-/// The block starts to copy `count` items to `room`, which has `staging_bytes` and starts on a
-/// pack. Returns where the first will be. They are there after `finish_copies`.
+/// The block, or else those `threads`, start to copy `count` items to `room`, which has
+/// `staging_bytes` and starts on a pack. Returns where the first will be. They are there after
+/// `finish_copies`.
 template <typename Item>
-__device__ const Item* start_copy(void* room, const Item* from, int count) {
+__device__ const Item* start_copy(void* room, const Item* from, int count, int thread = threadIdx.x,
+                                  int threads = blockDim.x) {
   constexpr int pack = pack_bytes / sizeof(Item);
   const int phase = phase_of(from);
   Item* to = static_cast<Item*>(room) + phase;
   const int head = min((pack - phase) % pack, count);
   const int tail = head + (count - head) / pack * pack;
-  for (int index = head + pack * threadIdx.x; index < tail; index += pack * blockDim.x) {
+  for (int index = head + pack * thread; index < tail; index += pack * threads) {
     __pipeline_memcpy_async(to + index, from + index, pack_bytes);
   }
-  const int loose = threadIdx.x < head ? threadIdx.x : tail + threadIdx.x - head;
+  const int loose = thread < head ? thread : tail + thread - head;
   if (loose < count) {
     if constexpr (sizeof(Item) >= 4) {
       __pipeline_memcpy_async(to + loose, from + loose, sizeof(Item));

@@ -57,8 +57,8 @@ __device__ void sum_lane(const Launch& launch, const Tile& tile, int lane, int s
 
 template <typename Entry, int Rows, bool Packs, int Vectors>
 __global__ void __launch_bounds__(most_threads,
-                                  direct_blocks(sizeof(NumberOf<Entry>) * Rows * Vectors, true, Packs))
-    multiply_along_lines(const Launch launch) {
+                                  direct_blocks(sizeof(NumberOf<Entry>) * Rows * Vectors, true,
+                                                Packs)) multiply_along_lines(const Launch launch) {
   using Number = NumberOf<Entry>;
   const Tiling& tiling = launch.tiling;
   const int lane = threadIdx.x & (tiling.lanes - 1);

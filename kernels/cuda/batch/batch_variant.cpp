@@ -38,12 +38,13 @@ std::optional<Route> wished_route(const Settings& settings) {
 Tiling choose_tiling(const Job& job, const Settings& settings, const DeviceInfo& gpu) {
   const Wishes wishes{static_cast<int>(settings.at("kilobytes")),
                       static_cast<int>(settings.at("lanes"))};
-  if (const std::optional<Route> route = wished_route(settings); route && can_take(*route, job)) {
+  if (const std::optional<Route> route = wished_route(settings);
+      route && can_take(*route, job, gpu)) {
     return make_tiling(*route, job, wishes, gpu);
   }
   Tiling best = make_tiling(Route::direct, job, wishes, gpu);
-  for (const Route route : {Route::staged, Route::tiled}) {
-    if (can_take(route, job)) {
+  for (const Route route : {Route::staged, Route::tiled, Route::tensor}) {
+    if (can_take(route, job, gpu)) {
       const Tiling tiling = make_tiling(route, job, wishes, gpu);
       best = busy_seconds(tiling, job, gpu) < busy_seconds(best, job, gpu) ? tiling : best;
     }
@@ -54,6 +55,8 @@ Tiling choose_tiling(const Job& job, const Settings& settings, const DeviceInfo&
 void run(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream) {
   if (launch.tiling.route == Route::tiled) {
     run_tiled(launch, gpu, stream);
+  } else if (launch.tiling.route == Route::tensor) {
+    run_tensor(launch, gpu, stream);
   } else if (launch.tiling.route == Route::staged) {
     run_staged(launch, stream);
   } else {
@@ -150,8 +153,8 @@ class BatchVariant final : public Variant {
   std::vector<Knob> knobs(const Request& /*request*/) const override {
     return {{"route",
              "the kernel, for the batches that it can take",
-             {0, 1, 2, 3},
-             {"best", "staged", "direct", "tiled"}},
+             {0, 1, 2, 3, 4},
+             {"best", "staged", "direct", "tiled", "tensor"}},
             {"kilobytes", "what a block takes at once; 0 chooses", {0, 8, 32, 128}},
             {"lanes",
              "the most threads along a line of the direct kernel; 0 chooses",
@@ -179,13 +182,13 @@ class BatchVariant final : public Variant {
       return "lanes are for route=direct";
     }
     const std::vector<Job> jobs = jobs_of(request, request.direction());
-    const auto is_taken = [&](const Job& job) { return !route || can_take(*route, job); };
+    const DeviceInfo& gpu = request.device().info();
+    const auto is_taken = [&](const Job& job) { return !route || can_take(*route, job, gpu); };
     if (std::ranges::none_of(jobs, is_taken)) {
       return "that route takes none of these batches";
     }
     const auto is_too_large = [&](const Job& job) {
-      return choose_tiling(job, settings, request.device().info()).blocks >
-             std::numeric_limits<int>::max();
+      return choose_tiling(job, settings, gpu).blocks > std::numeric_limits<int>::max();
     };
     return std::ranges::any_of(jobs, is_too_large) ? "a batch would need more than 2^31 blocks"
                                                    : "";

@@ -32,6 +32,10 @@ double block_work(const Tiling& tiling, const Job& job, const DeviceInfo& gpu) {
     return 150 * threads + busy * terms * (sums * multiply_add + 2 * tiling.rows + 16) +
            16 * (terms * (tiling.tile_vectors + 2 * tiling.tile_outputs) + busy * sums);
   }
+  if (tiling.route == Route::tensor) {
+    return 1.0 * std::min<double>(tiling.tile_vectors, round_up(batch.vectors, 32)) *
+           tiling.slices * tiling.rows * tiling.depth;
+  }
   const bool along = batch.sums_along_lines;
   const int pack = tiling.packs ? pack_bytes / job.entry_bytes : 1;
   const int steps = direct_steps(tiling.rows, along, tiling.packs);

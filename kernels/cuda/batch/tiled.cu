@@ -23,7 +23,8 @@ constexpr int thread_vectors = tiled_vectors_per_thread;
 __device__ void start_pack(void* to, const void* from) {
 #if __CUDA_ARCH__ >= 800
   const auto address = static_cast<unsigned>(__cvta_generic_to_shared(to));
-  asm volatile("cp.async.cg.shared.global.L2::256B [%0], [%1], 16;" ::"r"(address), "l"(from) : "memory");
+  asm volatile("cp.async.cg.shared.global.L2::256B [%0], [%1], 16;" ::"r"(address), "l"(from)
+               : "memory");
 #else
   __pipeline_memcpy_async(to, from, pack_bytes);
 #endif
@@ -31,18 +32,21 @@ __device__ void start_pack(void* to, const void* from) {
 
 /// Starts to copy `terms` terms of each vector. Returns where the first will be.
 template <typename Number>
-__device__ const Number* start_inputs(Number* room, const Number* inputs, const DirectedBatch& batch, const Tile& tile, int terms) {
+__device__ const Number* start_inputs(Number* room, const Number* inputs,
+                                      const DirectedBatch& batch, const Tile& tile, int terms) {
   constexpr int pack = pack_bytes / sizeof(Number);
   const int stride = staged_stride(terms, batch.terms, pack);
   if (stride == terms && terms == batch.terms) {
     return start_copy(room, inputs, tile.vectors * terms);
   }
-  // Whole packs come, with whatever else is in them. At the batch's two ends that is not ours to read.
+  // Whole packs come, with whatever else is in them. At the batch's two ends that is not ours to
+  // read.
   const int phase = phase_of(inputs);
   const bool are_packs = phase == 0 && batch.terms % pack == 0;
   const int slots = (terms + (are_packs ? 0 : 2 * pack - 2)) / pack;
   const int first_safe = tile.first_product == 0 && !are_packs ? 1 : 0;
-  const int end_safe = tile.vectors - (tile.first_product + tile.vectors == batch.products() && !are_packs ? 1 : 0);
+  const int end_safe =
+      tile.vectors - (tile.first_product + tile.vectors == batch.products() && !are_packs ? 1 : 0);
   const Divisor per_vector(slots);
 #pragma unroll 2
   for (int index = threadIdx.x; index < tile.vectors * slots; index += blockDim.x) {
@@ -83,17 +87,19 @@ __device__ void start_entries(NumberOf<Entry>* room, int stride, const Entry* co
   }
 }
 
-/// Takes `Step` terms at a time. Sums past the tile's edges are made of whatever shared memory holds,
-/// and are not stored.
+/// Takes `Step` terms at a time. Sums past the tile's edges are made of whatever shared memory
+/// holds, and are not stored.
 template <int Step, typename Number, int Packs, int Pack>
-__device__ void sum_chunk(const Number* entries, int entry_stride, const Number* inputs, int vector_stride, int terms,
+__device__ void sum_chunk(const Number* entries, int entry_stride, const Number* inputs,
+                          int vector_stride, int terms,
                           Run<Number, Pack> (&sums)[thread_vectors][Packs]) {
 #pragma unroll(4 / Step)
   for (int first = 0; first < terms; first += Step) {
     Run<Number, Step> factors[thread_vectors];
 #pragma unroll
     for (int vector = 0; vector < thread_vectors; ++vector) {
-      factors[vector] = *reinterpret_cast<const Run<Number, Step>*>(inputs + vector * vector_stride + first);
+      factors[vector] =
+          *reinterpret_cast<const Run<Number, Step>*>(inputs + vector * vector_stride + first);
     }
 #pragma unroll
     for (int term = 0; term < Step; ++term, entries += entry_stride) {
@@ -102,7 +108,8 @@ __device__ void sum_chunk(const Number* entries, int entry_stride, const Number*
         const Run<Number, Pack> column = reinterpret_cast<const Run<Number, Pack>*>(entries)[index];
 #pragma unroll
         for (int sum = 0; sum < thread_vectors * Pack; ++sum) {
-          add_product(column.at[sum % Pack], factors[sum / Pack].at[term], sums[sum / Pack][index].at[sum % Pack]);
+          add_product(column.at[sum % Pack], factors[sum / Pack].at[term],
+                      sums[sum / Pack][index].at[sum % Pack]);
         }
       }
     }
@@ -182,7 +189,8 @@ __global__ void __launch_bounds__(most_threads, Packs <= 2 ? 3 : 2)
                     corner_of<Entry>(launch, tile) + first * batch.term_stride(), batch,
                     tile.outputs, terms);
     }
-    return start_inputs(rooms + turn * tiling.sum_room, input_of<Number>(launch, tile, 0) + first, batch, tile, terms);
+    return start_inputs(rooms + turn * tiling.sum_room, input_of<Number>(launch, tile, 0) + first,
+                        batch, tile, terms);
   };
 
   int turn = 0;
@@ -206,7 +214,8 @@ __global__ void __launch_bounds__(most_threads, Packs <= 2 ? 3 : 2)
         const Number* own_inputs = inputs + lane * stride;
         // Such lines would share banks if they were read term by term.
         if (pack > 1 && stride % pack == 0 && phase_of(inputs) == 0) {
-          sum_chunk<pack>(own_entries, entry_stride, own_inputs, tiling.lanes * stride, terms, sums);
+          sum_chunk<pack>(own_entries, entry_stride, own_inputs, tiling.lanes * stride, terms,
+                          sums);
         } else {
           sum_chunk<1>(own_entries, entry_stride, own_inputs, tiling.lanes * stride, terms, sums);
         }

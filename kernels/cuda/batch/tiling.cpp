@@ -1,6 +1,7 @@
 #include "cometune/kernels/cuda/batch/tiling.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -52,7 +53,8 @@ void split_terms(const DirectedBatch& batch, double wanted_blocks, std::int64_t 
                  std::int64_t longest, int multiple, Tiling& tiling) {
   tiling.split_terms = batch.terms;
   count_blocks(batch, tiling);
-  const auto wanted = static_cast<std::int64_t>(std::ceil(batch.terms * (tiling.blocks / wanted_blocks)));
+  const auto wanted =
+      static_cast<std::int64_t>(std::ceil(batch.terms * (tiling.blocks / wanted_blocks)));
   const int most =
       even_part<std::int64_t>(batch.terms, std::min(std::max(wanted, shortest), longest));
   tiling.split_terms = round_up(most, multiple);
@@ -158,15 +160,16 @@ Tiling direct_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
   const std::int64_t shortest = std::max<std::int64_t>(
       1024LL * wish_or(wishes.kilobytes, 64) * tiling.threads / most_threads / bytes_per_term,
       stride);
-  // Few tiles are split into the blocks that the GPU holds at once, so that all end together. Otherwise
-  // there must be enough for the last ones not to matter.
+  // Few tiles are split into the blocks that the GPU holds at once, so that all end together.
+  // Otherwise there must be enough for the last ones not to matter.
   const int sum_bytes = job.number_bytes * tiling.rows * tiling.tile_vectors;
-  const double resident = 1.0 * gpu.units * direct_blocks(sum_bytes, along, tiling.packs) * most_threads /
-                          std::max(round_up(tiling.threads, warp), 2 * warp);
+  const double resident = 1.0 * gpu.units * direct_blocks(sum_bytes, along, tiling.packs) *
+                          most_threads / std::max(round_up(tiling.threads, warp), 2 * warp);
   tiling.split_terms = batch.terms;
   count_blocks(batch, tiling);
   const double splits_at_once = std::floor(resident / tiling.blocks);
-  const double wanted_blocks = splits_at_once >= 4 && wishes.kilobytes == 0 ? splits_at_once * tiling.blocks : 4 * resident;
+  const double wanted_blocks =
+      splits_at_once >= 4 && wishes.kilobytes == 0 ? splits_at_once * tiling.blocks : 4 * resident;
   split_terms(batch, wanted_blocks, shortest, std::int64_t{sharers} * longest_sum(job), stride,
               tiling);
   return tiling;
@@ -181,7 +184,8 @@ void size_tiled_block(const Job& job, Tiling& tiling) {
   tiling.threads = busy >= 3 * warp ? busy : 4 * warp;
   // A last, shorter chunk or tile is never padded further than this.
   const auto room_for = [&](int count, int length) {
-    const int stride = count >= length ? staged_stride(length, length, pack) : padded_stride(count, length, pack);
+    const int stride =
+        count >= length ? staged_stride(length, length, pack) : padded_stride(count, length, pack);
     return staging_bytes(tiling.tile_vectors * stride * job.number_bytes) / job.number_bytes;
   };
   tiling.input_room = room_for(tiling.depth, job.batch.terms);
@@ -202,22 +206,29 @@ Tiling tiled_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
   Tiling tiling{.route = Route::tiled};
   // Chunks and tiles end with the sectors of memory, where the vectors begin with them.
   const int sector = 2 * pack;
-  tiling.depth = batch.terms <= longest_chunk ? batch.terms : round_up(even_part<std::int64_t>(batch.terms, 8 * pack), sector);
+  tiling.depth = batch.terms <= longest_chunk
+                     ? batch.terms
+                     : round_up(even_part<std::int64_t>(batch.terms, 8 * pack), sector);
   tiling.keeps_entries = batch.count == 1 && tiling.depth >= batch.terms;
 
-  // Two blocks that write parts of one sector slow each other, so tiles are as tall as their entries allow.
+  // Two blocks that write parts of one sector slow each other, so tiles are as tall as their
+  // entries allow.
   const int one_warp_each = usual_threads / warp * most_packs * pack;
-  const int tallest = std::clamp(room / (tiling.keeps_entries ? 1 : 4) / tiling.depth, one_warp_each, usual_threads * 3 * pack);
+  const int tallest = std::clamp(room / (tiling.keeps_entries ? 1 : 4) / tiling.depth,
+                                 one_warp_each, usual_threads * 3 * pack);
   tiling.tile_outputs = even_part<std::int64_t>(batch.outputs, tallest / sector * sector);
-  tiling.tile_outputs = round_up(tiling.tile_outputs, tiling.tile_outputs < batch.outputs ? sector : pack);
+  tiling.tile_outputs =
+      round_up(tiling.tile_outputs, tiling.tile_outputs < batch.outputs ? sector : pack);
   // Three packs apart, the slices of one warp read all banks.
   const bool is_tall = tiling.tile_outputs > one_warp_each;
-  tiling.rows = is_tall ? 3 * pack : round_up(divide_up(tiling.tile_outputs, usual_threads / warp), pack);
+  tiling.rows =
+      is_tall ? 3 * pack : round_up(divide_up(tiling.tile_outputs, usual_threads / warp), pack);
   tiling.slices = divide_up(tiling.tile_outputs, tiling.rows);
 
-  const int warps = std::clamp(longest_chunk * 2 / 3 / std::max(tiling.depth, tiling.tile_outputs), 1,
-                               std::max(most_threads / warp / tiling.slices, 1));
-  tiling.lanes = even_part(divide_up(batch.vectors, tiled_vectors_per_thread), is_tall ? usual_threads / tiling.slices : warps * warp);
+  const int warps = std::clamp(longest_chunk * 2 / 3 / std::max(tiling.depth, tiling.tile_outputs),
+                               1, std::max(most_threads / warp / tiling.slices, 1));
+  tiling.lanes = even_part(divide_up(batch.vectors, tiled_vectors_per_thread),
+                           is_tall ? usual_threads / tiling.slices : warps * warp);
   for (size_tiled_block(job, tiling);
        tiling.shared_bytes > gpu.shared_bytes_per_block && tiling.lanes > 1;
        size_tiled_block(job, tiling)) {
@@ -228,9 +239,72 @@ Tiling tiled_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
   return tiling;
 }
 
+/// The most lanes that meet in one bank, when eight groups of four each read a vector.
+int bank_conflicts(int length, int spacing) {
+  std::array<int, warp> lanes_in_bank{};
+  for (int lane = 0; lane < warp; ++lane) {
+    ++lanes_in_bank[(lane / 4 * spacing * tensor_stride(length) + lane % 4) % warp];
+  }
+  return std::ranges::max(lanes_in_bank);
+}
+
+/// The caller checks that its shared memory is there.
+Tiling tensor_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
+  constexpr int most_warps = 16;  // that a multiprocessor's registers hold
+  const DirectedBatch& batch = job.batch;
+  Tiling tiling{.route = Route::tensor, .tile_outputs = batch.outputs, .split_terms = batch.terms};
+  tiling.rows = tensor_side * even_part(divide_up(batch.outputs, tensor_side), most_tensor_squares);
+  tiling.slices = divide_up(batch.outputs, tiling.rows);
+  tiling.depth = round_up(batch.terms, tensor_side);
+  tiling.vector_spacing = std::ranges::min({1, 2, 4}, {}, [&](int spacing) {
+    return tiling.slices * batch.terms * bank_conflicts(batch.terms, spacing) +
+           batch.outputs * bank_conflicts(batch.outputs, spacing);
+  });
+
+  const int input_stride = tensor_stride(batch.terms) * job.number_bytes;
+  const int sum_stride = tensor_stride(batch.outputs) * job.number_bytes;
+  const int stage_bytes = 1024 * std::min(wish_or(wishes.kilobytes, 8), 32);
+  const std::int64_t turns = divide_up(batch.vectors, tensor_vectors);
+  const int turns_in_stage =
+      std::max(stage_bytes / (tensor_vectors * (input_stride + sum_stride)), 1);
+  tiling.lanes = tensor_vectors * even_part(turns, turns_in_stage);
+  tiling.input_room = staging_bytes(tiling.lanes * input_stride) / job.number_bytes;
+  tiling.sum_room = staging_bytes(tiling.lanes * sum_stride) / job.number_bytes;
+
+  // Blocks get the size that lets a multiprocessor hold the most warps.
+  const std::int64_t stages = divide_up(batch.vectors, tiling.lanes);
+  const auto bytes_of = [&](int warps) {
+    return std::size_t{sizeof(float)} * (tiling.slices * tiling.rows * tiling.depth +
+                                         warps * (tiling.input_room + tiling.sum_room));
+  };
+  const auto blocks_of = [&](int warps) {
+    return std::min<int>((gpu.shared_bytes_per_block + 1024) / (bytes_of(warps) + 1024),
+                         most_warps / warps);
+  };
+  const int warps = std::ranges::max({4, 8, 6, 5, 7, 3, 2, 1}, {}, [&](int count) {
+    return count > stages ? -1 : count * blocks_of(count);
+  });
+  tiling.threads = warps * warp;
+  tiling.shared_bytes = bytes_of(warps);
+
+  const std::int64_t resident = std::max(gpu.units * blocks_of(warps), 1);
+  const std::int64_t at_once = resident / batch.count;
+  const std::int64_t shares = at_once >= 4 ? at_once : divide_up(4 * resident, batch.count);
+  const std::int64_t rounds = divide_up(divide_up(stages, warps), shares);
+  tiling.tile_vectors = std::min<std::int64_t>(rounds, 1 << 14) * warps * tiling.lanes;
+  count_blocks(batch, tiling);
+  return tiling;
+}
+
 }  // namespace
 
-bool can_take(Route route, const Job& job) {
+bool can_take(Route route, const Job& job, const DeviceInfo& gpu) {
+  if (route == Route::tensor) {
+    const bool has_floats = job.number_bytes == sizeof(float);
+    return gpu.compute_capability >= 80 && has_floats && !job.by_pointers &&
+           job.batch.vectors > 1 && std::int64_t{job.batch.outputs} + job.batch.terms <= 512 &&
+           tensor_tiling(job, {}, gpu).shared_bytes <= gpu.shared_bytes_per_block;
+  }
   if (route == Route::staged) {
     return !job.by_pointers && job.batch.is_dense() &&
            job.batch.terms <= std::min(longest_sum(job), 256) &&
@@ -242,6 +316,10 @@ bool can_take(Route route, const Job& job) {
 Tiling make_tiling(Route route, const Job& job, Wishes wishes, const DeviceInfo& gpu) {
   if (route == Route::staged) {
     return staged_tiling(job, wishes, gpu);
+  }
+  if (route == Route::tensor) {
+    const Tiling wished = tensor_tiling(job, wishes, gpu);
+    return wished.shared_bytes <= gpu.shared_bytes_per_block ? wished : tensor_tiling(job, {}, gpu);
   }
   return route == Route::direct ? direct_tiling(job, wishes, gpu) : tiled_tiling(job, wishes, gpu);
 }

@@ -13,12 +13,19 @@ enum class Route {
   staged,  ///< small matrices: a block copies many to shared memory, and a thread sums an output
   direct,  ///< large matrices with few vectors: they pass through registers
   tiled,   ///< a matrix with many vectors: a thread keeps a tile of sums in registers
+  tensor,  ///< a small matrix with many vectors: it stays in shared memory, for the tensor cores
 };
 
 inline constexpr int most_threads = 256;
 inline constexpr int pack_bytes = 16;  ///< of the widest load
 inline constexpr int tiled_vectors_per_thread = 4;
 inline constexpr int widest_direct_vectors = 12;
+
+/// The tensor route cuts a matrix into squares, and a warp takes some of them for 32 vectors at
+/// once.
+inline constexpr int tensor_side = 8;
+inline constexpr int tensor_vectors = 32;
+inline constexpr int most_tensor_squares = 5;
 
 /// A batch, with all else that decides its tiling.
 struct Job {
@@ -59,12 +66,16 @@ struct Tiling {
   int input_room = 0;
   int sum_room = 0;  ///< at least the inputs'
 
+  // The tensor route has `slices` passes over `rows` outputs each. A warp has the two rooms to
+  // itself, for a stage of `lanes` vectors, and one chunk has all terms.
+  int vector_spacing = 1;  ///< see `tensor_vector`
+
   int threads = 0;
   std::int64_t blocks = 0;  ///< when tiled, fewer take turns at these
   std::size_t shared_bytes = 0;
 };
 
-bool can_take(Route route, const Job& job);
+bool can_take(Route route, const Job& job, const DeviceInfo& gpu);
 
 /// The route must be able to take the job.
 Tiling make_tiling(Route route, const Job& job, Wishes wishes, const DeviceInfo& gpu);
@@ -91,9 +102,9 @@ COMETUNE_HOST_DEVICE constexpr int direct_blocks(int sum_bytes, bool along_lines
   return sum_bytes <= 32 ? 3 : 2;
 }
 
-/// In shared memory, from `count` numbers of one line to those of the next, for lines that are `length`
-/// apart in global memory. Each keeps its place within a pack and shares no pack with another, and the
-/// stride is no multiple of two packs, which would start many lines in one bank.
+/// In shared memory, from `count` numbers of one line to those of the next, for lines that are
+/// `length` apart in global memory. Each keeps its place within a pack and shares no pack with
+/// another, and the stride is no multiple of two packs, which would start many lines in one bank.
 COMETUNE_HOST_DEVICE constexpr int padded_stride(int count, int length, int pack) {
   const int least = count + pack - 1;
   const int stride = least + ((length - least) & (pack - 1));
@@ -108,6 +119,18 @@ COMETUNE_HOST_DEVICE constexpr int staged_stride(int count, int length, int pack
 /// From one term's entries to the next one's.
 COMETUNE_HOST_DEVICE constexpr int entry_stride(const Tiling& tiling, int pack) {
   return (tiling.slices * tiling.rows / pack | 1) * pack;
+}
+
+/// From one vector to the next in the tensor route's shared memory, if they start on packs.
+COMETUNE_HOST_DEVICE constexpr int tensor_stride(int length) {
+  return length % 8 == 0 ? length + 4 : length;
+}
+
+/// Which of a warp's 32 vectors is the `index`th of one of its eight groups of lanes. The spacing,
+/// 1, 2 or 4, decides which vectors are read together, and so whether they share banks.
+COMETUNE_HOST_DEVICE constexpr int tensor_vector(int group, int index, int spacing) {
+  const int within = index & (spacing - 1);
+  return group * spacing + within + (index - within) * 8;
 }
 
 /// Shared memory for a copy of that many bytes, which keeps their place within a pack.

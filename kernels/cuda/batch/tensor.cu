@@ -1,0 +1,254 @@
+// A small matrix with many vectors, on the tensor cores. A block keeps the whole matrix in shared
+// memory. After that its warps never wait for one another: each copies in a *stage* of neighbouring
+// vectors, multiplies them 32 at a time, and copies their sums out.
+//
+//     entries │ warp 0: inputs, sums │ warp 1: inputs, sums │ ...
+//
+// An FP32 product is three of TF32 parts, a·x ≈ aₗ·xₕ + aₕ·xₗ + aₕ·xₕ. Tensor cores round towards
+// zero, so they sum only eight terms, and those sums are added outside them (Ootomo and Yokota,
+// 2022).
+#include "cometune/base/cuda/check.hpp"
+#include "cometune/kernels/cuda/batch/addresses.cuh"
+
+namespace cometune::kernels::cuda::batch {
+namespace {
+
+constexpr int warp_size = 32;
+constexpr int pack = pack_bytes / sizeof(float);
+constexpr int side = tensor_side;
+
+/// A lane has a part of this many of a warp's vectors.
+constexpr int lane_vectors = tensor_vectors / side;
+
+/// The tensor cores ignore the last 13 bits of each.
+struct Parts {
+  unsigned high;
+  unsigned low;
+};
+
+__device__ Parts parts_of(float number) {
+  const unsigned high = (__float_as_uint(number) + 0x1000U) & 0xffffe000U;
+  return {high, __float_as_uint(number - __uint_as_float(high))};
+}
+
+/// 16 vectors by 8 terms, times 8 terms by 8 outputs.
+__device__ void add_mma(uint4 inputs, uint2 entries, float4& sums) {
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 "
+      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+      : "+f"(sums.x), "+f"(sums.y), "+f"(sums.z), "+f"(sums.w)
+      : "r"(inputs.x), "r"(inputs.y), "r"(inputs.z), "r"(inputs.w), "r"(entries.x), "r"(entries.y));
+#else
+  __trap();
+#endif
+}
+
+/// Lays the matrix out as squares of 8 outputs by 8 terms, with zeros past its edges. A square
+/// holds each lane's two entries side by side. Its outputs are in the order that leaves lane l with
+/// the sums l % 4 and l % 4 + 4.
+template <typename Entry>
+__device__ void start_entries(float* room, const Entry* matrix, const DirectedBatch& batch,
+                              int output_squares, int term_squares) {
+  const bool along = batch.sums_along_lines;
+  const int length = side * (along ? term_squares : output_squares);
+  const Divisor per_line(length);
+#pragma unroll 4
+  for (int index = threadIdx.x; index < side * side * output_squares * term_squares;
+       index += blockDim.x) {
+    const int line = index / per_line;
+    const int place = index - line * length;
+    const unsigned output = along ? line : place;
+    const unsigned term = along ? place : line;
+    const unsigned square = term / side * output_squares + output / side;
+    const unsigned lane = output % 4 * 8 + output % side / 4 * 4 + term % 4;
+    float* to = room + 2 * (square * warp_size + lane) + term % side / 4;
+    const Entry* from = matrix + line * batch.leading_dimension + place;
+    if (output >= batch.outputs || term >= batch.terms) {
+      *to = 0;
+    } else if constexpr (sizeof(Entry) == sizeof(float)) {
+      __pipeline_memcpy_async(to, from, sizeof(float));
+    } else {
+      *to = widen(load_if<1>(true, from).at[0]);
+    }
+  }
+}
+
+/// How a stage's inputs, or its sums, lie in a warp's room.
+struct Lines {
+  __device__ Lines(float* room, int phase, int length)
+      : first(room + phase),
+        stride(phase == 0 ? tensor_stride(length) : length),
+        gap(stride - length),
+        per_line(length) {}
+
+  /// What the gaps before it add to a number's index.
+  __device__ int shift(int index) const { return gap == 0 ? 0 : index / per_line * pack; }
+
+  float* first;
+  int stride;
+  int gap;
+  Divisor per_line;
+};
+
+__device__ void start_inputs(const Lines& lines, const float* from, int count, int lane) {
+  if (lines.gap == 0) {
+    start_copy(lines.first - phase_of(from), from, count, lane, warp_size);
+    return;
+  }
+  for (int index = pack * lane; index < count; index += pack * warp_size) {
+    __pipeline_memcpy_async(lines.first + index + lines.shift(index), from + index, pack_bytes);
+  }
+}
+
+/// Adds the lane's share of one square of terms, for `Squares` squares of outputs.
+template <int Squares>
+__device__ void add_terms(const float2* entries, const float (&inputs)[lane_vectors][2],
+                          float4 (&sums)[Squares][2]) {
+  uint4 high[2];
+  uint4 low[2];
+#pragma unroll
+  for (int half = 0; half < 2; ++half) {
+    const Parts parts[] = {parts_of(inputs[2 * half][0]), parts_of(inputs[2 * half + 1][0]),
+                           parts_of(inputs[2 * half][1]), parts_of(inputs[2 * half + 1][1])};
+    high[half] = {parts[0].high, parts[1].high, parts[2].high, parts[3].high};
+    low[half] = {parts[0].low, parts[1].low, parts[2].low, parts[3].low};
+  }
+#pragma unroll
+  for (int square = 0; square < Squares; ++square) {
+    const float2 pair = entries[square * warp_size];
+    const Parts first = parts_of(pair.x);
+    const Parts second = parts_of(pair.y);
+#pragma unroll
+    for (int half = 0; half < 2; ++half) {
+      float4 products{};
+      add_mma(high[half], {first.low, second.low}, products);
+      add_mma(low[half], {first.high, second.high}, products);
+      add_mma(high[half], {first.high, second.high}, products);
+      float4& sum = sums[square][half];
+      sum = {sum.x + products.x, sum.y + products.y, sum.z + products.z, sum.w + products.w};
+    }
+  }
+}
+
+/// Multiplies the 32 vectors from `first_vector` on. Those past the stage's end give sums that are
+/// not copied out.
+template <int Squares>
+__device__ void multiply_vectors(const Launch& launch, const float* entries, const Lines& inputs,
+                                 const Lines& outputs, int first_vector, int lane) {
+  const DirectedBatch& batch = launch.batch;
+  const int output_squares = launch.tiling.slices * Squares;
+  const int spacing = launch.tiling.vector_spacing;
+  const int place = lane % 4;
+  const float* own_inputs[lane_vectors];
+  float* own_sums[lane_vectors];
+#pragma unroll
+  for (int index = 0; index < lane_vectors; ++index) {
+    const int vector = first_vector + tensor_vector(lane / 4, index, spacing);
+    own_inputs[index] = inputs.first + vector * inputs.stride + place;
+    own_sums[index] = outputs.first + vector * outputs.stride + place;
+  }
+
+#pragma unroll 1
+  for (int first_square = 0; first_square < output_squares; first_square += Squares) {
+    const float2* own_entries =
+        reinterpret_cast<const float2*>(entries) + first_square * warp_size + lane;
+    float4 sums[Squares][2] = {};
+#pragma unroll 1
+    for (int term = 0; term < batch.terms;
+         term += side, own_entries += output_squares * warp_size) {
+      float factors[lane_vectors][2];
+#pragma unroll
+      for (int index = 0; index < lane_vectors; ++index) {
+        factors[index][0] = term + place < batch.terms ? own_inputs[index][term] : 0;
+        factors[index][1] = term + place + 4 < batch.terms ? own_inputs[index][term + 4] : 0;
+      }
+      add_terms(own_entries, factors, sums);
+    }
+#pragma unroll
+    for (int square = 0; square < Squares; ++square) {
+      const int output = side * (first_square + square);
+      if (output + place < batch.outputs) {
+        own_sums[0][output] = sums[square][0].x;
+        own_sums[1][output] = sums[square][0].z;
+        own_sums[2][output] = sums[square][1].x;
+        own_sums[3][output] = sums[square][1].z;
+      }
+      if (output + place + 4 < batch.outputs) {
+        own_sums[0][output + 4] = sums[square][0].y;
+        own_sums[1][output + 4] = sums[square][0].w;
+        own_sums[2][output + 4] = sums[square][1].y;
+        own_sums[3][output + 4] = sums[square][1].w;
+      }
+    }
+  }
+}
+
+template <typename Entry, int Squares>
+__global__ void __launch_bounds__(most_threads, 2) multiply_on_tensor_cores(const Launch launch) {
+  extern __shared__ uint4 staged[];
+  const DirectedBatch& batch = launch.batch;
+  const Tiling& tiling = launch.tiling;
+  const Tile tile(launch, blockIdx.x, 0);
+  const int warp = threadIdx.x / warp_size;
+  const int lane = threadIdx.x % warp_size;
+  const int output_squares = tiling.slices * Squares;
+  const int term_squares = tiling.depth / side;
+  auto* entries = reinterpret_cast<float*>(staged);
+  float* room =
+      entries + side * output_squares * tiling.depth + warp * (tiling.input_room + tiling.sum_room);
+  const float* input = input_of<float>(launch, tile, 0);
+  const Output<float> output(launch, tile.first_product);
+  const Lines inputs(room, phase_of(input), batch.terms);
+  const Lines sums(room + tiling.input_room, output.phase(), batch.outputs);
+
+  const int stride = tiling.lanes * (blockDim.x / warp_size);
+  const auto start_stage = [&](int first) {
+    if (first < tile.vectors) {
+      start_inputs(inputs, input + std::int64_t{first} * batch.terms,
+                   min(tiling.lanes, tile.vectors - first) * batch.terms, lane);
+    }
+  };
+  start_stage(warp * tiling.lanes);
+  start_entries(entries, corner_of<Entry>(launch, tile), batch, output_squares, term_squares);
+  finish_copies();
+
+  for (int first = warp * tiling.lanes; first < tile.vectors; first += stride) {
+    const int vectors = min(tiling.lanes, tile.vectors - first);
+    for (int vector = 0; vector < vectors; vector += tensor_vectors) {
+      multiply_vectors<Squares>(launch, entries, inputs, sums, vector, lane);
+    }
+    __syncwarp();
+    start_stage(first + stride);
+    __pipeline_commit();
+    const int count = vectors * batch.outputs;
+#pragma unroll 2
+    for (int index = pack * lane - output.phase(); index < count; index += pack * warp_size) {
+      output.write_pack(std::int64_t{first} * batch.outputs, sums.first + sums.shift(index), index,
+                        count);
+    }
+    __pipeline_wait_prior(0);
+    __syncwarp();
+  }
+}
+
+}  // namespace
+
+void run_tensor(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream) {
+  const Tiling& tiling = launch.tiling;
+  with_entry_type(launch, [&]<typename Entry>(Entry /*entry*/) {
+    if constexpr (std::is_same_v<NumberOf<Entry>, float>) {
+      void (*const kernels[most_tensor_squares])(Launch) = {
+          multiply_on_tensor_cores<Entry, 1>, multiply_on_tensor_cores<Entry, 2>,
+          multiply_on_tensor_cores<Entry, 3>, multiply_on_tensor_cores<Entry, 4>,
+          multiply_on_tensor_cores<Entry, 5>};
+      const auto kernel = kernels[tiling.rows / side - 1];
+      check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 gpu.shared_bytes_per_block),
+            "asking for shared memory");
+      kernel<<<tiling.blocks, tiling.threads, tiling.shared_bytes, stream>>>(launch);
+    }
+  });
+  check_launch("the batch kernel for tensor cores");
+}
+
+}  // namespace cometune::kernels::cuda::batch
