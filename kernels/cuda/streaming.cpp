@@ -138,7 +138,12 @@ double seconds_with(const Request& request, const Groups& groups, std::int64_t l
   double most_waits = 0;
   for (const Group* group : groups) {
     const auto passes = static_cast<double>(divide_up(group->instances, vectors_per_task(*group)));
-    flops += 2 * passes * vectors * group->rows() * group->columns();
+    // Adding up the threads' sums costs as much as this many columns. Transposed, a whole warp
+    // shares each sum.
+    const double columns_worth = request.direction() == Direction::forward
+                                     ? group->columns() + 56
+                                     : 1.75 * group->columns() + 480;
+    flops += 2 * passes * vectors * group->rows() * columns_worth;
     for (const int size : group->row_sizes) {
       const int rows = rows_per_task(*group, size, team);
       const int slices = team.threads / divide_up(rows, pack_size(precision));

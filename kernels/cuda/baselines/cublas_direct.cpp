@@ -42,26 +42,29 @@ std::string regular_objection(const Request& request) {
   return {};
 }
 
+/// Which kernel cuBLAS picks is hard to foresee, so these are its usual times, fitted on an H200.
 double direct_batch_seconds(const Request& request, const DirectedBatch& batch, bool is_gemv) {
   const DeviceInfo& gpu = request.device().info();
   const double bytes =
       1.0 * batch.count * batch.entries() * request.matrix_number_bytes() +
       1.0 * batch.products() * (1.0 * batch.outputs + batch.terms) * request.vector_number_bytes();
   const double reading = bytes / memory_bytes_per_second(gpu);
-  // A block for each matrix.
-  const double starting = 130e-9 * batch.count / gpu.units;
+  const double matrices_each = 1.0 * batch.count / gpu.units;
   if (is_gemv) {
-    return tensor::overlapped(starting, 1.1 * reading);
+    return 130e-9 * matrices_each + 1.4 * reading;
   }
   const double multiply_adds =
       1.0 * batch.count * round_up<std::int64_t>(batch.outputs, batch.outputs > 32 ? 64 : 32) *
-      round_up(batch.vectors, 32) * (round_up<std::int64_t>(batch.terms, 8) + 16);
+      round_up(batch.vectors, 32) * (round_up<std::int64_t>(batch.terms, 8) + 15);
   const double flops = (request.workload().numbers == Numbers::complex ? 8 : 2) * multiply_adds;
   // Cards with fast FP64 double it in their tensor cores.
   const double fp32_peak = peak_flops(gpu, Precision::float32);
   const double own_peak = peak_flops(gpu, request.precision());
   const double peak = 2 * own_peak == fp32_peak ? fp32_peak : own_peak;
-  return tensor::overlapped(starting + flops / (plain_efficiency * peak), 1.25 * reading);
+  const double writing = (batch.outputs % 4 == 0 ? 0.66 : 1) * batch.products() * batch.outputs *
+                         request.vector_number_bytes() / memory_bytes_per_second(gpu);
+  return tensor::overlapped(63e-9 * matrices_each + flops / (plain_efficiency * peak) + writing,
+                            1.7 * reading);
 }
 
 class CublasDirect final : public Variant {

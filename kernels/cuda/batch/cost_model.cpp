@@ -1,6 +1,11 @@
 // What a tiling costs: the slower of its traffic and the work of the multiprocessors.
+//
+// Work is counted in the slots in which a multiprocessor issues one instruction of a warp, stalls
+// included. The counts follow each kernel's loops. Their weights are a least-squares fit to 1300
+// random shapes on an H200, and are within about a tenth of the times measured there.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "cometune/kernels/cuda/batch/tiling.hpp"
 #include "cometune/kernels/cuda/rates.hpp"
@@ -9,41 +14,120 @@
 namespace cometune::kernels::cuda::batch {
 namespace {
 
-double multiply_add_cost(const Job& job, const DeviceInfo& gpu) {
-  const bool is_fp64 = job.number_bytes == (job.is_complex ? 16 : 8);
-  const double slowness =
-      is_fp64 ? peak_flops(gpu, Precision::float32) / peak_flops(gpu, Precision::float64) : 1;
-  return (job.is_complex ? 4 : 1) * slowness;
-}
+constexpr double slots_per_clock = 4;
 
-/// Of one block, in the time that a thread's FP32 multiply-add takes.
-double block_work(const Tiling& tiling, const Job& job, const DeviceInfo& gpu) {
-  const DirectedBatch& batch = job.batch;
-  const double multiply_add = multiply_add_cost(job, gpu);
-  const double terms = std::min(tiling.split_terms, batch.terms);
-  const double threads = round_up(tiling.threads, 32);
-  if (tiling.route == Route::staged) {
-    const double outputs = round_up(tiling.teams * tiling.tile_vectors * batch.outputs, 32);
-    return 100 * threads + outputs * (30 + terms * (9 + multiply_add));
+class BlockModel {
+ public:
+  BlockModel(const Tiling& tiling, const Job& job, const DeviceInfo& gpu)
+      : tiling_(tiling), job_(job), batch_(job.batch), gpu_(gpu) {}
+
+  double slots() const {
+    switch (tiling_.route) {
+      case Route::staged:
+        return staged();
+      case Route::tiled:
+        return tiled();
+      case Route::tensor:
+        return tensor();
+      case Route::direct:
+        break;
+    }
+    return warps_ * (batch_.sums_along_lines ? warp_along_lines() : warp_across_lines());
   }
-  if (tiling.route == Route::tiled) {
-    const double sums = tiling.rows * tiled_vectors_per_thread;
-    const double busy = round_up(tiling.lanes * tiling.slices, 32);
-    return 150 * threads + busy * terms * (sums * multiply_add + 2 * tiling.rows + 16) +
-           16 * (terms * (tiling.tile_vectors + 2 * tiling.tile_outputs) + busy * sums);
+
+ private:
+  /// Of one multiply-add, in those of FP32 on Hopper.
+  double multiply_add() const {
+    const bool is_fp64 = job_.number_bytes == (job_.is_complex ? 16 : 8);
+    const double hopper = 2 * warp_size * slots_per_clock * tensor::clock_hertz(gpu_) * gpu_.units;
+    return (job_.is_complex ? 4 : 1) * hopper /
+           peak_flops(gpu_, is_fp64 ? Precision::float64 : Precision::float32);
   }
-  if (tiling.route == Route::tensor) {
-    return 1.0 * std::min<double>(tiling.tile_vectors, round_up(batch.vectors, 32)) *
-           tiling.slices * tiling.rows * tiling.depth;
+
+  /// How much longer work takes because a multiprocessor holds too few warps to hide its waits.
+  double stalling(double half_speed_warps, double most_warps) const {
+    const double blocks =
+        std::floor((gpu_.shared_bytes_per_block + 1024.0) / (tiling_.shared_bytes + 1024));
+    return 1 + half_speed_warps / std::clamp(blocks * warps_, 1.0, most_warps);
   }
-  const bool along = batch.sums_along_lines;
-  const int pack = tiling.packs ? pack_bytes / job.entry_bytes : 1;
-  const int steps = direct_steps(tiling.rows, along, tiling.packs);
-  const int sharers = along ? tiling.lanes * pack : tiling.slices;
-  const double own_terms = std::ceil(terms / (sharers * steps)) * steps * (along ? pack : 1);
-  const double sums = tiling.rows * tiling.tile_vectors;
-  return threads * (200 + sums * 16 +
-                    own_terms * (sums * multiply_add + 6.0 * (tiling.rows + tiling.tile_vectors)));
+
+  double teams_in_warp() const {
+    return std::clamp<double>(1.0 * warp_size / (tiling_.lanes * tiling_.slices), 1, tiling_.teams);
+  }
+
+  double staged() const {
+    const double turns =
+        divide_up(tiling_.teams * tiling_.tile_vectors * batch_.outputs, warp_size);
+    const int conflicts = std::min({divide_up(warp_size, batch_.outputs), tiling_.tile_vectors,
+                                    std::gcd(batch_.terms * words_, warp_size)});
+    return 222 * warps_ +
+           turns * (47 + terms_ * (11 + 2.1 * multiply_add() + 0.4 * (conflicts - 1)));
+  }
+
+  double warp_along_lines() const {
+    const int steps = direct_steps(tiling_.rows, true, tiling_.packs);
+    const double loads = steps * divide_up(terms_, tiling_.lanes * entries_in_load_ * steps);
+    const double each_load = 2 * entries_in_load_ * sums_ * multiply_add() + 5.5 * tiling_.rows +
+                             tiling_.tile_vectors * (8 + 6.8 * entries_in_load_ * words_);
+    const double each_sum = 4.3 * words_ * std::log2(tiling_.lanes) + 47 + 3 * teams_in_warp();
+    return 107 + loads * each_load + sums_ * each_sum;
+  }
+
+  double warp_across_lines() const {
+    const int steps = direct_steps(tiling_.rows, false, tiling_.packs);
+    const double lines = steps * divide_up(terms_, tiling_.slices * steps);
+    const double each_line = 4.6 * sums_ * multiply_add() + 16.0 * tiling_.rows / entries_in_load_;
+    const double stores = divide_up(outputs_, tiling_.lanes * tiling_.slices);
+    const double each_store = 6.6 + 3.8 * teams_in_warp() + 5.3 * tiling_.slices;
+    return 22 + lines * each_line + tiling_.tile_vectors * (259 + stores * each_store);
+  }
+
+  double tiled() const {
+    const int pack = pack_bytes / job_.number_bytes;
+    const bool are_inputs_whole = tiling_.depth >= batch_.terms && batch_.terms % (2 * pack) != 0;
+    const bool are_sums_whole = tiling_.output_tiles == 1 && batch_.outputs % (2 * pack) != 0;
+    const double each_entry = tiling_.keeps_entries ? 0 : job_.entry_bytes == 2 ? 143 : 48;
+    const double packs = 1.0 * tiling_.tile_vectors / pack;
+    const double copying = terms_ * (outputs_ * each_entry + (are_inputs_whole ? 0 : 71 * packs)) +
+                           outputs_ * packs * (are_sums_whole ? 42 : 84);
+    const double summing = 1.0 * divide_up(tiling_.lanes * tiling_.slices, warp_size) * terms_ *
+                           tiling_.rows *
+                           (0.8 * tiled_vectors_per_thread * multiply_add() + 10.5 / pack);
+    const double starting = warps_ * (185 + 359.0 * divide_up(terms_, tiling_.depth));
+    return (starting + copying / warp_size + summing) *
+           stalling(3.7, tiling_.rows <= 2 * pack ? 24 : 16);
+  }
+
+  double tensor() const {
+    // Cards outside data centres have no more TF32 multiply-adds than FP32 ones.
+    const bool is_consumer_card =
+        gpu_.compute_capability % 10 != 0 || gpu_.compute_capability >= 120;
+    const double each_square = is_consumer_card ? 200 : gpu_.compute_capability == 80 ? 50 : 31;
+    const double vectors = std::min<double>(tiling_.tile_vectors, batch_.vectors);
+    const double term_squares = 1.0 * tiling_.depth / tensor_side;
+    const double output_squares = 1.0 * tiling_.rows / tensor_side;
+    const double each_slice = 63 + term_squares * (47 + output_squares * each_square);
+    const double starting = 438 * warps_ + 69 * tiling_.slices * output_squares * term_squares;
+    return (starting + std::ceil(vectors / tensor_vectors) * tiling_.slices * each_slice +
+            0.35 * vectors * outputs_) *
+           stalling(10, 16);
+  }
+
+  const Tiling& tiling_;
+  const Job& job_;
+  const DirectedBatch& batch_;
+  const DeviceInfo& gpu_;
+  double warps_ = divide_up(tiling_.threads, warp_size);
+  int terms_ = std::min(tiling_.split_terms, batch_.terms);
+  int outputs_ = std::min(tiling_.tile_outputs, batch_.outputs);
+  int words_ = job_.number_bytes / 4;
+  int entries_in_load_ = tiling_.packs ? pack_bytes / job_.entry_bytes : 1;
+  double sums_ = 1.0 * tiling_.rows * tiling_.tile_vectors;  ///< of a direct kernel's thread
+};
+
+/// A route's time for its traffic, over that of a long, coalesced read.
+double traffic_factor(Route route) {
+  return route == Route::staged ? 1 : route == Route::tensor ? 1.1 : 1.07;
 }
 
 }  // namespace
@@ -54,15 +138,16 @@ double busy_seconds(const Tiling& tiling, const Job& job, const DeviceInfo& gpu)
   const double inputs = 1.0 * batch.products() * batch.terms * job.number_bytes;
   const double outputs = 1.0 * batch.products() * batch.outputs * job.number_bytes;
   const double partial_sums = tiling.splits == 1 ? 0 : 2.0 * tiling.splits * outputs;
-  const double bandwidth = memory_bytes_per_second(gpu);
-  const double from_memory = (matrices + inputs + outputs + partial_sums) / bandwidth;
+  const double from_memory =
+      traffic_factor(tiling.route) * (matrices + inputs + outputs + partial_sums);
   const double from_cache = (matrices * std::max(1.0, 1.0 * tiling.vector_tiles / tiling.teams) +
                              inputs * tiling.output_tiles) /
-                            (1.6 * bandwidth);
-  const double blocks = std::max<double>(tiling.blocks, gpu.units);
-  const double working =
-      blocks * block_work(tiling, job, gpu) / (0.4 * peak_flops(gpu, Precision::float32));
-  return tensor::overlapped(working, std::max(from_memory, from_cache)) +
+                            1.6;
+  const double blocks_each = std::max(1.0 * tiling.blocks / gpu.units, 1.0);
+  const double working = blocks_each * BlockModel(tiling, job, gpu).slots() /
+                         (slots_per_clock * tensor::clock_hertz(gpu));
+  return tensor::overlapped(working,
+                            std::max(from_memory, from_cache) / memory_bytes_per_second(gpu)) +
          (tiling.splits == 1 ? 0 : 0.5 * launch_seconds);
 }
 

@@ -13,7 +13,6 @@
 namespace cometune::kernels::cuda::batch {
 namespace {
 
-constexpr int warp_size = 32;
 constexpr int pack = pack_bytes / sizeof(float);
 constexpr int side = tensor_side;
 
@@ -29,6 +28,13 @@ struct Parts {
 __device__ Parts parts_of(float number) {
   const unsigned high = (__float_as_uint(number) + 0x1000U) & 0xffffe000U;
   return {high, __float_as_uint(number - __uint_as_float(high))};
+}
+
+/// Given a pointer, the compiler would work out the address anew for each term.
+__device__ float read_shared(unsigned address) {
+  float number;
+  asm volatile("ld.shared.f32 %0, [%1];" : "=f"(number) : "r"(address) : "memory");
+  return number;
 }
 
 /// 16 vectors by 8 terms, times 8 terms by 8 outputs.
@@ -139,12 +145,12 @@ __device__ void multiply_vectors(const Launch& launch, const float* entries, con
   const int output_squares = launch.tiling.slices * Squares;
   const int spacing = launch.tiling.vector_spacing;
   const int place = lane % 4;
-  const float* own_inputs[lane_vectors];
+  unsigned own_inputs[lane_vectors];
   float* own_sums[lane_vectors];
 #pragma unroll
   for (int index = 0; index < lane_vectors; ++index) {
     const int vector = first_vector + tensor_vector(lane / 4, index, spacing);
-    own_inputs[index] = inputs.first + vector * inputs.stride + place;
+    own_inputs[index] = __cvta_generic_to_shared(inputs.first + vector * inputs.stride + place);
     own_sums[index] = outputs.first + vector * outputs.stride + place;
   }
 
@@ -159,8 +165,10 @@ __device__ void multiply_vectors(const Launch& launch, const float* entries, con
       float factors[lane_vectors][2];
 #pragma unroll
       for (int index = 0; index < lane_vectors; ++index) {
-        factors[index][0] = term + place < batch.terms ? own_inputs[index][term] : 0;
-        factors[index][1] = term + place + 4 < batch.terms ? own_inputs[index][term + 4] : 0;
+        const float first = read_shared(own_inputs[index] + term * sizeof(float));
+        const float second = read_shared(own_inputs[index] + (term + 4) * sizeof(float));
+        factors[index][0] = term + place < batch.terms ? first : 0;
+        factors[index][1] = term + place + 4 < batch.terms ? second : 0;
       }
       add_terms(own_entries, factors, sums);
     }

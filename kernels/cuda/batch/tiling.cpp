@@ -10,8 +10,6 @@
 namespace cometune::kernels::cuda::batch {
 namespace {
 
-constexpr int warp = 32;
-
 /// What a block has on every card without asking.
 constexpr int most_staged_bytes = 48 * 1024 - 4 * pack_bytes;
 
@@ -118,10 +116,10 @@ void shape_across_lines(const Job& job, Wishes wishes, Tiling& tiling) {
   const int unpacked_rows = batch.outputs >= 64 || tiling.tile_vectors > 1 ? 4 : 1;
   tiling.rows = tiling.packs ? pack_bytes / job.entry_bytes : unpacked_rows;
   const int most_slices = std::max(batch.terms / 8, 1);
-  const int most_lanes = wish_or(wishes.lanes, std::max(warp, most_threads / most_slices));
+  const int most_lanes = wish_or(wishes.lanes, std::max(warp_size, most_threads / most_slices));
   tiling.lanes = even_part(divide_up<std::int64_t>(batch.outputs, tiling.rows), most_lanes);
   // One thread adds an output's slices, so there are many only where each has much to do.
-  const int worthwhile = std::max({batch.terms / 32, 2 * warp / tiling.lanes, 8});
+  const int worthwhile = std::max({batch.terms / 32, 2 * warp_size / tiling.lanes, 8});
   tiling.slices = std::min({most_slices, worthwhile, most_threads / tiling.lanes});
   tiling.tile_outputs = tiling.lanes * tiling.rows;
 }
@@ -134,7 +132,8 @@ void shape_along_lines(const Job& job, Wishes wishes, Tiling& tiling) {
   // Eight lanes read whole sectors. Beyond that, several vectors' shuffles need two turns to pay.
   const int turns = loads / direct_steps(tiling.rows, true, tiling.packs);
   const int usual_lanes = std::max(turns / (tiling.tile_vectors > 1 ? 2 : 1), std::min(turns, 8));
-  tiling.lanes = std::bit_floor<unsigned>(std::clamp(wish_or(wishes.lanes, usual_lanes), 1, warp));
+  tiling.lanes =
+      std::bit_floor<unsigned>(std::clamp(wish_or(wishes.lanes, usual_lanes), 1, warp_size));
   tiling.slices =
       even_part(divide_up<std::int64_t>(batch.outputs, tiling.rows), most_threads / tiling.lanes);
   tiling.tile_outputs = tiling.slices * tiling.rows;
@@ -150,7 +149,7 @@ Tiling direct_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
   tiling.teams = std::min<std::int64_t>(
       most_threads / team, batch.count * divide_up(batch.vectors, tiling.tile_vectors));
   // Shuffles need whole warps.
-  tiling.threads = round_up(tiling.teams * team, along ? warp : 1);
+  tiling.threads = round_up(tiling.teams * team, along ? warp_size : 1);
 
   const int sharers = along ? tiling.lanes : tiling.slices;
   const int pack = along && tiling.packs ? pack_bytes / job.entry_bytes : 1;
@@ -164,7 +163,8 @@ Tiling direct_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
   // Otherwise there must be enough for the last ones not to matter.
   const int sum_bytes = job.number_bytes * tiling.rows * tiling.tile_vectors;
   const double resident = 1.0 * gpu.units * direct_blocks(sum_bytes, along, tiling.packs) *
-                          most_threads / std::max(round_up(tiling.threads, warp), 2 * warp);
+                          most_threads /
+                          std::max(round_up(tiling.threads, warp_size), 2 * warp_size);
   tiling.split_terms = batch.terms;
   count_blocks(batch, tiling);
   const double splits_at_once = std::floor(resident / tiling.blocks);
@@ -179,9 +179,9 @@ Tiling direct_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
 void size_tiled_block(const Job& job, Tiling& tiling) {
   const int pack = pack_bytes / job.number_bytes;
   tiling.tile_vectors = tiled_vectors_per_thread * tiling.lanes;
-  const int busy = round_up(tiling.lanes * tiling.slices, warp);
+  const int busy = round_up(tiling.lanes * tiling.slices, warp_size);
   // Threads without a tile still help with the copies.
-  tiling.threads = busy >= 3 * warp ? busy : 4 * warp;
+  tiling.threads = busy >= 3 * warp_size ? busy : 4 * warp_size;
   // A last, shorter chunk or tile is never padded further than this.
   const auto room_for = [&](int count, int length) {
     const int stride =
@@ -197,12 +197,12 @@ void size_tiled_block(const Job& job, Tiling& tiling) {
 }
 
 Tiling tiled_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
-  constexpr int usual_threads = 4 * warp;
+  constexpr int usual_threads = 4 * warp_size;
   constexpr int most_packs = 4;
   const DirectedBatch& batch = job.batch;
   const int pack = pack_bytes / job.number_bytes;
   const int room = 1024 * std::clamp(wish_or(wishes.kilobytes, 32), 8, 32) / job.number_bytes;
-  const int longest_chunk = room / (warp * tiled_vectors_per_thread);
+  const int longest_chunk = room / (warp_size * tiled_vectors_per_thread);
   Tiling tiling{.route = Route::tiled};
   // Chunks and tiles end with the sectors of memory, where the vectors begin with them.
   const int sector = 2 * pack;
@@ -213,7 +213,7 @@ Tiling tiled_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
 
   // Two blocks that write parts of one sector slow each other, so tiles are as tall as their
   // entries allow.
-  const int one_warp_each = usual_threads / warp * most_packs * pack;
+  const int one_warp_each = usual_threads / warp_size * most_packs * pack;
   const int tallest = std::clamp(room / (tiling.keeps_entries ? 1 : 4) / tiling.depth,
                                  one_warp_each, usual_threads * 3 * pack);
   tiling.tile_outputs = even_part<std::int64_t>(batch.outputs, tallest / sector * sector);
@@ -221,14 +221,14 @@ Tiling tiled_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
       round_up(tiling.tile_outputs, tiling.tile_outputs < batch.outputs ? sector : pack);
   // Three packs apart, the slices of one warp read all banks.
   const bool is_tall = tiling.tile_outputs > one_warp_each;
-  tiling.rows =
-      is_tall ? 3 * pack : round_up(divide_up(tiling.tile_outputs, usual_threads / warp), pack);
+  tiling.rows = is_tall ? 3 * pack
+                        : round_up(divide_up(tiling.tile_outputs, usual_threads / warp_size), pack);
   tiling.slices = divide_up(tiling.tile_outputs, tiling.rows);
 
   const int warps = std::clamp(longest_chunk * 2 / 3 / std::max(tiling.depth, tiling.tile_outputs),
-                               1, std::max(most_threads / warp / tiling.slices, 1));
+                               1, std::max(most_threads / warp_size / tiling.slices, 1));
   tiling.lanes = even_part(divide_up(batch.vectors, tiled_vectors_per_thread),
-                           is_tall ? usual_threads / tiling.slices : warps * warp);
+                           is_tall ? usual_threads / tiling.slices : warps * warp_size);
   for (size_tiled_block(job, tiling);
        tiling.shared_bytes > gpu.shared_bytes_per_block && tiling.lanes > 1;
        size_tiled_block(job, tiling)) {
@@ -241,9 +241,9 @@ Tiling tiled_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
 
 /// The most lanes that meet in one bank, when eight groups of four each read a vector.
 int bank_conflicts(int length, int spacing) {
-  std::array<int, warp> lanes_in_bank{};
-  for (int lane = 0; lane < warp; ++lane) {
-    ++lanes_in_bank[(lane / 4 * spacing * tensor_stride(length) + lane % 4) % warp];
+  std::array<int, warp_size> lanes_in_bank{};
+  for (int lane = 0; lane < warp_size; ++lane) {
+    ++lanes_in_bank[(lane / 4 * spacing * tensor_stride(length) + lane % 4) % warp_size];
   }
   return std::ranges::max(lanes_in_bank);
 }
@@ -268,7 +268,8 @@ Tiling tensor_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
   const int turns_in_stage =
       std::max(stage_bytes / (tensor_vectors * (input_stride + sum_stride)), 1);
   tiling.lanes = tensor_vectors * even_part(turns, turns_in_stage);
-  tiling.input_room = staging_bytes(tiling.lanes * input_stride) / job.number_bytes;
+  // The last vector is read to the end of its last square.
+  tiling.input_room = staging_bytes(tiling.lanes * input_stride) / job.number_bytes + tensor_side;
   tiling.sum_room = staging_bytes(tiling.lanes * sum_stride) / job.number_bytes;
 
   // Blocks get the size that lets a multiprocessor hold the most warps.
@@ -284,7 +285,7 @@ Tiling tensor_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
   const int warps = std::ranges::max({4, 8, 6, 5, 7, 3, 2, 1}, {}, [&](int count) {
     return count > stages ? -1 : count * blocks_of(count);
   });
-  tiling.threads = warps * warp;
+  tiling.threads = warps * warp_size;
   tiling.shared_bytes = bytes_of(warps);
 
   const std::int64_t resident = std::max(gpu.units * blocks_of(warps), 1);

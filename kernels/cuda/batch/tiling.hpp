@@ -16,6 +16,7 @@ enum class Route {
   tensor,  ///< a small matrix with many vectors: it stays in shared memory, for the tensor cores
 };
 
+inline constexpr int warp_size = 32;
 inline constexpr int most_threads = 256;
 inline constexpr int pack_bytes = 16;  ///< of the widest load
 inline constexpr int tiled_vectors_per_thread = 4;
