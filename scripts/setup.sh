@@ -30,6 +30,11 @@ openmpi-bin        command -v mpirun
 if grep -qs '^ID=debian' /etc/os-release; then
   test_needs+='chromium command -v chromium'
 fi
+# This baseline is packaged only for x86-64.
+if [[ $(uname -m) == x86_64 ]]; then
+  test_needs+='
+libxsmm-dev pkg-config --exists libxsmm'
+fi
 
 has_header() {
   printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | g++ -E -x c++ -

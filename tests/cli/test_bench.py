@@ -42,7 +42,7 @@ def test_a_speedup_counts_the_share_of_an_update(cometune):
     result = cometune.json(*WORDS, "--time", "0", "--skip", "roofline")
     totals = {row["name"]: row["median_ms"] + row["update_ms"] for row in result["results"]}
     (workload,) = result["workloads"]
-    assert len(workload["against"]) == 2
+    assert {"openblas-gemv", "openblas-gemm", "openblas-direct"} <= workload["against"].keys()
     for rival in workload["against"].values():
         assert rival["speedup"] == pytest.approx(totals[rival["row"]] / totals[workload["ours"]])
 
@@ -140,7 +140,9 @@ def test_a_kernel_that_failed_in_every_setting_still_gets_a_row(cometune):
 def test_our_kernels_all_missing_the_class_is_a_failure(cometune):
     # Thousands of equal terms all round the same way, which only the FP64 sums of a baseline bear.
     products = [{"matrix": 0, "count": 3000, "from_step": 0, "to_step": 0}]
-    document = {"matrices": [{"rows": 1, "columns": 64}], "products": products}
+    # So do those of cpu-by-output, which the map keeps out.
+    after = {"patterns": [{"diagonal": [1]}], "transfers": [{"pattern": 0}]}
+    document = {"matrices": [{"rows": 1, "columns": 64}], "products": products, "after": after}
     (cometune.folder / "batch.json").write_text(json.dumps(document))
     cometune.environment["OMP_NUM_THREADS"] = "1"
     cometune("tune", "batch.json", "--device", "cpu", "--kernel", "openblas-gemv")
@@ -194,7 +196,7 @@ def test_a_crippled_openblas_gives_no_ratio(cometune):
     assert [row["role"] for row in result["results"]] == ["tuned"]
     (workload,) = result["workloads"]
     assert workload["against"] == {}
-    assert ["Prescott" in omission["reason"] for omission in workload["not_run"]] == [True, True]
+    assert {"Prescott" in omission["reason"] for omission in workload["not_run"]} == {True}
 
 
 def test_a_newer_format_is_refused_by_its_version(run, cometune):

@@ -14,9 +14,9 @@ using ::testing::ElementsAre;
 using ::testing::FieldsAre;
 using ::testing::HasSubstr;
 
-Workload read_text(const std::string& text) {
+Workload read_text(const std::string& text, Batches batches = Batches::listed) {
   const ScratchFolder folder;
-  return read_workload(folder.write("typed.json", text));
+  return read_workload(folder.write("typed.json", text), batches);
 }
 
 std::string refusal_of(const std::string& text) {
@@ -63,6 +63,28 @@ TEST(WorkloadFile, ReadsBackWhatWasWritten) {
     EXPECT_EQ(copy.name, workload.name);
     EXPECT_TRUE(numbers_of(copy) == numbers_of(workload)) << summary_of(workload);
   }
+}
+
+TEST(WorkloadFile, ReadsBackBatchesWithAnyNumbers) {
+  Random random(6);
+  for (int index = 0; index < 20; ++index) {
+    Workload workload = random_batches(random, 1e4);
+    workload.numbers = static_cast<kernels::Numbers>(index % 4);
+    workload.by_pointers = index % 3 == 0;
+    EXPECT_TRUE(read_text(workload_to_json(workload), Batches::kept) == workload)
+        << summary_of(workload);
+  }
+}
+
+TEST(WorkloadFile, KeepsABatchOfAnyCount) {
+  const Workload workload = read_text(R"({"layout": "row-major", "numbers": "bf16", "matrices": [
+    {"rows": 2, "columns": 3, "count": 1e10, "vectors": 5, "step": 8}]})",
+                                      Batches::kept);
+  EXPECT_THAT(workload.batches, ElementsAre(FieldsAre(2, 3, 10'000'000'000, 5, 3, 8, 0)));
+  EXPECT_EQ(workload.numbers, kernels::Numbers::bf16);
+  EXPECT_EQ(workload.x_size, 150'000'000'000);
+  EXPECT_THAT(refusal_of(R"({"layout": "rows", "matrices": []})"),
+              HasSubstr(R"(must be "column-major" or "row-major")"));
 }
 
 TEST(WorkloadFile, LaysOutWhatIsLeftUnsaid) {

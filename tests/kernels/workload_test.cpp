@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <array>
+#include <complex>
 #include <functional>
 #include <limits>
 #include <set>
@@ -98,6 +100,98 @@ TEST(BatchedGemv, AppliesTheCallersArrays) {
   EXPECT_EQ(y, (std::vector<float>{1, 4, 6, 15}));
   gemv.apply_transposed(y.data(), x.data(), {1, -1});
   EXPECT_EQ(x, (std::vector<float>{16, 22, 27, 65, 86, 107}));
+}
+
+TEST(Workload, NamesWhatIsWrongWithABatch) {
+  const auto refusal_after = [](const std::function<void(Workload&)>& change) {
+    WorkloadBuilder builder;
+    builder.add_batch({2, 3, 4, 1});
+    builder.add_batch({5, 5, 1, 7});
+    change(builder.workload);
+    return refusal_of([&] { validate(builder.workload); });
+  };
+  EXPECT_EQ(refusal_after([](Workload&) {}), "accepted");
+  EXPECT_THAT(refusal_after([](Workload& it) { it.batches[0].count = 0; }),
+              HasSubstr("batches[0] needs at least 1"));
+  EXPECT_THAT(refusal_after([](Workload& it) { it.batches[0].step = 5; }),
+              HasSubstr("has step 5, but a matrix spans 6"));
+  EXPECT_THAT(refusal_after([](Workload& it) { it.batches[1].offset = 23; }),
+              HasSubstr("batches[1] begins before"));
+  EXPECT_THAT(refusal_after([](Workload& it) { it.batches[1].vectors = largest_size; }),
+              HasSubstr("past 2^48"));
+  EXPECT_THAT(refusal_after([](Workload& it) { it.row_major = true; }),
+              HasSubstr("at least the 3 columns"));
+  EXPECT_THAT(refusal_after([](Workload& it) { ++it.y_size; }), HasSubstr("y_size"));
+  EXPECT_THAT(refusal_after([](Workload& it) { it.matrices.push_back({1, 1, 1}); }),
+              HasSubstr("no other matrices"));
+}
+
+Request request_for(Workload settings, Batch batch) {
+  WorkloadBuilder builder{std::move(settings)};
+  builder.add_batch(batch);
+  return {builder.workload, open_device("cpu"), Accuracy::fp32};
+}
+
+// A list of so many products would fit in no memory.
+TEST(BatchedGemv, PlansABatchWithoutListingIt) {
+  const Request request = request_for({}, {4, 4, 1'000'000'000'000, 1});
+  EXPECT_EQ(request.work().flops, 32e12);
+  EXPECT_EQ(gemv_family().demand(request).least_bytes, 96e12);
+  EXPECT_NE(gemv_family().shape(request).digest, gemv_family().shape(request.transposed()).digest);
+  EXPECT_LT(BatchedGemv<float>(request).bytes(), 1'000'000);
+}
+
+TEST(BatchedGemv, TakesRowMajorMatricesBehindPointers) {
+  BatchedGemv<float> gemv(request_for({.row_major = true, .by_pointers = true}, {2, 3, 2, 1}));
+  const std::array<float, 6> first{1, 2, 3, 4, 5, 6};
+  const std::array<float, 6> second{0, 1, 0, -1, 0, 0};
+  std::array<float, 3> x{1, 10, 100};
+  std::array<float, 4> y{};
+  const std::array matrices{first.data(), second.data()};
+  const std::array<const float*, 2> inputs{x.data(), x.data()};
+  std::array outputs{&y[2], y.data()};
+  EXPECT_THROW(gemv.update_matrices(first.data()), InputError);
+  gemv.update_matrix_pointers(matrices.data());
+  EXPECT_THROW(gemv.apply(x.data(), y.data()), InputError);
+  gemv.apply_pointers(inputs.data(), outputs.data());
+  EXPECT_EQ(y, (std::array<float, 4>{10, -1, 321, 654}));
+
+  std::array<float, 3> other{};
+  std::array results{x.data(), other.data()};
+  gemv.apply_transposed_pointers(outputs.data(), results.data());
+  EXPECT_EQ(x, (std::array<float, 3>{2937, 3912, 4887}));
+  EXPECT_EQ(other, (std::array<float, 3>{1, 10, 0}));
+}
+
+TEST(BatchedGemv, TransposesComplexMatricesWithoutConjugating) {
+  using Complex = std::complex<float>;
+  const Request request = request_for({.numbers = kernels::Numbers::complex}, {1, 2, 1, 1});
+  EXPECT_THROW(BatchedGemv<float>{request}, InputError);
+  BatchedGemv<Complex> gemv(request);
+  const std::vector<Complex> matrix{{0, 1}, {2, -1}};
+  std::vector<Complex> x{{3, 4}, {1, 1}};
+  Complex y;
+  gemv.update_matrices(matrix.data());
+  gemv.apply(x.data(), &y);
+  EXPECT_EQ(y, Complex(-1, 4));
+  gemv.apply_transposed(&y, x.data());
+  EXPECT_EQ(x, (std::vector<Complex>{{-4, -1}, {2, 9}}));
+}
+
+TEST(BatchedGemv, KeepsTheInputsOfShortMatricesWhole) {
+  // 1.5 and -2 in each format. Neither has the digits for 4097.
+  const std::array<std::pair<kernels::Numbers, std::array<std::uint16_t, 2>>, 2> formats{
+      {{kernels::Numbers::fp16, {0x3e00, 0xc000}}, {kernels::Numbers::bf16, {0x3fc0, 0xc000}}}};
+  for (const auto& [numbers, matrix] : formats) {
+    const Request request = request_for({.numbers = numbers}, {1, 2, 1, 1});
+    EXPECT_THROW(BatchedGemv<float>{request}, InputError);
+    BatchedGemv<float, std::uint16_t> gemv(request);
+    const std::array<float, 2> x{4097, 1};
+    float y = 0;
+    gemv.update_matrices(matrix.data());
+    gemv.apply(x.data(), &y);
+    EXPECT_EQ(y, 6143.5);
+  }
 }
 
 }  // namespace

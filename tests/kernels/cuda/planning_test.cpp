@@ -129,6 +129,44 @@ TEST(CudaPlanning, NeverGivesFp32ToAnUnverifiedBaseline) {
   EXPECT_TRUE(is_baseline(Accuracy::fp64));
 }
 
+TEST(CudaPlanning, GivesOrdinaryBatchesToTheBatchKernels) {
+  const std::vector<Batch> batches{{4, 4, 1'000'000, 1},
+                                   {35, 35, 1, 1'000'000},
+                                   {128, 4096, 512, 4},
+                                   {32, 1'000'000, 1, 1},
+                                   {483, 2, 100'000, 1}};
+  for (const Batch& batch : batches) {
+    WorkloadBuilder builder;
+    builder.add_batch(batch);
+    for (const int capability : {75, 90}) {
+      const Request request(builder.workload,
+                            std::make_shared<PaperCard>(80'000'000'000, capability),
+                            Accuracy::fp32);
+      const bool may_be_cublas = capability == 75;
+      for (const Request& directed : {request, request.transposed()}) {
+        const std::string name = default_candidate(directed).variant->info().name;
+        EXPECT_TRUE(name == "batch" || (may_be_cublas && name == "cublas-direct"))
+            << batch.rows << ": " << name;
+      }
+    }
+  }
+}
+
+TEST(CudaPlanning, OffersTheTensorRouteOnlyFromAmpereOn) {
+  WorkloadBuilder builder;
+  builder.add_batch({35, 35, 1, 1000});
+  const auto objection_on = [&](int capability) {
+    const Request request(builder.workload, std::make_shared<PaperCard>(80'000'000'000, capability),
+                          Accuracy::fp32);
+    const Variant& variant = *find_variant("batch");
+    Settings settings = variant.default_settings(request);
+    settings["route"] = 4;
+    return variant.objection(request, settings);
+  };
+  EXPECT_THAT(objection_on(75), HasSubstr("takes none"));
+  EXPECT_EQ(objection_on(80), "");
+}
+
 TEST(CudaPlanning, PredictsNothingFasterThanAConsumerCardsFp64) {
   const Request request(core_workload("core", {4, 400, {2000}}),
                         std::make_shared<PaperCard>(24'000'000'000, 89), Accuracy::fp64);
