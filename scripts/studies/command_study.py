@@ -77,20 +77,20 @@ def time_solve(label: str, problem: Path, cache: Path, output: Path) -> None:
 
 
 def compare_pins(problem: Path, cache: Path, histories: str) -> None:
+    """The noise of `reference` is most of the difference, so two runs of it measure that noise."""
     solved = cometune.solve(problem, cache=cache, power_sigma=True)
-    counted = cometune.reference(problem, histories=histories)
-    mean = cometune.compare(solved, counted).pins.mean_percent
-    ours, theirs = (
-        100 * math.sqrt(2 / math.pi) * np.mean(np.asarray(run.pins.power_sigma) / solved.pins.power)
-        for run in (solved, counted)
+    runs = [cometune.reference(problem, histories=histories, seed=seed) for seed in (1, 2)]
+    mean = math.sqrt(
+        np.mean([cometune.compare(solved, run).pins.mean_percent ** 2 for run in runs])
     )
+    theirs = cometune.compare(*runs).pins.mean_percent / math.sqrt(2)
+    shares = np.asarray(solved.pins.power_sigma) / solved.pins.power
+    ours = 100 * math.sqrt(2 / math.pi) * np.mean(shares)
     beyond = math.sqrt(max(0, mean**2 - ours**2 - theirs**2))
-    peak, true_peak = (run.summary["powers"]["highest_pin"] for run in (solved, counted))
     print(
-        f"  `reference` with {histories} histories has k = {counted.k:.5f}. The pins differ by "
-        f"{mean:.2f}% on average; its noise would give {theirs:.2f}% and COMET's {ours:.2f}%, "
-        f"which leaves {beyond:.2f}%. Its highest pin is {true_peak['power']:.3f}, against "
-        f"{peak['power']:.3f} ± {peak['power'] * (solved.pin_bound or 0):.3f}"
+        f"  Two runs of `reference` with {histories} histories have k = {runs[0].k:.5f} and "
+        f"{runs[1].k:.5f}. COMET's pins differ from them by {mean:.2f}% on average; their noise "
+        f"gives {theirs:.2f}% and COMET's {ours:.2f}%, which leaves {beyond:.2f}%"
     )
 
 

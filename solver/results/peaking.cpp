@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 #include <utility>
 
 namespace cometune::results {
@@ -13,8 +14,15 @@ struct Part {
   double weight = 0;
 };
 
-template <class Key>
-double peak_over_mean(const std::map<Key, Part>& parts) {
+using Place = std::pair<double, double>;
+
+struct PlaceHash {
+  std::size_t operator()(const Place& place) const {
+    return 31 * std::hash<double>()(place.first) + std::hash<double>()(place.second);
+  }
+};
+
+double peak_over_mean(const auto& parts) {
   double fullest = 0;
   for (const auto& [key, part] : parts) {
     fullest = std::max(fullest, part.weight);
@@ -32,8 +40,7 @@ double peak_over_mean(const std::map<Key, Part>& parts) {
 }
 
 double pin_column_peaking(const std::vector<PinPower>& pins) {
-  using Place = std::pair<double, double>;
-  std::map<Place, Part> columns;
+  std::unordered_map<Place, Part, PlaceHash> columns;
   // A column counts for as much of a pin as the model holds of it.
   std::map<Place, double> shares_in_layer;
   for (std::size_t index = 0; index < pins.size(); ++index) {

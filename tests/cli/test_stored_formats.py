@@ -124,6 +124,16 @@ def test_a_sliced_response_gives_the_stored_slices(cometune, sliced):
     assert load_results(sliced / "out").slices.power == pytest.approx(before.slices.power, abs=1e-5)
 
 
+def test_a_response_with_reactions_in_blocks_gives_the_stored_pins(cometune):
+    shutil.copytree(STORED.with_name("version-3"), cometune.folder, dirs_exist_ok=True)
+    summary = cometune.json(*put_response_in_cache(cometune), "--no-audit")
+    assert summary["generated"] == []
+    assert summary["k"] == pytest.approx(0.582912, abs=2e-6)
+    before = np.loadtxt(cometune.folder / "pin_powers.csv", delimiter=",", skiprows=1)
+    assert load_results(cometune.folder / "out").pins.power == pytest.approx(before[:, 5], abs=1e-5)
+    assert load_response(cometune.folder / "response.h5").slices == 3
+
+
 def test_stored_face_groups_and_their_response_give_the_stored_k(cometune):
     shutil.copytree(SLICED / "face-groups", cometune.folder, dirs_exist_ok=True)
     cometune("generate", "problem.yaml", *CPU, "--histories", "100")
