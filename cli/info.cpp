@@ -35,7 +35,8 @@ Json describe_kernels(const kernels::Task& task) {
   for (const kernels::Kernel* variant : registry().variants(task)) {
     const kernels::VariantInfo info = variant->info();
     // Even the knobs of a variant that is left out may be slow to work out.
-    const bool is_left_out = !variant->why_left_out(task).empty();
+    const std::string left_out = variant->why_left_out(task);
+    const bool is_left_out = !left_out.empty();
     const kernels::Settings defaults =
         is_left_out ? kernels::Settings() : variant->default_settings(task);
     Json knobs = Json::array();
@@ -58,6 +59,7 @@ Json describe_kernels(const kernels::Task& task) {
                    {"version", info.version},
                    {"baseline", info.baseline},
                    {"summary", info.summary},
+                   {"left_out", left_out.empty() ? Json() : Json(left_out)},
                    {"knobs", knobs}});
   }
   return all;
@@ -82,6 +84,9 @@ void print_kernels(const Json& all) {
   for (const Json& kernel : all) {
     fmt::print("  {}{}: {}\n", plain(kernel["name"]), kernel["baseline"] ? " (baseline)" : "",
                plain(kernel["summary"]));
+    if (!kernel["left_out"].is_null()) {
+      fmt::print("    left out: {}\n", plain(kernel["left_out"]));
+    }
     for (const Json& knob : kernel["knobs"]) {
       std::string values;
       for (const Json& value : knob["values"]) {
@@ -98,7 +103,7 @@ class Info final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("TARGET", target_, "The workload to list the knobs for (default: tiny)");
     arguments.flag("--ceilings", ceilings_, "Measure the device's bandwidth and arithmetic");
-    target_options_.declare(arguments);
+    target_options_.declare_with_batches(arguments);
     common_.declare(arguments);
   }
 
@@ -109,7 +114,11 @@ class Info final : public Command {
       throw InputError("name a TARGET of that family, to list the knobs for");
     }
     const auto device = common_.open_device();
-    const std::string target = target_.value_or("tiny");
+    const bool has_sizes = !target_options_.batches.workloads().empty();
+    refuse_unused(has_sizes && target_, "--rows", "beside a TARGET");
+    const auto targets =
+        has_sizes ? std::vector<std::string>() : std::vector{target_.value_or("tiny")};
+    const kernels::Task task = tasks_for(targets, target_options_, device).at(0);
     Json document = start_document("cometune-info", 1);
     document["build"] = {{"version", harness::build_stamp.version},
                          {"commit", harness::build_stamp.commit},
@@ -130,7 +139,7 @@ class Info final : public Command {
          is_gemv ? kernels::builtin_workload_names() : std::vector<std::string>()) {
       document["workloads"][name] = kernels::builtin_workload_summary(name);
     }
-    document["kernels"] = describe_kernels(tasks_for(target, target_options_, device).at(0));
+    document["kernels"] = describe_kernels(task);
 
     if (common_.json) {
       fmt::print("{}", dump_json(document, 1));
@@ -147,7 +156,7 @@ class Info final : public Command {
         print_section("another device", gpu);
       }
     }
-    fmt::print("kernels, with their knobs for {}\n", target);
+    fmt::print("kernels, with their knobs for {}\n", task.work().name);
     print_kernels(document["kernels"]);
     return 0;
   }

@@ -22,7 +22,7 @@ class Profiles final : public Command {
     arguments.positional("ACTION", action_, "list (the default), explain or import");
     arguments.remaining("WHAT", words_, "The TARGET to explain, or the profile files to import");
     arguments.flag("--force", force_, "Import a profile even over a faster or an edited one");
-    target_options_.declare(arguments);
+    target_options_.declare_with_batches(arguments);
     common_.declare(arguments);
   }
 
@@ -31,9 +31,13 @@ class Profiles final : public Command {
     if (force_ && action != "import") {
       throw InputError("--force is for profiles import");
     }
+    const bool has_sizes = !target_options_.batches.workloads().empty();
+    refuse_unused(has_sizes && action != "explain", "--rows", "except to explain");
+    refuse_unused(target_options_.transposed && action != "explain", "--transposed",
+                  "except to explain");
     if (action == "list" && words_.empty()) {
       list();
-    } else if (action == "explain" && words_.size() == 1) {
+    } else if (action == "explain" && words_.size() == (has_sizes ? 0 : 1)) {
       explain();
     } else if (action == "import" && !words_.empty()) {
       import_files();
@@ -105,7 +109,7 @@ class Profiles final : public Command {
 
   void explain() {
     Json all = Json::array();
-    for (const kernels::Task& task : tasks_for(words_[0], target_options_, common_.open_device())) {
+    for (const kernels::Task& task : tasks_for(words_, target_options_, common_.open_device())) {
       const profiles::Choice choice = profiles::choose_kernel(task, common_.context(), registry());
       for (const std::string& warning : choice.warnings) {
         warn(warning);

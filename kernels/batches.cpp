@@ -78,6 +78,24 @@ std::vector<DirectedBatch> directed(std::span<const Batch> batches, Direction di
   return all;
 }
 
+std::array<DirectedBatch, 2> halves_of(const DirectedBatch& batch) {
+  DirectedBatch first = batch;
+  DirectedBatch second = batch;
+  if (batch.count > 1) {
+    first.count /= 2;
+    second.count -= first.count;
+    second.offset += first.count * batch.step;
+    second.matrices_before += first.count;
+  } else {
+    first.vectors /= 2;
+    second.vectors -= first.vectors;
+  }
+  second.from += first.products() * batch.terms;
+  second.to += first.products() * batch.outputs;
+  second.products_before += first.products();
+  return {first, second};
+}
+
 bool has_short_sums(std::span<const Batch> batches, Numbers numbers) {
   const int longest = numbers == Numbers::complex ? 512 : 1024;
   return std::ranges::all_of(batches, [&](const Batch& batch) {

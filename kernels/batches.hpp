@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -53,6 +54,9 @@ struct DirectedBatch {
 };
 
 std::vector<DirectedBatch> directed(std::span<const Batch> batches, Direction direction);
+
+/// By its matrices or, if it has only one, by its vectors. It needs two products.
+std::array<DirectedBatch, 2> halves_of(const DirectedBatch& batch);
 
 /// Whether a vendor's FP32 sums meet the fp32 class in both directions, in whatever order it adds.
 /// The rounding errors of n terms are at most about 2e-8 √n of their sum, and only in a vector of a

@@ -13,12 +13,13 @@ constexpr double few_flops = 1e7;
 /// Whether a batch is a set of GEMMs that spend their time on arithmetic, or on a CPU a set of
 /// matrices that are large enough to stream. Only there do those variants beat the batch kernels.
 bool suits_lists(const Batch& batch, DeviceKind device) {
-  constexpr double least_multiply_adds_per_number = 24;
+  constexpr double most_multiply_adds_per_number = 32;  // of the batch kernels
   const double entries = 1.0 * batch.rows * batch.columns;
   if (batch.vectors <= 4) {
-    return device == DeviceKind::cpu && entries > 64 * 64 && batch.count <= 65'536;
+    return device == DeviceKind::cpu && std::min(batch.rows, batch.columns) > 64 &&
+           batch.count <= 65'536;
   }
-  return entries / (1.0 * batch.rows + batch.columns) >= least_multiply_adds_per_number &&
+  return entries / (1.0 * batch.rows + batch.columns) > most_multiply_adds_per_number &&
          batch.count <= 4096;
 }
 

@@ -280,7 +280,9 @@ Workload read_document(const JsonField& top, const std::string& default_name, Ba
   workload.x_size = input.size();
   workload.y_size = output.size();
   const bool is_plain = !before && !after && items_of(top, "products").empty();
-  if (batches == Batches::kept && is_plain && !workload.batches.empty() && is_valid(workload)) {
+  const bool needs_batches = workload.numbers != Numbers::real || workload.by_pointers;
+  if ((batches == Batches::kept || needs_batches) && is_plain && !workload.batches.empty() &&
+      is_valid(workload)) {
     return workload;
   }
   check_room(top);

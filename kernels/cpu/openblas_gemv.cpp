@@ -97,6 +97,11 @@ class OpenblasGemv final : public ListVariant {
             "the thesis' OpenMP loop over OpenBLAS GEMV, with intermediate buffers"};
   }
 
+  /// For products in any order it is the only loop of library calls that there is.
+  std::string why_left_out(const Task& task) const override {
+    return Request(task).batches().empty() ? "" : ListVariant::why_left_out(task);
+  }
+
   std::vector<Knob> knobs(const Request& request) const override { return {threads_knob(request)}; }
 
   Settings default_settings(const Request& request) const override {
@@ -112,7 +117,9 @@ class OpenblasGemv final : public ListVariant {
     const Ceilings ceilings = estimate_ceilings(request, settings);
     const double bytes_read = count_flops(request.workload()) / 2 *
                               static_cast<double>(bytes_per_number(request.precision()));
-    return bytes_read / ceilings.cache_bytes_per_second + matrix_pass_seconds(request, ceilings);
+    const double calling = 60e-9 * request.listed().products.size() / settings.at("threads");
+    return calling + bytes_read / ceilings.cache_bytes_per_second +
+           matrix_pass_seconds(request, ceilings);
   }
 
   std::unique_ptr<Plan> make_plan(const Request& request, const Settings& settings) const override {

@@ -62,7 +62,9 @@ class Packed final : public ListVariant {
         // To set up a task, and to gather and scatter a vector.
         seconds += (70e-9 + 10e-9 * group.instances) / settings.at("threads");
         if (group.instances <= settings.at("stream")) {
-          seconds += std::max(reading, 2 * arithmetic);
+          // A column costs this much, however short it is.
+          const double stepping = 3e-9 * group.columns() / settings.at("threads");
+          seconds += std::max({reading, 2 * arithmetic, stepping});
         } else if (settings.at("pack") == 1) {
           seconds += std::max(reading * passes, arithmetic) + share_of_update(request, 2 * reading);
         } else {

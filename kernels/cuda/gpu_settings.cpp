@@ -47,4 +47,14 @@ std::string settings_objection(const Request& request, const std::vector<Knob>& 
   return memory_of(settings) == Memory::unified ? unified_objection(request) : "";
 }
 
+void require_aligned(const Request& request, std::initializer_list<const void*> buffers) {
+  const Workload& workload = request.workload();
+  for (const void* buffer : buffers) {
+    if (workload.numbers == Numbers::complex && !workload.by_pointers &&
+        reinterpret_cast<std::uintptr_t>(buffer) % request.vector_number_bytes() != 0) {
+      throw InputError("on a GPU, a buffer of complex numbers must be aligned to the size of one");
+    }
+  }
+}
+
 }  // namespace cometune::kernels::cuda

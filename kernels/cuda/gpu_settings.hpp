@@ -15,4 +15,7 @@ Knob memory_knob();
 std::string settings_objection(const Request& request, const std::vector<Knob>& knobs,
                                const Settings& settings);
 
+/// Throws InputError for a buffer of complex numbers that the GPU could not load whole.
+void require_aligned(const Request& request, std::initializer_list<const void*> buffers);
+
 }  // namespace cometune::kernels::cuda

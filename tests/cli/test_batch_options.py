@@ -52,6 +52,12 @@ def test_a_profile_serves_the_same_batch_in_a_file_but_not_its_transpose(cometun
 
     assert "was tuned for this device and workload" in match(layout="row-major")
     assert "the cost model chose" in match()
+    explained = cometune.json("profiles", "explain", *shape, "--transposed", "--device", "cpu")
+    assert explained["profile_match"] == "exact"
+    kernels = cometune.json("info", *shape, "--device", "cpu")["kernels"]
+    is_left_out = {kernel["name"]: kernel["left_out"] is not None for kernel in kernels}
+    assert is_left_out["cpu-packed"]
+    assert not is_left_out["cpu-batch"]
 
 
 def test_the_report_plots_speed_against_size(cometune):

@@ -202,6 +202,19 @@ TEST_P(Variants, TakeSmallMatricesWithManyVectorsByEveryRoute) {
   }
 }
 
+TEST_P(Variants, ShareFewLargeMatricesAmongThreads) {
+  for (const int vectors : {1, 3}) {
+    for (const kernels::Numbers numbers : {kernels::Numbers::real, kernels::Numbers::complex}) {
+      WorkloadBuilder builder{{.numbers = numbers, .by_pointers = random.one_in(3)}};
+      builder.add_batch({531, 515, 1, vectors});
+      const Request request(builder.workload, device, Accuracy::fp32);
+      if (const std::optional<Candidate> candidate = pick(request, true)) {
+        EXPECT_EQ(try_batches(request, *candidate, random), "");
+      }
+    }
+  }
+}
+
 TEST_P(Variants, TakeALargeSharedMatrix) {
   WorkloadBuilder builder{{"large shared matrix"}};
   builder.add_vectors(builder.add_matrix(521, 613), 139);

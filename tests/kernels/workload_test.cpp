@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
+#include <sys/mman.h>
 
 #include <array>
 #include <complex>
+#include <cstdlib>
 #include <functional>
 #include <limits>
 #include <set>
@@ -192,6 +194,41 @@ TEST(BatchedGemv, KeepsTheInputsOfShortMatricesWhole) {
     gemv.apply(x.data(), &y);
     EXPECT_EQ(y, 6143.5);
   }
+}
+
+TEST(BatchedGemv, ReadsNothingPastAComplexInput) {
+  using Complex = std::complex<float>;
+  constexpr std::size_t half = 1 << 16;
+  auto* pages = static_cast<char*>(
+      mmap(nullptr, 2 * half, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_EQ(mprotect(pages + half, half, PROT_NONE), 0);
+  const Request request = request_for({.numbers = kernels::Numbers::complex}, {66, 64, 8, 1});
+  Complex* x = reinterpret_cast<Complex*>(pages + half) - 8 * 64;
+  std::fill_n(x, 8 * 64, Complex(0, 1));
+  const std::vector<Complex> matrices(8 * 66 * 64, 1);
+  std::vector<Complex> y(8 * 66);
+  const Variant* variant = find_variant("openblas-direct");
+  BatchedGemv<Complex> gemv(request, {variant, variant->default_settings(request)});
+  gemv.update_matrices(matrices.data());
+  gemv.apply(x, y.data());
+  EXPECT_THAT(y, ::testing::Each(Complex(0, 64)));
+  munmap(pages, 2 * half);
+}
+
+TEST(BatchedGemv, LeavesTheBindingOfThreadsAlone) {
+  const Request request = request_for({}, {1, 1, 1, 1});
+  const Variant* variant = find_variant("libxsmm");
+  const Settings settings = variant->default_settings(request);
+  if (std::getenv("OMP_PROC_BIND") != nullptr || !variant->objection(request, settings).empty()) {
+    GTEST_SKIP() << "the variable is set already, or there is no libxsmm";
+  }
+  BatchedGemv<float> gemv(request, {variant, settings});
+  const float three = 3;
+  float y = 0;
+  gemv.update_matrices(&three);
+  gemv.apply(&three, &y);
+  EXPECT_EQ(y, 9);
+  EXPECT_EQ(std::getenv("OMP_PROC_BIND"), nullptr);
 }
 
 }  // namespace

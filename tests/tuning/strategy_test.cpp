@@ -62,5 +62,21 @@ TEST(Strategy, GuidedOvercomesAWrongCostModelAndThenStops) {
   }
 }
 
+TEST(Strategy, GuidedSoonTriesAVariantThatTheModelUnderrates) {
+  Landscape landscape;
+  for (const auto& [name, predicted] : {std::pair{"underrated", 8.0}, {"hopeless", 30.0}}) {
+    landscape.space.push_back({{name, 1, {}}, predicted, true});
+    landscape.scores.push_back(0.1);
+  }
+  const auto strategy = make_strategy("guided", landscape.space, 1);
+  std::vector<std::string> seen;
+  while (const auto point = strategy->propose()) {
+    seen.push_back(landscape.space[*point].configuration.kernel);
+    strategy->tell(*point, landscape.scores[*point]);
+  }
+  EXPECT_LT(std::ranges::find(seen, "underrated") - seen.begin(), 8);
+  EXPECT_EQ(std::ranges::count(seen, "hopeless"), 0);
+}
+
 }  // namespace
 }  // namespace cometune::tuning

@@ -20,6 +20,11 @@ constexpr double near_miss = 0.1;
 /// best, which steers the search away from its neighbours.
 constexpr double failure_penalty = 0.3;
 
+/// A cost model can be far off for one variant, which no other's results reveal. So after these
+/// first tries, each variant that it puts within this factor of the fastest gets one.
+constexpr int first_tries = 6;
+constexpr double widest_model_error = 10;
+
 /// The mean of max(0, gain) for a normally distributed gain.
 double expected_improvement(double mean, double deviation) {
   const double z = mean / deviation;
@@ -70,6 +75,10 @@ class Guided final : public Strategy {
         }
       }
     }
+    if (!choice || tries_ >= first_tries) {
+      const std::optional<std::size_t> overlooked = overlooked_default();
+      choice = overlooked ? overlooked : choice;
+    }
     if (choice) {
       taken_[*choice] = true;
     }
@@ -78,6 +87,7 @@ class Guided final : public Strategy {
 
   void tell(std::size_t point, double score) override {
     taken_[point] = true;
+    ++tries_;
     Section& section = *std::ranges::find_if(
         sections_, [point](const Section& candidate) { return point < candidate.last; });
     double level = std::log(std::max(score, 1e-12));
@@ -114,7 +124,21 @@ class Guided final : public Strategy {
     return std::nullopt;
   }
 
+  std::optional<std::size_t> overlooked_default() const {
+    std::optional<std::size_t> first;
+    for (const Section& section : sections_) {
+      const std::optional<std::size_t> point = untried_default(section);
+      if (point && (!first || predictions_[*point] < predictions_[*first])) {
+        first = point;
+      }
+    }
+    const bool is_plausible = first && predictions_[*first] < std::ranges::min(predictions_) +
+                                                                  std::log(widest_model_error);
+    return is_plausible ? first : std::nullopt;
+  }
+
   const Space& space_;
+  int tries_ = 0;
   std::vector<bool> taken_;
   std::vector<Section> sections_;
   std::vector<double> predictions_;

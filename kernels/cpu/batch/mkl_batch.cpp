@@ -51,7 +51,7 @@ PortionKernel mkl_kernel() {
     if (portion.matrix_step == 0) {
       one_gemm(CblasColMajor, operation, CblasNoTrans, batch.outputs, portion.products, batch.terms,
                blas_scalar(alpha), portion.matrix, batch.leading_dimension, portion.input,
-               batch.terms, blas_scalar(beta), portion.output, batch.outputs);
+               batch.terms, blas_scalar(beta), portion.output, portion.output_step);
     } else {
       gemv_batch(CblasColMajor, operation, batch.line_length(), batch.lines(), blas_scalar(alpha),
                  portion.matrix, batch.leading_dimension,

@@ -1,11 +1,22 @@
 // OpenBLAS on the caller's buffers: a GEMM for a matrix with several vectors, and else a GEMV.
 #include <algorithm>
+#include <vector>
 
 #include "cometune/kernels/cpu/batch/batch_variant.hpp"
 #include "cometune/kernels/cpu/openblas.hpp"
 
 namespace cometune::kernels::cpu {
 namespace {
+
+/// Some of OpenBLAS' complex GEMVs read past the end of x, so a portion's last input is copied.
+template <typename Number>
+const Number* padded_copy(const Number* input, std::size_t terms) {
+  constexpr std::size_t padding = 16;
+  thread_local std::vector<Number> copy;
+  copy.resize(std::max(copy.size(), terms + padding));
+  std::copy_n(input, terms, copy.begin());
+  return copy.data();
+}
 
 template <typename Number>
 void multiply_by_openblas(const Portion& portion) {
@@ -19,16 +30,18 @@ void multiply_by_openblas(const Portion& portion) {
   if (portion.matrix_step == 0) {
     gemm<Number>(operation, CblasNoTrans, batch.outputs, portion.products, batch.terms,
                  blas_scalar(alpha), matrix, batch.leading_dimension, input, batch.terms,
-                 blas_scalar(beta), output, batch.outputs);
+                 blas_scalar(beta), output, portion.output_step);
     return;
   }
   // Some OpenBLAS versions multiply y by a zero β, which would keep a stale NaN.
   const Number kept = portion.scalars.beta == 0 ? Number(1) : beta;
   for (std::int64_t product = 0; product < portion.products; ++product, output += batch.outputs) {
     std::fill_n(output, portion.scalars.beta == 0 ? batch.outputs : 0, Number());
+    const Number* x = input + product * batch.terms;
+    const bool is_at_risk = !std::is_floating_point_v<Number> && product + 1 == portion.products;
     gemv<Number>(operation, batch.line_length(), batch.lines(), blas_scalar(alpha),
                  matrix + product * portion.matrix_step, batch.leading_dimension,
-                 input + product * batch.terms, 1, blas_scalar(kept), output, 1);
+                 is_at_risk ? padded_copy(x, batch.terms) : x, 1, blas_scalar(kept), output, 1);
   }
 }
 

@@ -52,7 +52,7 @@ class BlockedPortion {
         return;
       }
     }
-    copies_across_ = is_complex || wants_copy;
+    copies_across_ = (is_complex && is_shared) || wants_copy;
     if (is_shared && width * batch_.outputs <= block_outputs &&
         width * batch_.terms <= block_terms) {
       multiply_block(whole(), 0, 0, 0);
@@ -77,7 +77,7 @@ class BlockedPortion {
             .output = static_cast<Real*>(portion_.output),
             .matrix_step = portion_.matrix_step,
             .input_step = std::int64_t{width} * batch_.terms,
-            .output_step = std::int64_t{width} * batch_.outputs,
+            .output_step = width * portion_.output_step,
             .count = portion_.products,
             .leading_dimension = batch_.leading_dimension,
             .outputs = static_cast<int>(
@@ -94,7 +94,7 @@ class BlockedPortion {
     SmallProducts<Real> block = all;
     block.count = count;
     block.outputs =
-        static_cast<int>(std::min<std::int64_t>(block_outputs, all.output_step - width * output));
+        static_cast<int>(std::min<std::int64_t>(block_outputs, width * (batch_.outputs - output)));
     block.output = sums_.data();
     block.output_step = block.outputs;
     block.alpha = 1;
@@ -124,6 +124,10 @@ class BlockedPortion {
     const Entry* corner = static_cast<const Entry*>(portion_.matrix) +
                           product * portion_.matrix_step + output * batch_.output_stride() +
                           term * batch_.term_stride();
+    if (is_complex && !copies_across_) {
+      multiply_complex(block, reinterpret_cast<const Real*>(corner));
+      return;
+    }
     const bool along = batch_.sums_along_lines && !copies_across_;
     block.matrix_step = 0;
     block.matrix = copy_.data();
@@ -140,6 +144,48 @@ class BlockedPortion {
       block.leading_dimension = batch_.leading_dimension;
     }
     (along ? kernels_.along_lines : kernels_.across_lines)(block);
+  }
+
+  /// One product, with the matrix in place as a real one that takes two vectors. Across the lines
+  /// those are Re x and Im x, and A x = A Re x + i A Im x. Along them they are the conjugate of x
+  /// and i times that, which give Re A x and Im A x.
+  void multiply_complex(const SmallProducts<Real>& block, const Real* corner) {
+    const bool along = batch_.sums_along_lines;
+    const int terms = along ? block.terms : block.terms / 2;
+    const int outputs = along ? block.outputs / 2 : block.outputs;
+    Real* inputs = copy_.data();
+    Real* sums = inputs + 2 * block_terms;
+    for (int term = 0; term < block.terms / 2; ++term) {
+      const Real real = block.input[2 * term];
+      const Real imaginary = block.input[2 * term + 1];
+      if (along) {
+        inputs[2 * term] = inputs[terms + 2 * term + 1] = real;
+        inputs[2 * term + 1] = -imaginary;
+        inputs[terms + 2 * term] = imaginary;
+      } else {
+        inputs[term] = real;
+        inputs[terms + term] = imaginary;
+      }
+    }
+    (along ? kernels_.along_lines
+           : kernels_.across_lines)({.matrix = corner,
+                                     .input = inputs,
+                                     .output = sums,
+                                     .matrix_step = 0,
+                                     .input_step = terms,
+                                     .output_step = outputs,
+                                     .count = 2,
+                                     .leading_dimension = 2 * batch_.leading_dimension,
+                                     .outputs = outputs,
+                                     .terms = terms,
+                                     .alpha = 1,
+                                     .beta = 0});
+    const Real* second = sums + outputs;
+    for (int output = 0; output < block.outputs / 2; ++output) {
+      block.output[2 * output] = along ? sums[output] : sums[2 * output] - second[2 * output + 1];
+      block.output[2 * output + 1] =
+          along ? second[output] : sums[2 * output + 1] + second[2 * output];
+    }
   }
 
   /// Gives each term a line. A complex entry a + ib becomes the real block (a −b; b a).

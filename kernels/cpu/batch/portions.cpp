@@ -22,18 +22,36 @@ std::int64_t share_of(const Request& request, const DirectedBatch& batch, int th
   return std::min<std::int64_t>(whole, 1 << 30);
 }
 
+/// The outputs that a thread takes at a time: all, unless a few large matrices would leave threads
+/// idle.
+std::int32_t strip_of(const Request& request, const DirectedBatch& batch, int threads) {
+  constexpr std::int64_t least_outputs = 256;
+  const std::int64_t shares =
+      std::max<std::int64_t>(batch.products() / share_of(request, batch, threads), 1);
+  const double bytes = 1.0 * batch.entries() * request.matrix_number_bytes();
+  const std::int64_t strips = std::min({threads / shares, batch.outputs / least_outputs,
+                                        static_cast<std::int64_t>(bytes / share_bytes)});
+  // Strips start with a line of the cache.
+  return strips <= 1 ? batch.outputs
+                     : static_cast<std::int32_t>((batch.outputs / strips + 16) / 16 * 16);
+}
+
 class PortionPass final : public Pass {
  public:
   PortionPass(const Request& request, Direction direction, int threads, PortionKernel kernel)
-      : batches_(directed(request.batches(), direction)),
-        entry_bytes_(static_cast<std::int64_t>(request.matrix_number_bytes())),
+      : entry_bytes_(static_cast<std::int64_t>(request.matrix_number_bytes())),
         number_bytes_(static_cast<std::int64_t>(request.vector_number_bytes())),
         by_pointers_(request.workload().by_pointers),
         kernel_(std::move(kernel)) {
-    for (const DirectedBatch& batch : batches_) {
+    for (const DirectedBatch& batch : directed(request.batches(), direction)) {
       const std::int64_t share = share_of(request, batch, threads);
+      const std::int32_t strip = strip_of(request, batch, threads);
       for (std::int64_t first = 0; first < batch.products(); first += share) {
-        shares_.push_back({&batch, first, std::min(first + share, batch.products())});
+        for (std::int64_t output = 0; output < batch.outputs; output += strip) {
+          shares_.push_back(
+              {batch, first, std::min(first + share, batch.products()), output, batch.outputs});
+          shares_.back().batch.outputs = std::min<std::int64_t>(strip, batch.outputs - output);
+        }
       }
     }
     threads_ = static_cast<int>(std::min<std::size_t>(threads, shares_.size()));
@@ -45,8 +63,7 @@ class PortionPass final : public Pass {
 #pragma omp parallel for schedule(dynamic) num_threads(threads_) if (threads_ > 1)
     for (const Share& share : shares_) {
       for (std::int64_t product = share.first; product < share.end;) {
-        const Portion portion = by_pointers_ ? pointed_at(share, product, input, output, scalars)
-                                             : portion_from(share, product, input, output, scalars);
+        const Portion portion = portion_of(share, product, input, output, scalars);
         kernel_(portion);
         product += portion.products;
       }
@@ -55,41 +72,43 @@ class PortionPass final : public Pass {
 
  private:
   struct Share {
-    const DirectedBatch* batch;
+    DirectedBatch batch;  ///< with the strip's outputs
     std::int64_t first;
     std::int64_t end;
+    std::int64_t first_output;
+    std::int64_t all_outputs;
   };
 
-  Portion pointed_at(const Share& share, std::int64_t product, const void* input, void* output,
+  /// The part of a buffer, or of an array of pointers, that has that index and offset.
+  std::byte* place_in(const void* buffer, std::int64_t index, std::int64_t offset_bytes) const {
+    auto* bytes = const_cast<std::byte*>(static_cast<const std::byte*>(buffer));
+    return by_pointers_ ? static_cast<std::byte* const*>(buffer)[index] : bytes + offset_bytes;
+  }
+
+  Portion portion_of(const Share& share, std::int64_t product, const void* input, void* output,
                      Scalars scalars) const {
-    const DirectedBatch& batch = *share.batch;
-    return {
-        batch,
-        static_cast<const void* const*>(matrices_)[batch.matrices_before + product / batch.vectors],
-        batch.step,
-        static_cast<const void* const*>(input)[batch.products_before + product],
-        static_cast<void**>(output)[batch.products_before + product],
-        1,
-        scalars};
-  }
-
-  Portion portion_from(const Share& share, std::int64_t product, const void* input, void* output,
-                       Scalars scalars) const {
-    const DirectedBatch& batch = *share.batch;
+    const DirectedBatch& batch = share.batch;
     const std::int64_t matrix = product / batch.vectors;
-    const bool is_shared = batch.vectors > 1;
-    return {
-        batch,
-        static_cast<const std::byte*>(matrices_) +
-            (batch.offset + matrix * batch.step) * entry_bytes_,
-        is_shared ? 0 : batch.step,
-        static_cast<const std::byte*>(input) + (batch.from + product * batch.terms) * number_bytes_,
-        static_cast<std::byte*>(output) + (batch.to + product * batch.outputs) * number_bytes_,
-        (is_shared ? std::min(share.end, (matrix + 1) * batch.vectors) : share.end) - product,
-        scalars};
+    const std::int64_t index = batch.products_before + product;
+    const bool is_shared = batch.vectors > 1 && !by_pointers_;
+    const bool is_alone = by_pointers_ || batch.outputs < share.all_outputs;
+    const std::int64_t end = is_shared  ? std::min(share.end, (matrix + 1) * batch.vectors)
+                             : is_alone ? product + 1
+                                        : share.end;
+    return {.batch = batch,
+            .matrix = place_in(matrices_, batch.matrices_before + matrix,
+                               (batch.offset + matrix * batch.step) * entry_bytes_) +
+                      share.first_output * batch.output_stride() * entry_bytes_,
+            .matrix_step = is_shared ? 0 : batch.step,
+            .input = place_in(input, index, (batch.from + product * batch.terms) * number_bytes_),
+            .output =
+                place_in(output, index, (batch.to + product * share.all_outputs) * number_bytes_) +
+                share.first_output * number_bytes_,
+            .output_step = share.all_outputs,
+            .products = end - product,
+            .scalars = scalars};
   }
 
-  std::vector<DirectedBatch> batches_;
   std::int64_t entry_bytes_;
   std::int64_t number_bytes_;
   bool by_pointers_;
@@ -109,7 +128,8 @@ std::unique_ptr<Pass> make_portion_pass(const Request& request, Direction direct
 double busy_share(const Request& request, int threads) {
   double shares = 0;
   for (const DirectedBatch& batch : directed(request.batches(), request.direction())) {
-    shares += std::max(1.0, 1.0 * batch.products() / share_of(request, batch, threads));
+    shares += std::max(1.0, 1.0 * batch.products() / share_of(request, batch, threads)) *
+              batch.outputs / strip_of(request, batch, threads);
   }
   return std::min(1.0, shares / threads);
 }

@@ -9,13 +9,15 @@
 /// How the CPU's variants for regular workloads share a batch among threads.
 namespace cometune::kernels::cpu {
 
-/// Products of one batch whose inputs follow one another, as their outputs do.
+/// Products of one batch whose inputs follow one another. The batch may be a strip of the outputs
+/// of large matrices, and the portion then has one matrix.
 struct Portion {
   const DirectedBatch& batch;
   const void* matrix;
   std::int64_t matrix_step;  ///< from one product's matrix to the next one's; 0 if they share it
   const void* input;
   void* output;
+  std::int64_t output_step;  ///< from one product's output to the next one's
   std::int64_t products;
   Scalars scalars;
 };

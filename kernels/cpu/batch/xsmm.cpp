@@ -1,6 +1,8 @@
 // libxsmm's kernels, which it generates for each size. They are there if the build found the
 // library.
 #include <algorithm>
+#include <array>
+#include <cstdlib>
 #include <utility>
 
 #ifdef COMETUNE_HAS_LIBXSMM
@@ -13,8 +15,20 @@
 namespace cometune::kernels::cpu {
 namespace {
 
+constexpr int longest_side = 128;
+
 #ifdef COMETUNE_HAS_LIBXSMM
 constexpr bool has_libxsmm = true;
+
+/// libxsmm sets a variable as it starts, which would bind the threads of the caller's child
+/// processes.
+void start_libxsmm() {
+  [[maybe_unused]] static const bool is_started = [] {
+    const bool was_set = std::getenv("OMP_PROC_BIND") != nullptr;
+    libxsmm_init();
+    return was_set || unsetenv("OMP_PROC_BIND") == 0;
+  }();
+}
 
 /// Null if libxsmm has no kernel for it. It has only α = 1 with β = 0 or 1, and no transposed
 /// matrix, so it takes lines as the vectors of a product with one row.
@@ -33,7 +47,7 @@ auto dispatch(const DirectedBatch& batch, int vectors, Real beta) {
 
 /// Returns false, and does nothing, if libxsmm cannot.
 template <typename Real>
-bool multiply_by_xsmm(const Portion& portion, int block) {
+bool multiply_in_place(const Portion& portion, int block) {
   const DirectedBatch& batch = portion.batch;
   const auto beta = static_cast<Real>(portion.scalars.beta);
   const bool takes_blocks = portion.matrix_step == 0 && !batch.sums_along_lines;
@@ -62,8 +76,27 @@ bool multiply_by_xsmm(const Portion& portion, int block) {
   }
   return true;
 }
+
+/// A shared matrix is transposed once for all its vectors.
+template <typename Real>
+bool multiply_by_xsmm(const Portion& portion, int block) {
+  if (!portion.batch.sums_along_lines || portion.matrix_step != 0 || portion.products < 8) {
+    return multiply_in_place<Real>(portion, block);
+  }
+  DirectedBatch batch = portion.batch;
+  alignas(64) std::array<Real, longest_side * longest_side> copy;
+  libxsmm_otrans(copy.data(), portion.matrix, sizeof(Real), batch.terms, batch.outputs,
+                 batch.leading_dimension, batch.outputs);
+  batch.sums_along_lines = false;
+  batch.leading_dimension = batch.outputs;
+  return multiply_in_place<Real>({batch, copy.data(), 0, portion.input, portion.output,
+                                  portion.output_step, portion.products, portion.scalars},
+                                 block);
+}
 #else
 constexpr bool has_libxsmm = false;
+
+void start_libxsmm() {}
 
 template <typename Real>
 bool multiply_by_xsmm(const Portion& /*portion*/, int /*block*/) {
@@ -103,6 +136,7 @@ class Xsmm final : public PortionVariant {
   }
 
   std::unique_ptr<Plan> make_plan(const Request& request, const Settings& settings) const override {
+    start_libxsmm();
     return make_two_way_plan(request, [settings](const Request& kept, Direction direction) {
       const auto multiply = kept.precision() == Precision::float64 ? multiply_by_xsmm<double>
                                                                    : multiply_by_xsmm<float>;
@@ -123,7 +157,7 @@ class Xsmm final : public PortionVariant {
       return "this build did not find libxsmm";
     }
     const bool is_small = std::ranges::all_of(request.batches(), [](const Batch& batch) {
-      return std::max<std::int64_t>(batch.leading_dimension, batch.columns) <= 128;
+      return std::max<std::int64_t>(batch.leading_dimension, batch.columns) <= longest_side;
     });
     return is_small && request.workload().numbers == Numbers::real
                ? ""

@@ -26,6 +26,10 @@ struct DirectOperands {
 std::vector<CublasCall> direct_calls(DirectCall call, std::span<const DirectedBatch> batches,
                                      const DirectOperands& operands);
 
+/// table[i] ← buffer + offsets[i] numbers, all on the device.
+void point_into(const void* buffer, std::size_t number_bytes, const std::int64_t* offsets,
+                std::int64_t count, const void** table, cudaStream_t stream);
+
 /// Rounds floats to fp16 or bf16, as cuBLAS has no product of such a matrix and an FP32 vector.
 void shorten(Numbers numbers, const float* from, void* to, std::int64_t count, cudaStream_t stream);
 

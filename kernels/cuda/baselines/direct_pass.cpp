@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "cometune/base/cuda/check.hpp"
+#include "cometune/kernels/cuda/gpu_settings.hpp"
 #include "cometune/kernels/ranges.hpp"
 
 namespace cometune::kernels::cuda {
@@ -17,28 +18,22 @@ class PointerTable {
   void add(std::int64_t offset) { offsets_.push_back(offset); }
 
   void allocate(Workspace& workspace) {
-    table_ = workspace.uninitialised<std::byte>(offsets_.size() * sizeof(void*));
+    device_offsets_ = workspace.copy_of(offsets_);
+    table_ = workspace.uninitialised<const void*>(offsets_.size());
   }
 
-  void* into(const void* buffer, std::size_t number_bytes, cudaStream_t stream) {
-    if (std::exchange(buffer_, buffer) != buffer) {
-      std::vector<const std::byte*> pointers;
-      pointers.reserve(offsets_.size());
-      for (const std::int64_t offset : offsets_) {
-        pointers.push_back(static_cast<const std::byte*>(buffer) + offset * number_bytes);
-      }
-      // A copy from pageable memory has read it all when the call returns.
-      check(cudaMemcpyAsync(table_, static_cast<const void*>(pointers.data()),
-                            pointers.size() * sizeof(void*), cudaMemcpyHostToDevice, stream),
-            "uploading pointers");
+  void* into(const void* buffer, std::size_t number_bytes, bool may_be_stale, cudaStream_t stream) {
+    if (std::exchange(buffer_, buffer) != buffer || may_be_stale) {
+      point_into(buffer, number_bytes, device_offsets_, std::ssize(offsets_), table_, stream);
     }
-    return table_;
+    return static_cast<void*>(table_);
   }
 
  private:
   std::vector<std::int64_t> offsets_;
+  const std::int64_t* device_offsets_ = nullptr;
   const void* buffer_ = nullptr;
-  void* table_ = nullptr;
+  const void** table_ = nullptr;
 };
 
 class DirectPass final : public Pass {
@@ -72,15 +67,21 @@ class DirectPass final : public Pass {
   void apply(const void* input, void* output, Scalars scalars, Stream queue) override {
     const auto stream = static_cast<cudaStream_t>(queue);
     const void* matrices = matrices_;
+    require_aligned(request_, {matrices, input, output});
     if (short_input_ != nullptr) {
       shorten(operands_.numbers, static_cast<const float*>(input), short_input_, input_size_,
               stream);
       input = short_input_;
     }
     if (has_tables_) {
-      matrices = matrix_table_.into(matrices, request_.matrix_number_bytes(), stream);
-      input = input_table_.into(input, request_.vector_number_bytes(), stream);
-      output = output_table_.into(output, request_.vector_number_bytes(), stream);
+      // A caller's graph fills the tables for its own buffers, and may be replayed at any time.
+      cudaStreamCaptureStatus capture{};
+      check(cudaStreamIsCapturing(stream, &capture), "examining a stream");
+      was_captured_ = was_captured_ || capture != cudaStreamCaptureStatusNone;
+      matrices =
+          matrix_table_.into(matrices, request_.matrix_number_bytes(), was_captured_, stream);
+      input = input_table_.into(input, request_.vector_number_bytes(), was_captured_, stream);
+      output = output_table_.into(output, request_.vector_number_bytes(), was_captured_, stream);
     }
     auto last = std::tie(operands_.matrices, operands_.input, operands_.output,
                          operands_.scalars.alpha, operands_.scalars.beta);
@@ -141,6 +142,7 @@ class DirectPass final : public Pass {
   Workspace workspace_;
   std::int64_t input_size_;
   bool has_tables_;
+  bool was_captured_ = false;
   DirectOperands operands_;
   PointerTable matrix_table_;
   PointerTable input_table_;

@@ -16,6 +16,8 @@ namespace {
 /// So many launches at once hide the ends of each.
 constexpr std::size_t most_streams = 4;
 
+constexpr std::size_t most_partial_bytes = 64 << 20;
+
 std::vector<Job> jobs_of(const Request& request, Direction direction) {
   std::vector<Job> jobs;
   for (const DirectedBatch& batch : directed(request.batches(), direction)) {
@@ -74,17 +76,12 @@ class BatchPass final : public Pass {
         workspace_(request.device(), memory_of(settings)),
         streams_(std::min(request.batches().size(), most_streams)),
         sides_(streams_ - 1) {
-    const DeviceInfo& gpu = request.device().info();
+    for (const Job& job : jobs_of(request, direction)) {
+      prepare(job, settings);
+    }
     std::vector<std::size_t> bytes(streams_);
-    for (Job job : jobs_of(request, direction)) {
-      Prepared prepared{job.batch, choose_tiling(job, settings, gpu)};
-      job.is_aligned = false;
-      prepared.unaligned = choose_tiling(job, settings, gpu);
-      const int splits = std::max(prepared.aligned.splits, prepared.unaligned.splits);
-      const std::size_t sums = splits == 1 ? 0 : splits * job.batch.products() * job.batch.outputs;
-      std::size_t& most = bytes[batches_.size() % streams_];
-      most = std::max(most, sums * job.number_bytes);
-      batches_.push_back(prepared);
+    for (std::size_t index = 0; index < batches_.size(); ++index) {
+      bytes[index % streams_] = std::max(bytes[index % streams_], batches_[index].partial_bytes);
     }
     for (const std::size_t size : bytes) {
       partial_sums_.push_back(workspace_.uninitialised<std::byte>(size));
@@ -96,14 +93,9 @@ class BatchPass final : public Pass {
   void apply(const void* input, void* output, Scalars scalars, Stream queue) override {
     const auto stream = static_cast<cudaStream_t>(queue);
     const Workload& workload = request_.workload();
-    const auto address = [](const void* pointer) {
-      return reinterpret_cast<std::uintptr_t>(pointer);
-    };
-    const std::uintptr_t read = address(matrices_) | address(input);
-    if (workload.numbers == Numbers::complex && !workload.by_pointers &&
-        (read | address(output)) % request_.vector_number_bytes() != 0) {
-      throw InputError("on a GPU, a buffer of complex numbers must be aligned to the size of one");
-    }
+    require_aligned(request_, {matrices_, input, output});
+    const auto read =
+        reinterpret_cast<std::uintptr_t>(matrices_) | reinterpret_cast<std::uintptr_t>(input);
     sides_.fork(stream);
     for (std::size_t index = 0; index < batches_.size(); ++index) {
       const Prepared& prepared = batches_[index];
@@ -131,7 +123,28 @@ class BatchPass final : public Pass {
     DirectedBatch batch;
     Tiling aligned;
     Tiling unaligned;
+    std::size_t partial_bytes = 0;
   };
+
+  /// A batch whose partial sums would take much memory runs in pieces.
+  void prepare(Job job, const Settings& settings) {
+    const DeviceInfo& gpu = request_.device().info();
+    Prepared prepared{job.batch, choose_tiling(job, settings, gpu)};
+    Job unaligned = job;
+    unaligned.is_aligned = false;
+    prepared.unaligned = choose_tiling(unaligned, settings, gpu);
+    const int splits = std::max(prepared.aligned.splits, prepared.unaligned.splits);
+    prepared.partial_bytes =
+        splits == 1 ? 0 : splits * job.batch.products() * job.batch.outputs * job.number_bytes;
+    if (prepared.partial_bytes <= most_partial_bytes || job.batch.products() == 1) {
+      batches_.push_back(prepared);
+      return;
+    }
+    for (const DirectedBatch& half : halves_of(job.batch)) {
+      job.batch = half;
+      prepare(job, settings);
+    }
+  }
 
   const Request& request_;
   Workspace workspace_;

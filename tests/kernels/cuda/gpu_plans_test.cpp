@@ -180,5 +180,54 @@ TEST_F(GpuPlans, RunInsideTheCallersGraph) {
   }
 }
 
+TEST_F(GpuPlans, KeepAGraphOfPointersOnItsOwnBuffers) {
+  WorkloadBuilder builder{{"swapped"}};
+  const int matrix = builder.add_matrix(1, 1);
+  builder.add_product(matrix, 1, 0);
+  builder.add_product(matrix, 0, 1);
+  const Request request(builder.workload, device, Accuracy::fp32);
+  std::vector<float> numbers{2, 3, 5, 0, 0, 0, 0};
+  const Buffer buffer = device->allocate(numbers.size() * sizeof(float));
+  auto* first = static_cast<float*>(buffer.get());
+  device->upload(first, numbers.data(), numbers.size() * sizeof(float));
+  const Variant* variant = find_variant("cublas-direct");
+  const std::unique_ptr<Plan> plan =
+      make_plan(request, {variant, variant->default_settings(request)});
+  const cuda::OwnedStream stream = cuda::make_stream();
+  plan->update_matrices(first, stream.get());
+  plan->apply(first + 1, first + 3, {}, stream.get());
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t runnable = nullptr;
+  check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal), "capturing");
+  plan->apply(first + 1, first + 3, {1, 1}, stream.get());
+  check(cudaStreamEndCapture(stream.get(), &graph), "capturing");
+  check(cudaGraphInstantiateWithFlags(&runnable, graph, 0), "building the graph");
+  for (int turn = 0; turn < 2; ++turn) {
+    plan->apply(first + 3, first + 5, {}, stream.get());
+    check(cudaGraphLaunch(runnable, stream.get()), "launching the graph");
+  }
+  device->synchronize();
+  cudaGraphExecDestroy(runnable);
+  cudaGraphDestroy(graph);
+  device->download(numbers.data(), first, numbers.size() * sizeof(float));
+  EXPECT_EQ(numbers, (std::vector<float>{2, 3, 5, 30, 18, 24, 40}));
+}
+
+TEST_F(GpuPlans, BoundThePartialSumsOfABatch) {
+  for (const Batch& batch : {Batch{2048, 2049, 1, 4001}, Batch{2048, 2049, 3, 1500}}) {
+    WorkloadBuilder builder{{.numbers = kernels::Numbers::bf16}};
+    builder.add_batch(batch);
+    const Request request(builder.workload, device, Accuracy::fp32);
+    const std::unique_ptr<Trial> trial = gemv_family().make_trial(request, 1);
+    trial->load(0, Memory::explicit_copies);
+    const std::unique_ptr<TrialPlan> plan = trial->make_plan(default_candidate(request));
+    EXPECT_LE(plan->bytes(), 65 << 20);
+    plan->update();
+    trial->poison_output();
+    plan->apply();
+    EXPECT_TRUE(trial->check().meets(Accuracy::fp32));
+  }
+}
+
 }  // namespace
 }  // namespace cometune::testing

@@ -1,3 +1,4 @@
+// Brings the caller's buffers into the forms that cuBLAS takes.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
@@ -28,7 +29,22 @@ __global__ void round_numbers(const float* __restrict__ from, Short* __restrict_
   }
 }
 
+__global__ void add_offsets(const std::byte* buffer, std::size_t number_bytes,
+                            const std::int64_t* offsets, std::int64_t count, const void** table) {
+  const std::int64_t index = std::int64_t{blockIdx.x} * threads + threadIdx.x;
+  if (index < count) {
+    table[index] = buffer + offsets[index] * number_bytes;
+  }
+}
+
 }  // namespace
+
+void point_into(const void* buffer, std::size_t number_bytes, const std::int64_t* offsets,
+                std::int64_t count, const void** table, cudaStream_t stream) {
+  add_offsets<<<count / threads + 1, threads, 0, stream>>>(static_cast<const std::byte*>(buffer),
+                                                           number_bytes, offsets, count, table);
+  check_launch("making pointers");
+}
 
 void shorten(Numbers numbers, const float* from, void* to, std::int64_t count,
              cudaStream_t stream) {
