@@ -55,16 +55,17 @@ class Packed final : public ListVariant {
     for (const Round& round : request.schedule(request.direction(), Fuse::maps).rounds) {
       for (const Group& group : round) {
         const double entries = static_cast<double>(group.rows()) * group.columns();
-        const double reading = entries * entry_seconds;
+        // A row or a column costs this much, however short it is.
+        const double stepping =
+            2e-9 * (1.0 * group.rows() + group.columns()) / settings.at("threads");
+        const double reading = std::max(entries * entry_seconds, stepping);
         const double arithmetic =
             2 * entries * group.instances * narrowing / (0.9 * ceilings.flops_per_second);
         const double passes = divide_up(group.instances, settings.at("vectors"));
         // To set up a task, and to gather and scatter a vector.
         seconds += (70e-9 + 10e-9 * group.instances) / settings.at("threads");
         if (group.instances <= settings.at("stream")) {
-          // A column costs this much, however short it is.
-          const double stepping = 3e-9 * group.columns() / settings.at("threads");
-          seconds += std::max({reading, 2 * arithmetic, stepping});
+          seconds += std::max(reading, 2 * arithmetic);
         } else if (settings.at("pack") == 1) {
           seconds += std::max(reading * passes, arithmetic) + share_of_update(request, 2 * reading);
         } else {

@@ -215,6 +215,20 @@ TEST_P(Variants, ShareFewLargeMatricesAmongThreads) {
   }
 }
 
+TEST_P(Variants, TakeThinMatrices) {
+  for (int index = 0; index < (takes_lists() ? 4 : 40) && !HasFailure(); ++index) {
+    WorkloadBuilder builder{{.row_major = random.one_in(4)}};
+    builder.add_batch(
+        {1 + index % 4, random.between(60, 3000), random.between(1, 3), random.one_in(3) ? 3 : 1});
+    const Request request(builder.workload, device,
+                          random.one_in(3) ? Accuracy::fp64 : Accuracy::fp32);
+    if (const std::optional<Candidate> candidate = pick(request, false)) {
+      EXPECT_EQ(try_batches(request, *candidate, random), "")
+          << describe(request, *candidate) << ", " << summary_of(builder.workload);
+    }
+  }
+}
+
 TEST_P(Variants, TakeALargeSharedMatrix) {
   WorkloadBuilder builder{{"large shared matrix"}};
   builder.add_vectors(builder.add_matrix(521, 613), 139);

@@ -46,9 +46,18 @@ class BlockedPortion {
     const bool wants_copy =
         batch_.sums_along_lines && is_shared && portion_.products >= vectors_worth_a_copy;
     if constexpr (std::is_same_v<Entry, Real>) {
+      if (multiply_if_thin()) {
+        return;
+      }
       const bool is_one_tile = batch_.sums_along_lines || batch_.outputs <= block_outputs;
       if (is_one_tile && batch_.terms <= longest_small_sum && !wants_copy) {
         (batch_.sums_along_lines ? kernels_.along_lines : kernels_.across_lines)(whole());
+        return;
+      }
+      if (!is_shared && batch_.terms <= block_terms) {
+        for (std::int64_t product = 0; product < portion_.products; ++product) {
+          kernels_.across_lines(only(product));
+        }
         return;
       }
     }
@@ -88,6 +97,65 @@ class BlockedPortion {
             .beta = static_cast<Real>(portion_.scalars.beta)};
   }
 
+  SmallProducts<Real> only(std::int64_t product) const {
+    SmallProducts<Real> one = whole();
+    one.matrix += product * one.matrix_step;
+    one.input += product * one.input_step;
+    one.output += product * one.output_step;
+    one.count = 1;
+    return one;
+  }
+
+  /// A single line counts as many lines of one number. Shared matrices are better taken as GEMMs.
+  bool multiply_if_thin() {
+    constexpr int least_lines = 64;
+    constexpr int terms_per_sum = 4 * longest_small_sum;
+    const bool is_one_sum = batch_.sums_along_lines && batch_.outputs == 1;
+    const int length = is_one_sum ? 1 : batch_.line_length();
+    const int lines = is_one_sum ? batch_.terms : batch_.lines();
+    if (length > longest_thin_line || lines < least_lines ||
+        (portion_.matrix_step == 0 && length > 1) ||
+        (!is_one_sum && batch_.leading_dimension != length)) {
+      return false;
+    }
+    const auto& thin = kernels_.thin[length - 1];
+    if (batch_.sums_along_lines && !is_one_sum) {
+      thin.along_lines(whole());
+      return true;
+    }
+    if (batch_.terms <= terms_per_sum) {
+      thin.across_lines(whole());
+      return true;
+    }
+    for (std::int64_t product = 0; product < portion_.products; ++product) {
+      const SmallProducts<Real> one = only(product);
+      SmallProducts<Real> part = one;
+      part.output = sums_.data();
+      part.alpha = 1;
+      part.beta = 0;
+      std::fill_n(totals_.begin(), length, 0.0);
+      for (std::int64_t term = 0; term < batch_.terms; term += terms_per_sum) {
+        part.matrix = one.matrix + term * length;
+        part.input = one.input + term;
+        part.terms = static_cast<int>(std::min<std::int64_t>(terms_per_sum, batch_.terms - term));
+        thin.across_lines(part);
+        std::transform(sums_.begin(), sums_.begin() + length, totals_.begin(), totals_.begin(),
+                       std::plus<double>());
+      }
+      write_totals(totals_.data(), length, one.output);
+    }
+    return true;
+  }
+
+  void write_totals(const double* totals, int count, Real* results) const {
+    const auto alpha = static_cast<Real>(portion_.scalars.alpha);
+    const auto beta = static_cast<Real>(portion_.scalars.beta);
+    for (int index = 0; index < count; ++index) {
+      const auto sum = static_cast<Real>(alpha * totals[index]);
+      results[index] = beta == 0 ? sum : sum + beta * results[index];
+    }
+  }
+
   /// One row of blocks for some products. The blocks' sums are added in FP64, as there may be many.
   void sum_blocks(std::int64_t first, std::int64_t count, std::int64_t output) {
     const SmallProducts<Real> all = whole();
@@ -110,11 +178,8 @@ class BlockedPortion {
       }
     }
     for (std::int64_t product = 0; product < count; ++product) {
-      Real* results = all.output + (first + product) * all.output_step + width * output;
-      for (int index = 0; index < block.outputs; ++index) {
-        const auto sum = static_cast<Real>(all.alpha * totals_[product * block.outputs + index]);
-        results[index] = all.beta == 0 ? sum : sum + all.beta * results[index];
-      }
+      write_totals(&totals_[product * block.outputs], block.outputs,
+                   all.output + (first + product) * all.output_step + width * output);
     }
   }
 

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "cometune/kernels/cpu/batch/held_matrix.hpp"
+#include "cometune/kernels/cpu/batch/thin_matrix.hpp"
 
 namespace cometune::kernels::cpu {
 
@@ -20,7 +21,9 @@ namespace cometune::kernels::cpu {
 template <typename Real, int register_bytes>
 class SmallLoops {
  public:
-  static constexpr SmallKernels<Real> table() { return {across_lines, along_lines<widest>}; }
+  static constexpr SmallKernels<Real> table() {
+    return {across_lines, along_lines<widest>, {thin<1>(), thin<2>(), thin<3>(), thin<4>()}};
+  }
 
  private:
   using Index = std::int64_t;
@@ -41,6 +44,12 @@ class SmallLoops {
     static Type load(const Real* from) { return *reinterpret_cast<const Type*>(from); }
     static void store(Real* to, Type value) { *reinterpret_cast<Type*>(to) = value; }
   };
+
+  template <int Length>
+  static constexpr SmallKernels<Real>::Thin thin() {
+    return {ThinMatrix<Real, widest, Length>::across_lines,
+            ThinMatrix<Real, widest, Length>::along_lines};
+  }
 
   static constexpr int narrower(int lanes) { return lanes == narrowest ? 1 : lanes / 2; }
 

@@ -9,6 +9,9 @@ namespace cometune::kernels::cpu {
 /// The most terms that the small kernels add one after another.
 inline constexpr int longest_small_sum = 256;
 
+/// The longest line of a thin matrix.
+inline constexpr int longest_thin_line = 4;
+
 /// Products of one size:  output ← α · matrix · input + β · output,  with steps from each to the
 /// next.
 template <typename Real>
@@ -32,6 +35,13 @@ template <typename Real>
 struct SmallKernels {
   void (*across_lines)(const SmallProducts<Real>&);  ///< a line has a term of each sum
   void (*along_lines)(const SmallProducts<Real>&);   ///< a line has all terms of one sum
+
+  /// The same, for many lines that are short and touch.
+  struct Thin {
+    void (*across_lines)(const SmallProducts<Real>&);
+    void (*along_lines)(const SmallProducts<Real>&);
+  };
+  Thin thin[longest_thin_line];  ///< from lines of 1 on
 };
 
 struct SmallKernelSet {
