@@ -25,6 +25,8 @@ MATRICES = {
     "fast": {"rows": 128, "columns": 128, "vectors": 48},
     "slow": {"rows": 1024, "columns": 1024, "vectors": 1152},
 }
+# A GPU needs more matrices, or its time would be that of a launch.
+GPU_FACTORS = {"fast": 200, "slow": 10}
 USUAL_COUNT = 10
 PLANTED_COUNT = 11
 # With no tuning, every run times the same kernel.
@@ -37,7 +39,8 @@ def run_bench(results: Path, matrix_count: int, device: str) -> Path:
     targets = []
     for name, matrix in MATRICES.items():
         target = results.with_name(f"{name}-{matrix_count}.json")
-        workload = {"name": name, "matrices": [matrix | {"count": matrix_count}]}
+        count = matrix_count * (1 if device == "cpu" else GPU_FACTORS[name])
+        workload = {"name": name, "matrices": [matrix | {"count": count}]}
         target.write_text(json.dumps(workload))
         targets.append(str(target))
     options = ["--device", device, "--cache", str(results.with_name("cache")), "--json", *ONE_ROW]

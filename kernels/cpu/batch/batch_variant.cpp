@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "cometune/kernels/cpu/batch/portion_kernels.hpp"
+#include "cometune/kernels/cpu/batch/small_products.hpp"
 
 namespace cometune::kernels::cpu {
 namespace {
@@ -33,7 +34,8 @@ class CpuBatch final : public PortionVariant {
     const double narrowing = 1 << (instructions_knob().values.back() - settings.at("instructions"));
     // Blocks of a large matrix are not packed, and complex ones take twice the loads.
     const bool is_small = std::ranges::all_of(request.batches(), [](const Batch& batch) {
-      return std::max(batch.rows, batch.columns) <= 64;
+      return std::max(batch.rows, batch.columns) <= 64 ||
+             std::min(batch.rows, batch.columns) <= longest_thin_line;
     });
     const double slowing =
         (is_small ? 1 : 1.5) * (request.workload().numbers == Numbers::complex ? 2 : 1);
