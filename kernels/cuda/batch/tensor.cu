@@ -196,7 +196,9 @@ __global__ void __launch_bounds__(most_threads, 2) multiply_on_tensor_cores(cons
   extern __shared__ uint4 staged[];
   const DirectedBatch& batch = launch.batch;
   const Tiling& tiling = launch.tiling;
-  const Tile tile(launch, blockIdx.x, 0);
+  // The blocks of a matrix take turns at its vectors, so that all read and write near one another.
+  const unsigned turn = blockIdx.x % static_cast<unsigned>(tiling.vector_tiles);
+  const Tile tile(launch, blockIdx.x - turn, 0);
   const int warp = threadIdx.x / warp_size;
   const int lane = threadIdx.x % warp_size;
   const int output_squares = tiling.slices * Squares;
@@ -209,19 +211,23 @@ __global__ void __launch_bounds__(most_threads, 2) multiply_on_tensor_cores(cons
   const Lines inputs(room, phase_of(input), batch.terms);
   const Lines sums(room + tiling.input_room, output.phase(), batch.outputs);
 
-  const int stride = tiling.lanes * (blockDim.x / warp_size);
-  const auto start_stage = [&](int first) {
-    if (first < tile.vectors) {
-      start_inputs(inputs, input + std::int64_t{first} * batch.terms,
-                   min(tiling.lanes, tile.vectors - first) * batch.terms, lane);
+  const int warps = blockDim.x / warp_size;
+  const std::int64_t start = (std::int64_t{turn} * warps + warp) * tiling.lanes;
+  const std::int64_t stride = tiling.vector_tiles * warps * tiling.lanes;
+  const auto vectors_from = [&](std::int64_t first) -> int {
+    return min(std::int64_t{tiling.lanes}, batch.vectors - first);
+  };
+  const auto start_stage = [&](std::int64_t first) {
+    if (first < batch.vectors) {
+      start_inputs(inputs, input + first * batch.terms, vectors_from(first) * batch.terms, lane);
     }
   };
-  start_stage(warp * tiling.lanes);
+  start_stage(start);
   start_entries(entries, corner_of<Entry>(launch, tile), batch, output_squares, term_squares);
   finish_copies();
 
-  for (int first = warp * tiling.lanes; first < tile.vectors; first += stride) {
-    const int vectors = min(tiling.lanes, tile.vectors - first);
+  for (std::int64_t first = start; first < batch.vectors; first += stride) {
+    const int vectors = vectors_from(first);
     for (int vector = 0; vector < vectors; vector += tensor_vectors) {
       multiply_vectors<Squares>(launch, entries, inputs, sums, vector, lane);
     }
@@ -231,8 +237,7 @@ __global__ void __launch_bounds__(most_threads, 2) multiply_on_tensor_cores(cons
     const int count = vectors * batch.outputs;
 #pragma unroll 2
     for (int index = pack * lane - output.phase(); index < count; index += pack * warp_size) {
-      output.write_pack(std::int64_t{first} * batch.outputs, sums.first + sums.shift(index), index,
-                        count);
+      output.write_pack(first * batch.outputs, sums.first + sums.shift(index), index, count);
     }
     __pipeline_wait_prior(0);
     __syncwarp();
