@@ -16,20 +16,23 @@ struct TimedRound {
   double yardstick = not_measured;
 };
 
-/// Each block's fastest round, the fastest first.
-std::vector<TimedRound> block_minima(const std::vector<TimedRound>& rounds) {
+/// Each block's round that lies that far from its fastest to its slowest. The fastest come first.
+std::vector<TimedRound> block_quantiles(std::vector<TimedRound> rounds, double share) {
   const std::size_t blocks = std::min(block_count, rounds.size());
   const auto start_of = [&](std::size_t block) {
     return rounds.begin() + static_cast<std::ptrdiff_t>(block * rounds.size() / blocks);
   };
-  std::vector<TimedRound> minima;
-  minima.reserve(blocks);
+  std::vector<TimedRound> chosen;
+  chosen.reserve(blocks);
   for (std::size_t block = 0; block < blocks; ++block) {
-    minima.push_back(
-        *std::ranges::min_element(start_of(block), start_of(block + 1), {}, &TimedRound::total));
+    const auto first = start_of(block);
+    const auto end = start_of(block + 1);
+    const auto place = first + static_cast<std::ptrdiff_t>(share * (end - first));
+    std::ranges::nth_element(first, place, end, {}, &TimedRound::total);
+    chosen.push_back(*place);
   }
-  std::ranges::sort(minima, {}, &TimedRound::total);
-  return minima;
+  std::ranges::sort(chosen, {}, &TimedRound::total);
+  return chosen;
 }
 
 }  // namespace
@@ -65,7 +68,10 @@ BestTime estimate_best_time(const Rounds& rounds, std::int64_t applications_per_
   best.upper_quartile = totals[3 * totals.size() / 4];
   best.slowest = totals.back();
 
-  std::vector<TimedRound> minima = block_minima(undisturbed);
+  for (const TimedRound& round : block_quantiles(undisturbed, 0.5)) {
+    best.block_medians.push_back(round.total);
+  }
+  std::vector<TimedRound> minima = block_quantiles(undisturbed, 0);
   minima.resize(std::min(minima.size(), blocks_in_bound));
   for (const TimedRound& round : minima) {
     best.yardstick = {std::fmin(best.yardstick.low, round.yardstick),

@@ -26,6 +26,7 @@ struct BestTime {
   double mean = not_measured;
   double upper_quartile = not_measured;
   double slowest = not_measured;
+  std::vector<double> block_medians;
 
   /// Whether the bounds lie within 1%, which is half of the slowdown that a gate usually tolerates.
   bool is_settled() const { return bounds.high <= 1.01 * bounds.low; }

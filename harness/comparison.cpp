@@ -1,5 +1,6 @@
 #include "cometune/harness/comparison.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace cometune::harness {
@@ -45,6 +46,25 @@ Comparison compare_times(const BestTime& before, const BestTime& after, double t
     result.verdict = Verdict::erratic;
   }
   return result;
+}
+
+Comparison compare_steady_times(const BestTime& before, const BestTime& after, double threshold) {
+  std::vector<double> ratios;
+  for (const double old_time : before.block_medians) {
+    for (const double new_time : after.block_medians) {
+      ratios.push_back(new_time / old_time);
+    }
+  }
+  std::ranges::sort(ratios);
+  const auto pairs = static_cast<double>(ratios.size());
+  const double blocks = before.block_medians.size() + after.block_medians.size();
+  const auto places =
+      static_cast<std::ptrdiff_t>(pairs / 2 - 1.645 * std::sqrt(pairs * (blocks + 1) / 12));
+  if (places < 1) {
+    return {};
+  }
+  const Interval interval{ratios[places - 1], ratios[ratios.size() - places]};
+  return {verdict_on(interval, 1 + threshold), median(ratios), interval};
 }
 
 }  // namespace cometune::harness

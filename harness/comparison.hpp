@@ -31,4 +31,13 @@ struct Comparison {
 /// where w(m) = max(m², 1), and m is taken each time from the yardsticks that make w largest.
 Comparison compare_times(const BestTime& before, const BestTime& after, double threshold);
 
+/// The same for a GPU at its power cap. That is fastest before the cap lowers its clock, and never
+/// again, so its steady times are compared: the m and n medians of the two runs' blocks. The ratio
+/// is the median of the m n ratios between them. By Mann and Whitney's rank test, its bounds lie
+///
+///     m n / 2 − 1.645 √(m n (m + n + 1) / 12)
+///
+/// places from either end of those.
+Comparison compare_steady_times(const BestTime& before, const BestTime& after, double threshold);
+
 }  // namespace cometune::harness

@@ -55,6 +55,20 @@ def test_only_what_is_shown_not_to_be_slower_passes(cometune, new, verdict, stat
     assert compare(cometune, planted(), new, status=status)["verdict"] == verdict
 
 
+@pytest.mark.parametrize(("factor", "verdict", "status"), [(1.05, "slower", 1), (1.001, "same", 0)])
+def test_a_gpu_at_its_power_cap_is_judged_by_its_steady_times(cometune, factor, verdict, status):
+    def capped(scale, throttling):
+        run = planted(rounds=100, step=0)
+        for row in run["results"]:
+            row["rounds_ms"] = [scale * (0.9 if n < 4 else 1 + 0.001 * (n % 7)) for n in range(100)]
+            row["throttling"] = throttling
+        return run
+
+    old, new = capped(1, ["power cap"]), capped(factor, ["power cap"])
+    assert compare(cometune, old, new, status=status)["verdict"] == verdict
+    compare(cometune, capped(1, []), capped(factor, []), status=3)
+
+
 def test_the_threshold_is_the_slowdown_that_is_tolerated(cometune):
     result = compare(cometune, planted(), planted(1.05), "--threshold", "8", status=0)
     assert result["verdict"] == "same"

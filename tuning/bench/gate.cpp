@@ -89,6 +89,12 @@ RowFinding compare_row(const std::string& name, const StoredRow& before, const S
                                   before.applications_per_update == after.applications_per_update;
   result.comparison = is_one_measurement ? harness::Comparison{harness::Verdict::same, 1, {1, 1}}
                                          : harness::compare_times(old_time, new_time, threshold);
+  if (result.comparison.verdict == harness::Verdict::undecided && before.met_power_cap &&
+      after.met_power_cap) {
+    result.comparison = harness::compare_steady_times(old_time, new_time, threshold);
+    result.old_ms = old_time.median;
+    result.new_ms = new_time.median;
+  }
   result.finding = finding_of(result.comparison.verdict);
   if (result.finding == Finding::not_measured) {
     result.reason = why_undecided(before.rounds_ms, after.rounds_ms, result.comparison, threshold);

@@ -15,6 +15,7 @@ struct StoredRow {
   harness::Rounds rounds_ms;
   std::int64_t applications_per_update = 0;
   bool meets_class = false;
+  bool met_power_cap = false;
   bool must_meet_class = true;  ///< false for a baseline that is there only to be measured against
 };
 

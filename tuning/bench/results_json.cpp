@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "cometune/base/error.hpp"
 #include "cometune/harness/statistics.hpp"
@@ -159,9 +160,11 @@ harness::Rounds read_rounds(const Json& entry, bool has_updates) {
 
 StoredRow read_row(const Json& entry, const Json& workloads) {
   const std::int64_t per_update = read_applications_per_update(entry.at("name"), workloads);
+  const auto throttling = entry.value("throttling", std::set<std::string>());
   return {.rounds_ms = read_rounds(entry, per_update > 0),
           .applications_per_update = per_update,
           .meets_class = entry.at("meets_class"),
+          .met_power_cap = throttling.contains("power cap"),
           .must_meet_class = entry.at("ours") || entry.at("role") == "tuned"};
 }
 
