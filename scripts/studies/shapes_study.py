@@ -56,7 +56,7 @@ def named(shape: Document, **more: str) -> Document:
 def bench(workloads: Iterable[Document], *options: str) -> tuple[list[Outcome], float, str]:
     """Also returns the command's seconds, and the device with its copy bandwidth."""
     with tempfile.TemporaryDirectory() as scratch:
-        files = []
+        files: list[Path] = []
         for workload in workloads:
             files.append(Path(scratch, f"{len(files)}.json"))
             files[-1].write_text(json.dumps(workload, separators=(",", ":")), encoding="utf-8")

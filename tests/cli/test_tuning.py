@@ -138,7 +138,7 @@ def test_a_narrowed_tune_keeps_a_faster_profile_unless_forced(cometune):
     # A GEMM call for each of these vectors is over ten times slower than any tuned plan.
     target = workload(cometune, vectors=4000)
     cometune.environment["OMP_NUM_THREADS"] = "1"
-    first = cometune.json("tune", target, *QUICK, "--kernel", "cpu-packed")
+    first = cometune.json("tune", target, *QUICK, "--kernel", "cpu-batch")
     stored = Path(first["profile"]).read_bytes()
     narrowed = ("tune", target, *QUICK, "--kernel", "openblas-gemm", "--knob", "vectors=1")
 
@@ -147,7 +147,7 @@ def test_a_narrowed_tune_keeps_a_faster_profile_unless_forced(cometune):
     assert Path(first["profile"]).read_bytes() == stored
 
     similar = workload(cometune, vectors=4100)
-    assert cometune.json("tune", similar, *narrowed[2:])["kept"]["kernel"] == "cpu-packed"
+    assert cometune.json("tune", similar, *narrowed[2:])["kept"]["kernel"] == "cpu-batch"
     assert match_of(cometune, similar) == "nearest"
 
     assert cometune.json(*narrowed, "--force")["kept"] is None

@@ -4,7 +4,7 @@
 
 #include "cometune/kernels/cuda/baselines/cublas_kernel.hpp"
 #include "cometune/kernels/cuda/baselines/direct_pass.hpp"
-#include "cometune/kernels/cuda/by_output.hpp"
+#include "cometune/kernels/cuda/batch/by_output.hpp"
 #include "cometune/kernels/cuda/gpu_plan.hpp"
 #include "cometune/kernels/cuda/gpu_settings.hpp"
 #include "cometune/kernels/cuda/rates.hpp"

@@ -7,7 +7,7 @@
 
 #include "cometune/base/error.hpp"
 #include "cometune/base/shared_library.hpp"
-#include "cometune/kernels/cuda/by_output.hpp"
+#include "cometune/kernels/cuda/batch/by_output.hpp"
 #include "cometune/kernels/cuda/gpu_plan.hpp"
 #include "cometune/kernels/cuda/gpu_settings.hpp"
 #include "cometune/kernels/cuda/rates.hpp"

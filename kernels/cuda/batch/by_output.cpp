@@ -1,9 +1,9 @@
-#include "cometune/kernels/cuda/by_output.hpp"
+#include "cometune/kernels/cuda/batch/by_output.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "cometune/kernels/cuda/by_output_kernel.hpp"
+#include "cometune/kernels/cuda/batch/by_output_kernel.hpp"
 #include "cometune/kernels/cuda/gpu_plan.hpp"
 #include "cometune/kernels/cuda/gpu_settings.hpp"
 #include "cometune/kernels/cuda/rates.hpp"

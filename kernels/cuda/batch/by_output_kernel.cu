@@ -1,6 +1,6 @@
 // A thread sums all that reaches one output, so no two write to the same place.
 #include "cometune/base/cuda/check.hpp"
-#include "cometune/kernels/cuda/by_output_kernel.hpp"
+#include "cometune/kernels/cuda/batch/by_output_kernel.hpp"
 #include "cometune/kernels/cuda/rates.hpp"
 
 namespace cometune::kernels::cuda {
