@@ -89,7 +89,8 @@ struct Sample {
 
   COMETUNE_HOST_DEVICE std::int64_t product(std::int64_t index) const {
     const double place = size == 1 ? 0 : 1.0 * index * (batch.products() - 1) / (size - 1);
-    return size == batch.products() ? index : std::llround(place);
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): a place is never negative.
+    return size == batch.products() ? index : static_cast<std::int64_t>(place + 0.5);
   }
 };
 

@@ -38,7 +38,8 @@ __device__ float read_shared(unsigned address) {
 }
 
 /// 16 vectors by 8 terms, times 8 terms by 8 outputs.
-__device__ void add_mma(uint4 inputs, uint2 entries, float4& sums) {
+__device__ void add_mma([[maybe_unused]] uint4 inputs, [[maybe_unused]] uint2 entries,
+                        [[maybe_unused]] float4& sums) {
 #if __CUDA_ARCH__ >= 800
   asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 "
       "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
