@@ -78,9 +78,14 @@ void Outputs::commit() {
   }
   for (Replacement& next : replacements) {
     next.content.commit();
-    // Another job that wrote this file at the same time may have replaced the record.
-    if (const auto record = read_record(next.file); !record || !record->has(next.digest)) {
+    // Another job that writes this file at the same time may have replaced the record. Mending that
+    // may drop the other's digest in turn, so whoever mends it looks again at what is there.
+    for (std::size_t turn = 0; turn < most_digests; ++turn) {
+      if (const auto record = read_record(next.file); record && record->has(next.digest)) {
+        break;
+      }
       write_atomically(record_path(next.file), record_text(next.file, next.digest));
+      next.digest = content_digest(next.file);
     }
   }
 }
