@@ -48,7 +48,7 @@ class Bench final : public Command {
     arguments.option("--sweep-budget", "SECONDS", sweep_seconds_,
                      "Stop a workload's sweep after this long");
     arguments.choice("--skip", {"energy", "roofline"}, skipped_, "Leave out these measurements");
-    target_options_.declare_with_batches(arguments);
+    target_options_.declare(arguments);
     search_.declare(arguments);
     common_.declare(arguments);
   }

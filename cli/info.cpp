@@ -103,7 +103,7 @@ class Info final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("TARGET", target_, "The workload to list the knobs for (default: tiny)");
     arguments.flag("--ceilings", ceilings_, "Measure the device's bandwidth and arithmetic");
-    target_options_.declare_with_batches(arguments);
+    target_options_.declare(arguments);
     common_.declare(arguments);
   }
 

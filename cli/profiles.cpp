@@ -22,7 +22,7 @@ class Profiles final : public Command {
     arguments.positional("ACTION", action_, "list (the default), explain or import");
     arguments.remaining("WHAT", words_, "The TARGET to explain, or the profile files to import");
     arguments.flag("--force", force_, "Import a profile even over a faster or an edited one");
-    target_options_.declare_with_batches(arguments);
+    target_options_.declare(arguments);
     common_.declare(arguments);
   }
 

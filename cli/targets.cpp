@@ -58,6 +58,8 @@ const kernels::Family& TargetOptions::chosen_family() const {
 }
 
 void TargetOptions::declare(Arguments& arguments) {
+  batches.declare(arguments);
+  arguments.flag("--transposed", transposed, "Take the transposed product of each workload");
   arguments.option("--family", "NAME", family, "The family of kernels (default: gemv)");
   arguments.choice(
       "--accuracy", {"fp64", "fp32", "fast"}, accuracies,
@@ -67,12 +69,6 @@ void TargetOptions::declare(Arguments& arguments) {
   arguments.option("--face-groups", "N", face_groups,
                    "For a problem file: the groups on the faces");
   scheme.declare(arguments);
-}
-
-void TargetOptions::declare_with_batches(Arguments& arguments) {
-  batches.declare(arguments);
-  arguments.flag("--transposed", transposed, "Take the transposed product of each workload");
-  declare(arguments);
 }
 
 void TargetOptions::refuse_problem_options(const std::string& instead) const {

@@ -32,9 +32,6 @@ struct TargetOptions {
 
   void declare(Arguments& arguments);
 
-  /// Those, and the options for batches and directions.
-  void declare_with_batches(Arguments& arguments);
-
   const kernels::Family& chosen_family() const;
   Variants variants(const DeviceInfo& device) const {
     return registry().variants(chosen_family(), device.kind);

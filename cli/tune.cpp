@@ -82,7 +82,7 @@ class Tune final : public Command {
                      "What to minimise (default: time)");
     arguments.flag("--force", force_,
                    "Store the winner even if the present profile is better, or was edited");
-    target_options_.declare_with_batches(arguments);
+    target_options_.declare(arguments);
     search_.declare(arguments);
     common_.declare(arguments);
   }

@@ -38,10 +38,9 @@ class BlockModel {
  private:
   /// Of one multiply-add, in those of FP32 on Hopper.
   double multiply_add() const {
-    const bool is_fp64 = job_.number_bytes == (job_.is_complex ? 16 : 8);
     const double hopper = 2 * warp_size * slots_per_clock * tensor::clock_hertz(gpu_) * gpu_.units;
     return (job_.is_complex ? 4 : 1) * hopper /
-           peak_flops(gpu_, is_fp64 ? Precision::float64 : Precision::float32);
+           peak_flops(gpu_, job_.is_fp64() ? Precision::float64 : Precision::float32);
   }
 
   /// How much longer work takes because a multiprocessor holds too few warps to hide its waits.
@@ -100,9 +99,9 @@ class BlockModel {
 
   double tensor() const {
     // Cards outside data centres have no more TF32 multiply-adds than FP32 ones.
-    const bool is_consumer_card =
-        gpu_.compute_capability % 10 != 0 || gpu_.compute_capability >= 120;
-    const double each_square = is_consumer_card ? 200 : gpu_.compute_capability == 80 ? 50 : 31;
+    const double each_square = tensor::is_consumer_card(gpu_)  ? 200
+                               : gpu_.compute_capability == 80 ? 50
+                                                               : 31;
     const double vectors = std::min<double>(tiling_.tile_vectors, batch_.vectors);
     const double term_squares = 1.0 * tiling_.depth / tensor_side;
     const double output_squares = 1.0 * tiling_.rows / tensor_side;

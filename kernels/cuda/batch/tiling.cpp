@@ -26,8 +26,7 @@ int even_part(Integer length, std::int64_t most) {
 /// The terms that a thread may add one after another. The rounding errors of n terms are about
 /// 2e-8 √n of their sum, and in a short vector no other outputs average the worst away.
 int longest_sum(const Job& job) {
-  const bool is_fp64 = job.number_bytes == (job.is_complex ? 16 : 8);
-  return is_fp64 ? 16'384 : 256 * std::min(job.batch.outputs, 4) / (job.is_complex ? 2 : 1);
+  return job.is_fp64() ? 16'384 : 256 * std::min(job.batch.outputs, 4) / (job.is_complex ? 2 : 1);
 }
 
 std::int64_t matrix_bytes(const Job& job) {

@@ -36,6 +36,8 @@ struct Job {
   bool is_complex = false;
   bool by_pointers = false;
   bool is_aligned = true;  ///< the three buffers start on packs
+
+  bool is_fp64() const { return number_bytes == (is_complex ? 16 : 8); }
 };
 
 /// A user's or the tuner's. Zero leaves the choice to the tiling.

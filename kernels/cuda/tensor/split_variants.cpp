@@ -1,4 +1,5 @@
 #include "cometune/kernels/cuda/tensor/split_variant.hpp"
+#include "cometune/kernels/cuda/tensor/timing.hpp"
 #include "cometune/kernels/variant.hpp"
 
 namespace cometune::kernels::cuda::tensor {
@@ -66,10 +67,10 @@ class MmaVariant final : public SplitVariant {
 
   SplitCosts costs(const DeviceInfo& gpu) const override {
     // Fitted on Hopper. The other two follow those cards' lower peak rates, and are not measured.
-    const bool is_consumer_card = gpu.compute_capability % 10 != 0 || gpu.compute_capability >= 120;
     const double data_centre = gpu.compute_capability == 80 ? 3 : 2.4;
-    return {
-        .per_tile = 4000, .per_chunk = 1300, .per_instruction = is_consumer_card ? 9 : data_centre};
+    return {.per_tile = 4000,
+            .per_chunk = 1300,
+            .per_instruction = is_consumer_card(gpu) ? 9 : data_centre};
   }
 };
 

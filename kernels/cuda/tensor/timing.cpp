@@ -23,6 +23,10 @@ double overlapped(double arithmetic, double traffic) {
   return std::pow(std::pow(arithmetic, 4) + std::pow(traffic, 4), 0.25);
 }
 
+bool is_consumer_card(const DeviceInfo& gpu) {
+  return gpu.compute_capability % 10 != 0 || gpu.compute_capability >= 120;
+}
+
 double clock_hertz(const DeviceInfo& gpu) {
   return gpu.clock_hertz > 0 ? gpu.clock_hertz : 1.5e9;
 }

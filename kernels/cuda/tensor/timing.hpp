@@ -15,4 +15,7 @@ double overlapped(double arithmetic, double traffic);
 
 double clock_hertz(const DeviceInfo& gpu);
 
+/// Such a card has slower tensor cores than those of data centres.
+bool is_consumer_card(const DeviceInfo& gpu);
+
 }  // namespace cometune::kernels::cuda::tensor
