@@ -25,6 +25,14 @@ Verdict verdict_on(const Interval& ratio, double limit) {
   return ratio.low >= 1 / limit ? Verdict::same : Verdict::not_slower;
 }
 
+/// A plan that stalls often or long would look like interference, which the intervals leave out.
+Verdict verdict_on(const Interval& ratio, const BestTime& before, const BestTime& after,
+                   double limit) {
+  const bool stalls =
+      after.median > limit * before.upper_quartile || after.mean > limit * before.slowest;
+  return ratio.high <= limit && stalls ? Verdict::erratic : verdict_on(ratio, limit);
+}
+
 }  // namespace
 
 Comparison compare_times(const BestTime& before, const BestTime& after, double threshold) {
@@ -38,13 +46,7 @@ Comparison compare_times(const BestTime& before, const BestTime& after, double t
     result.interval.high = after.bounds.high / before.bounds.low * machines_part(after, before);
   }
 
-  result.verdict = verdict_on(result.interval, limit);
-  // A plan that stalls often or long would look like interference, which the best time leaves out.
-  const bool stalls =
-      after.median > limit * before.upper_quartile || after.mean > limit * before.slowest;
-  if (result.interval.high <= limit && stalls) {
-    result.verdict = Verdict::erratic;
-  }
+  result.verdict = verdict_on(result.interval, before, after, limit);
   return result;
 }
 
@@ -64,7 +66,7 @@ Comparison compare_steady_times(const BestTime& before, const BestTime& after, d
     return {};
   }
   const Interval interval{ratios[places - 1], ratios[ratios.size() - places]};
-  return {verdict_on(interval, 1 + threshold), median(ratios), interval};
+  return {verdict_on(interval, before, after, 1 + threshold), median(ratios), interval};
 }
 
 }  // namespace cometune::harness

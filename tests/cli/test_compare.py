@@ -67,6 +67,9 @@ def test_a_gpu_at_its_power_cap_is_judged_by_its_steady_times(cometune, factor, 
     old, new = capped(1, ["power cap"]), capped(factor, ["power cap"])
     assert compare(cometune, old, new, status=status)["verdict"] == verdict
     compare(cometune, capped(1, []), capped(factor, []), status=3)
+    for row in new["results"]:
+        row["rounds_ms"][5::10] = [5] * 10
+    compare(cometune, old, new, status=status or 3)
 
 
 def test_the_threshold_is_the_slowdown_that_is_tolerated(cometune):
