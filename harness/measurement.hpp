@@ -56,6 +56,8 @@ struct Readings {
   /// the machine itself is just now.
   double yardstick_seconds = not_measured;
   double quickest_yardstick_seconds = not_measured;
+  /// With several threads: how long a cache line takes from one to the next.
+  double handover_seconds = not_measured;
 };
 
 struct Measurement {

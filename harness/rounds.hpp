@@ -13,6 +13,7 @@ struct Rounds {
   std::vector<double> applications;  ///< each round's median
   std::vector<double> updates;       ///< each round's update; none if the matrices never change
   std::vector<double> yardsticks;    ///< a fixed loop's time around each round; none on a GPU
+  std::vector<double> handovers;     ///< between the threads, after each round; none for one thread
   std::set<std::size_t> disturbed;   ///< the rounds in which other processes took the cores
 
   void add(const Measurement& round, std::int64_t applications_per_update);
@@ -24,5 +25,11 @@ struct Rounds {
 
   bool operator==(const Rounds&) const = default;
 };
+
+/// Keeps those rounds of two runs in which the threads lay equally far apart. Cores that share no
+/// cache hand a line over several times as slowly, and the host of a virtual machine moves it
+/// between such cores every few seconds. That slows some plans by a third, and speeds up others.
+/// Returns false, and changes nothing, if the runs have no placement in common.
+bool keep_like_placements(Rounds& first, Rounds& second);
 
 }  // namespace cometune::harness

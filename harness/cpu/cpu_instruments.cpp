@@ -1,4 +1,7 @@
+#include <omp.h>
+
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "cometune/base/stopwatch.hpp"
@@ -19,6 +22,32 @@ double time_yardstick() {
     times.push_back(stopwatch.seconds());
   }
   return median(times);
+}
+
+/// Passes a count round the threads. They give up soon, since one that has lost its core would
+/// hold up the others for a whole time slice at each turn.
+double time_handover(int threads) {
+  constexpr int laps = 100;
+  constexpr double longest_seconds = 1e-3;
+  alignas(128) std::atomic<int> count = 0;
+  double seconds = 0;
+#pragma omp parallel num_threads(threads) reduction(max : seconds)
+  {
+    const int team = omp_get_num_threads();
+#pragma omp barrier
+    const Stopwatch stopwatch;
+    int turn = omp_get_thread_num();
+    for (int look = 1; turn < laps * team; ++look) {
+      if (count == turn) {
+        count = turn + 1;
+        turn += team;
+      } else if (look % 4096 == 0 && stopwatch.seconds() > longest_seconds) {
+        break;
+      }
+    }
+    seconds = stopwatch.seconds();
+  }
+  return seconds / std::max(count.load(), 1);
 }
 
 class CpuInstruments final : public Instruments {
@@ -68,7 +97,9 @@ class CpuInstruments final : public Instruments {
       slowest = time_yardstick();
       quickest = slowest;
     }
-    return {.yardstick_seconds = slowest, .quickest_yardstick_seconds = quickest};
+    return {.yardstick_seconds = slowest,
+            .quickest_yardstick_seconds = quickest,
+            .handover_seconds = threads_ > 1 ? time_handover(threads_) : not_measured};
   }
 
   double measure_energy(const std::function<void()>& /*work*/) override { return not_measured; }

@@ -55,6 +55,26 @@ def test_only_what_is_shown_not_to_be_slower_passes(cometune, new, verdict, stat
     assert compare(cometune, planted(), new, status=status)["verdict"] == verdict
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "verdict", "status"),
+    [
+        ([(1, 50)], [(1.3, 230)], "could not measure", 3),
+        ([(1.3, 230)], [(1.1, 50)], "could not measure", 3),
+        ([(1, 50), (1.3, 230)], [(1.3, 250)], "same", 0),
+        ([(1.3, 230)], [(1.1, 55), (1.43, 230)], "slower", 1),
+    ],
+)
+def test_only_rounds_with_the_threads_placed_alike_count(cometune, old, new, verdict, status):
+    def placed(spells):
+        run = planted(rounds=10 * len(spells))
+        for row in run["results"]:
+            row["rounds_ms"] = [time + 1e-4 * step for time, _ in spells for step in range(10)]
+            row["handovers_ms"] = [1e-6 * handover for _, handover in spells for _ in range(10)]
+        return run
+
+    assert compare(cometune, placed(old), placed(new), status=status)["verdict"] == verdict
+
+
 @pytest.mark.parametrize(("factor", "verdict", "status"), [(1.05, "slower", 1), (1.001, "same", 0)])
 def test_a_gpu_at_its_power_cap_is_judged_by_its_steady_times(cometune, factor, verdict, status):
     def capped(scale, throttling):

@@ -59,7 +59,8 @@ Finding finding_of(harness::Verdict verdict) {
 }
 
 std::string why_undecided(const harness::Rounds& before, const harness::Rounds& after,
-                          const harness::Comparison& comparison, double threshold) {
+                          const harness::Comparison& comparison, bool are_placed_alike,
+                          double threshold) {
   if (comparison.verdict == harness::Verdict::erratic) {
     return "its best rounds are no slower, but the others are";
   }
@@ -70,6 +71,9 @@ std::string why_undecided(const harness::Rounds& before, const harness::Rounds& 
                          rounds->applications.size());
     }
   }
+  if (!are_placed_alike) {
+    return "the threads' cores lay closer together in one run than in the other";
+  }
   if (std::abs(comparison.machine_ratio - 1) > threshold) {
     return fmt::format("the machine's own speed changed by {:+.1f}%",
                        100 * (1 / comparison.machine_ratio - 1));
@@ -79,10 +83,13 @@ std::string why_undecided(const harness::Rounds& before, const harness::Rounds& 
 
 RowFinding compare_row(const std::string& name, const StoredRow& before, const StoredRow& after,
                        double threshold) {
+  harness::Rounds old_rounds = before.rounds_ms;
+  harness::Rounds new_rounds = after.rounds_ms;
+  const bool are_alike = harness::keep_like_placements(old_rounds, new_rounds);
   const harness::BestTime old_time =
-      harness::estimate_best_time(before.rounds_ms, before.applications_per_update);
+      harness::estimate_best_time(old_rounds, before.applications_per_update);
   const harness::BestTime new_time =
-      harness::estimate_best_time(after.rounds_ms, after.applications_per_update);
+      harness::estimate_best_time(new_rounds, after.applications_per_update);
   RowFinding result{.name = name, .old_ms = old_time.fastest, .new_ms = new_time.fastest};
   // The interval is for two measurements with errors of their own; one's error cancels itself.
   const bool is_one_measurement = before.rounds_ms == after.rounds_ms &&
@@ -95,9 +102,13 @@ RowFinding compare_row(const std::string& name, const StoredRow& before, const S
     result.old_ms = old_time.median;
     result.new_ms = new_time.median;
   }
+  if (!are_alike && !is_one_measurement) {
+    result.comparison = {.ratio = result.comparison.ratio};
+  }
   result.finding = finding_of(result.comparison.verdict);
   if (result.finding == Finding::not_measured) {
-    result.reason = why_undecided(before.rounds_ms, after.rounds_ms, result.comparison, threshold);
+    result.reason =
+        why_undecided(before.rounds_ms, after.rounds_ms, result.comparison, are_alike, threshold);
   }
   return result;
 }

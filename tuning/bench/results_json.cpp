@@ -70,6 +70,7 @@ Json describe_row(const WorkloadResults& workload, const Row& row,
       {"rounds_ms", in_milliseconds(row.rounds.applications)},
       {"update_rounds_ms", in_milliseconds(row.rounds.updates)},
       {"yardsticks_ms", in_milliseconds(row.rounds.yardsticks)},
+      {"handovers_ms", in_milliseconds(row.rounds.handovers)},
       {"disturbed_rounds", row.rounds.disturbed},
   });
   if (row.role == "tuned") {
@@ -135,6 +136,7 @@ std::int64_t read_applications_per_update(const std::string& row, const Json& wo
 harness::Rounds read_rounds(const Json& entry, bool has_updates) {
   harness::Rounds rounds{.applications = entry.at("rounds_ms"),
                          .yardsticks = entry.value("yardsticks_ms", std::vector<double>{}),
+                         .handovers = entry.value("handovers_ms", std::vector<double>{}),
                          .disturbed = entry.value("disturbed_rounds", std::set<std::size_t>{})};
   const std::size_t count = rounds.applications.size();
   if (has_updates) {
@@ -152,6 +154,7 @@ harness::Rounds read_rounds(const Json& entry, bool has_updates) {
   };
   if ((has_updates && !has_a_time_for_each_round(rounds.updates)) ||
       (!rounds.yardsticks.empty() && !has_a_time_for_each_round(rounds.yardsticks)) ||
+      (!rounds.handovers.empty() && !has_a_time_for_each_round(rounds.handovers)) ||
       (!rounds.disturbed.empty() && *rounds.disturbed.rbegin() >= count)) {
     throw InputError(fmt::format("the lists of {} do not match its {} rounds", name, count));
   }
