@@ -58,8 +58,8 @@ class Generate : public Command {
     const auto device = common_.open_device();
     const response::CacheSpace cache(common_.cache());
     ranks::Communicator& comm = world();
-    const model::Problem problem =
-        target::as_first_solved(given, problem_.target(), common_.context(device), comm);
+    const model::Problem problem = target::as_first_solved(
+        target::SurveyedCore(given, comm), problem_.target(), common_.context(device), comm);
     comet::SharedLibrary::Holders in_turn(problem.types.size());
     for (int type = 0; type < in_turn.size(); ++type) {
       in_turn[type] = {type % comm.size()};

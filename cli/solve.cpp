@@ -72,8 +72,7 @@ std::shared_ptr<const comet::Restart> read_start(const std::filesystem::path& pa
         "--start-from: there is no {}; name the folder of an earlier solve", file.string()));
   }
   try {
-    return std::make_shared<const comet::Restart>(
-        comet::read_start(file, target::as_meshed(problem)));
+    return std::make_shared<const comet::Restart>(comet::read_start(file, problem));
   } catch (const Failure& error) {
     throw InputError(fmt::format("--start-from: {}", error.what()));
   }
@@ -118,12 +117,12 @@ class Solve : public Command {
     }
     std::future<void> waking = common_.wake_device();
     model::Problem problem = problem_.read();
-    // A start must be read for the meshes that the solver will have.
-    problem.keeps_layers = adjoint_;
-    waking.wait();
+    problem.keeps_faces = adjoint_;
     const double target = problem_.target();
+    const target::SurveyedCore core(problem, world());
+    waking.wait();
     const results::ResultsFolder folder(folder_, output_.writer("solve", inputs_of(problem)));
-    comet::SolveSettings settings = read_settings(problem, folder);
+    comet::SolveSettings settings = read_settings(core.meshed(), folder);
     if (tune_) {
       settings.before_planning = [&](const std::vector<kernels::Task>& tasks) {
         tune(tasks, settings.context.device->info(), problem.files);
@@ -138,7 +137,7 @@ class Solve : public Command {
     const bool needs_comet =
         adjoint_ || problem_.pin_details || scheme_.any() || stopping_.any() || tune_;
     target::TargetedSolver solver(settings, {target, !no_audit_, needs_comet}, world());
-    std::optional<results::Results> results = solver.solve(problem);
+    std::optional<results::Results> results = solver.solve(core);
     if (!results) {
       return 0;
     }

@@ -30,7 +30,8 @@ std::vector<comet::Job> jobs_in(const std::string& name, const TargetOptions& op
                                .space = options.space,
                                .angle = options.angle,
                                .face_groups = options.face_groups};
-  return comet::jobs_of(target::as_meshed(problem.read_for_sizes()), scheme);
+  return comet::jobs_of(target::as_first_sized(target::SurveyedCore(problem.read_for_sizes())),
+                        scheme);
 }
 
 std::vector<kernels::Accuracy> accuracies_in(const TargetOptions& options,

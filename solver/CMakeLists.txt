@@ -6,11 +6,12 @@ cometune_add_part(storage FOLDERS storage USES cometune::base PRIVATE HDF5::HDF5
 cometune_add_part(model FOLDERS model model/materials model/geometry model/reader
                   USES cometune::storage PRIVATE yaml-cpp)
 cometune_add_part(results FOLDERS results USES cometune::model)
+cometune_add_part(meshing FOLDERS meshing USES cometune::results)
 cometune_add_part(linalg FOLDERS linalg USES cometune::family cometune::ranks
                   PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
 cometune_add_part(transport FOLDERS transport USES cometune::model PRIVATE OpenMP::OpenMP_CXX)
 cometune_add_part(monte_carlo FOLDERS monte_carlo
-                  USES cometune::transport cometune::results cometune::ranks)
+                  USES cometune::transport cometune::meshing cometune::ranks)
 
 cometune_add_part(response FOLDERS comet/basis comet/response
                   USES cometune::transport cometune::kernels)

@@ -34,9 +34,7 @@ bool MeshType::varies_along_z() const {
 }
 
 double MeshType::best_height() const {
-  // Faces closer than this would add more error than they remove.
-  constexpr double lowest_cm = 10;
-  return std::max(shape.pitch, lowest_cm);
+  return std::max(shape.pitch, least_mesh_size);
 }
 
 int MeshType::parts() const {
@@ -52,6 +50,16 @@ Slicing MeshType::slicing() const {
     slicing.per_cm = static_cast<float>(slicing.slices / shape.height);
   }
   return slicing;
+}
+
+std::vector<Symmetry> every_symmetry(const MeshType& uniform) {
+  std::vector<Symmetry> all;
+  for (const bool mirrored : {false, true}) {
+    for (int turns = 0; turns < uniform.shape.sides; ++turns) {
+      all.push_back({{turns, mirrored}, std::vector<int>(uniform.pins.size())});
+    }
+  }
+  return all;
 }
 
 int usual_face_group_count(const Problem& problem) {

@@ -49,6 +49,14 @@ struct Stack {
 
 inline constexpr int most_parts = 32;
 
+/// In cm. Faces closer than this would add more error than they remove.
+inline constexpr double least_mesh_size = 10;
+
+/// Whether meshes of that size are worth joining into ones of the best size.
+inline bool is_thin(double size, double best_size) {
+  return 2 * size < best_size - 1e-6;
+}
+
 /// A distinct mesh: all that its responses depend on.
 struct MeshType {
   std::string name;  ///< of its fill, with the height where the core has that fill at several
@@ -132,7 +140,7 @@ struct Problem {
   std::int64_t histories = 0;  ///< source neutrons per distinct mesh
   FaceGroups face_groups;      ///< empty where the faces keep every group
   Stated stated;
-  bool keeps_layers = false;  ///< something is wanted on every face, so no layers may be joined
+  bool keeps_faces = false;  ///< something is wanted on every face, so no mesh is joined or dropped
   std::uint64_t seed = 1;
   /// How far, relative to k, discrete angles may move whole-core Monte Carlo.
   double error_of_angles = 0;
@@ -142,7 +150,12 @@ struct Problem {
 
   /// If so, all its types do, and there is no geometry for neutrons to be followed in.
   bool has_outside_responses() const { return types.front().outside.has_value(); }
+  /// Whoever states an order has the meshes in mind that it is for.
+  bool may_join_meshes() const { return !keeps_faces && !stated.space && !stated.angle; }
 };
+
+/// The symmetries of a mesh that holds one material.
+std::vector<Symmetry> every_symmetry(const MeshType& uniform);
 
 /// Fewer than the problem's groups where that saves most of the matrices.
 int usual_face_group_count(const Problem& problem);

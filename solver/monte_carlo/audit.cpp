@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cometune/base/message.hpp"
 #include "cometune/solver/model/materials/negative_series.hpp"
 #include "cometune/solver/monte_carlo/known_source.hpp"
 #include "cometune/solver/results/bounds.hpp"
@@ -22,17 +21,6 @@ constexpr int largest_first_size = 1 << 12;
 
 /// `reference` with the problem's seed stays independent of the audit.
 constexpr std::uint64_t audit_stream = 0xa0d17;
-
-transport::Start start_from(const results::Rates& leads_source, int size,
-                            ranks::Communicator& comm) {
-  auto source = std::make_shared<results::Rates>();
-  const std::string own = comm.leads() ? pack(leads_source.production, leads_source.fissions) : "";
-  unpack(comm.gather(own).front(), source->production, source->fissions);
-  return {size,
-          [source](const transport::CoreTables& core, int count, transport::RandomStream random) {
-            return sites_from(*source, core, count, random);
-          }};
-}
 
 }  // namespace
 

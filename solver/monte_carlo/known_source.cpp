@@ -4,6 +4,8 @@
 #include <optional>
 #include <span>
 
+#include "cometune/base/message.hpp"
+
 namespace cometune::monte_carlo {
 namespace {
 
@@ -58,6 +60,17 @@ std::vector<transport::FissionSite> sites_from(const results::Rates& rates,
   }
   sites.resize(count);
   return sites;
+}
+
+transport::Start start_from(const results::Rates& leads_source, int size,
+                            ranks::Communicator& comm) {
+  auto source = std::make_shared<results::Rates>();
+  const std::string own = comm.leads() ? pack(leads_source.production, leads_source.fissions) : "";
+  unpack(comm.gather(own).front(), source->production, source->fissions);
+  return {size,
+          [source](const transport::CoreTables& core, int count, transport::RandomStream random) {
+            return sites_from(*source, core, count, random);
+          }};
 }
 
 }  // namespace cometune::monte_carlo

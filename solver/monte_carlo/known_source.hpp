@@ -1,7 +1,8 @@
 #pragma once
 
+#include "cometune/ranks/communicator.hpp"
 #include "cometune/solver/results/rates.hpp"
-#include "cometune/solver/transport/sites.hpp"
+#include "cometune/solver/transport/power_iteration.hpp"
 
 namespace cometune::monte_carlo {
 
@@ -10,5 +11,9 @@ namespace cometune::monte_carlo {
 std::vector<transport::FissionSite> sites_from(const results::Rates& rates,
                                                const transport::CoreTables& core, int count,
                                                transport::RandomStream random);
+
+/// Populations of `size` that begin on such sites. All ranks call it, and get the lead's source.
+transport::Start start_from(const results::Rates& leads_source, int size,
+                            ranks::Communicator& comm);
 
 }  // namespace cometune::monte_carlo

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cometune/solver/meshing/stretch.hpp"
 #include "cometune/solver/results/bounds.hpp"
 
 namespace cometune::monte_carlo {
@@ -65,10 +66,13 @@ std::optional<Results> MonteCarloSolver::solve(const model::Problem& problem) {
   model::require_geometry(problem, "Monte Carlo");
   settings_.histories = problem.histories;
   settings_.seed = problem.seed;
-  estimate_ = std::make_shared<Estimate>(run_monte_carlo(problem, *context_.device, settings_));
+  const meshing::Stretch stretch(problem);
+  estimate_ = std::make_shared<Estimate>(
+      run_monte_carlo(stretch.applied_to(problem), *context_.device, settings_));
   if (!settings_.comm->leads()) {
     return std::nullopt;
   }
+  estimate_->rates = stretch.undone(std::move(estimate_->rates), problem.types.front().shape);
   Results results{.problem = problem,
                   .k = estimate_->k,
                   .k_sigma = estimate_->k_sigma,

@@ -27,7 +27,7 @@ class MonteCarloSolver final : public results::Solver {
  private:
   Context context_;
   Settings settings_;
-  std::shared_ptr<const Estimate> estimate_;
+  std::shared_ptr<Estimate> estimate_;
 };
 
 }  // namespace cometune::monte_carlo

@@ -21,6 +21,8 @@ class Scores {
   /// Over the populations, which have counted that many histories in all.
   RunningMean k(std::int64_t histories) const;
 
+  results::Rates rates(double histories) const;
+
   /// Fills in k, the rates, their noise and whether the source had settled. `estimate.histories`
   /// must be set.
   void finish(Estimate& estimate) const;
@@ -29,7 +31,6 @@ class Scores {
   /// Production, times 1, x, y, z, x², y² and z² of its mesh.
   using SourceMoments = std::array<double, 7>;
 
-  results::Rates rates(double histories) const;
   void find_noise(Estimate& estimate) const;
   bool drifts() const;
 

@@ -13,7 +13,7 @@ using results::Results;
 /// Follows the section of the solver that gave the answer, and owns what the results refer to.
 class AccountSection final : public results::Section {
  public:
-  Unmeshed unmeshed;
+  meshing::Unmeshed unmeshed;
 
   AccountSection(const Results& solved, model::Problem given, Account account)
       : inner_(solved.section),
@@ -32,6 +32,10 @@ class AccountSection final : public results::Section {
     json["solved_meshes"] = solved_.meshes.size();
     json["seconds"]["survey"] = account_.survey_seconds;
     json["seconds"]["audit"] = account_.audit_seconds;
+    if (account_.census_histories > 0) {
+      json["census_histories"] = account_.census_histories;
+      json["seconds"]["census"] = account_.census_seconds;
+    }
     const std::optional<AuditReport>& audit = account_.audit;
     json["audit"] =
         audit ? Json{{"k", audit->k}, {"k_sigma", audit->sigma}, {"histories", audit->histories}}
@@ -58,6 +62,12 @@ class AccountSection final : public results::Section {
       text += fmt::format(
           "  audit by Monte Carlo: k = {:.6f} with σ {:.6f}, from {:.2g} histories in {:.2f} s\n",
           audit->k, audit->sigma, static_cast<double>(audit->histories), account_.audit_seconds);
+    }
+    if (account_.census_histories > 0) {
+      text += fmt::format(
+          "  fluxes and currents of joined or dropped cells: from {:.2g} histories of Monte Carlo "
+          "in {:.2f} s\n",
+          static_cast<double>(account_.census_histories), account_.census_seconds);
     }
     if (!account_.to_raise.empty()) {
       text += fmt::format(
@@ -99,7 +109,7 @@ class AccountSection final : public results::Section {
 
 }  // namespace
 
-Results with_account(Results solved, const model::Problem& given, Unmeshed unmeshed,
+Results with_account(Results solved, const model::Problem& given, meshing::Unmeshed unmeshed,
                      Account account) {
   auto section = std::make_shared<AccountSection>(solved, given, std::move(account));
   section->unmeshed = std::move(unmeshed);

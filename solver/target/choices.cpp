@@ -47,24 +47,24 @@ void choose_histories(model::Problem& problem, const Survey& survey, double targ
   }
 }
 
+}  // namespace
+
 /// The current varies little across a face of a thin, uniform mesh, but keeps its direction through
 /// several. That changes which degrees are worth their cost.
-void choose_orders(model::Problem& problem, const Survey& survey) {
+model::Problem with_first_orders(model::Problem problem, const Survey& survey) {
   constexpr double many_crossings = 4;
   const auto is_uniform = [](const model::MeshType& type) { return type.materials.size() == 1; };
-  if (survey.crossings > many_crossings && std::ranges::all_of(problem.types, is_uniform)) {
+  if (!problem.stated.any() && survey.crossings > many_crossings &&
+      std::ranges::all_of(problem.types, is_uniform)) {
     problem.orders = {problem.types.front().shape.three_dimensional() ? 2 : 4, 4};
   }
+  return problem;
 }
-
-}  // namespace
 
 FirstChoice first_choice(model::Problem problem, const Survey& survey, double target,
                          const Context& context, ranks::Communicator& comm) {
   problem.face_groups = choose_face_groups(problem, first_face_group_count(problem), context, comm);
-  if (!problem.stated.any()) {
-    choose_orders(problem, survey);
-  }
+  problem = with_first_orders(std::move(problem), survey);
   if (!problem.stated.histories) {
     choose_histories(problem, survey, target, target / 4);
   }

@@ -9,6 +9,8 @@
 
 namespace cometune::target {
 
+model::Problem with_first_orders(model::Problem problem, const Survey& survey);
+
 struct FirstChoice {
   model::Problem problem;
   bool is_probe = false;  ///< its histories are only enough to measure σ

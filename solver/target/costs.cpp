@@ -23,8 +23,14 @@ double histories_per_slice(double target) {
   return at_usual_target * std::pow(results::usual_target / std::max(target, 30e-5), 2);
 }
 
-double comet_allowance(const model::Problem& problem, const Survey& survey, double target) {
-  constexpr double factor = 10;
+std::int64_t census_histories(double target) {
+  constexpr double at_usual_target = 1e6;
+  const double factor = std::pow(results::usual_target / target, 2);
+  return std::llround(at_usual_target * std::clamp(factor, 0.1, 10.0));
+}
+
+double comet_allowance(const model::Problem& problem, const Survey& survey, double target,
+                       double uses) {
   // Much of COMET's cost does not fall with a looser target, and its responses are worth as much.
   const double priced = std::min(target, results::usual_target);
   double slices = 0;
@@ -34,7 +40,7 @@ double comet_allowance(const model::Problem& problem, const Survey& survey, doub
     slices += 1.0 * type.slicing().slices * std::ranges::count_if(type.pieces, is_pin);
   }
   return survey.flights *
-         (factor * monte_carlo::likely_histories(survey.k, priced, survey.relaxation) +
+         (uses * monte_carlo::likely_histories(survey.k, priced, survey.relaxation) +
           slices * histories_per_slice(priced));
 }
 

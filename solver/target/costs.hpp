@@ -10,9 +10,16 @@ namespace cometune::target {
 /// The histories for each slice of a pin that give it a noise of about ten times the target.
 double histories_per_slice(double target);
 
-/// What COMET may cost for that target: ten times what Monte Carlo would for k alone, since its
-/// responses serve the next core too, and what Monte Carlo would for pin powers as good as COMET's.
-double comet_allowance(const model::Problem& problem, const Survey& survey, double target);
+/// For the fluxes and currents of the cells that were joined or dropped.
+std::int64_t census_histories(double target);
+
+/// How many cores the response of a user's mesh is taken to serve.
+inline constexpr double usual_uses = 10;
+
+/// What COMET may cost for that target: what Monte Carlo would for the k of each core that `uses`
+/// its responses, and what Monte Carlo would for pin powers as good as COMET's.
+double comet_allowance(const model::Problem& problem, const Survey& survey, double target,
+                       double uses = usual_uses);
 
 /// Of generating all of a problem's responses, and solving with them.
 double comet_cost(const model::Problem& problem, const Survey& survey);

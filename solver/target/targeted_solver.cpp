@@ -9,6 +9,7 @@
 #include "cometune/base/error.hpp"
 #include "cometune/base/stopwatch.hpp"
 #include "cometune/solver/model/materials/negative_series.hpp"
+#include "cometune/solver/monte_carlo/census.hpp"
 #include "cometune/solver/monte_carlo/monte_carlo_solver.hpp"
 #include "cometune/solver/results/bounds.hpp"
 #include "cometune/solver/target/account.hpp"
@@ -32,17 +33,15 @@ comet::SolveSettings with_doubt(comet::SolveSettings settings, const Target& tar
 /// The steps of one solve. All ranks take the same ones.
 class TargetedSolver::Pursuit {
  public:
-  Pursuit(TargetedSolver& solver, const model::Problem& given)
-      : solver_(solver), given_(given), meshing_(given), problem_(meshing_.for_comet()) {
-    problem_.stated.histories = given.stated.histories || solver.has_target_sigma_;
+  Pursuit(TargetedSolver& solver, const SurveyedCore& core)
+      : solver_(solver), core_(core), problem_(core.meshed()) {
+    problem_.stated.histories = problem_.stated.histories || solver.has_target_sigma_;
   }
 
   std::optional<Results> run() {
-    {
-      const ScopedTimer timer(account_.survey_seconds);
-      survey_ = survey_of(problem_, comm_);
-    }
-    allowance_ = comet_allowance(problem_, survey_, account_.target);
+    // Meshes that were made for this map will seldom serve another.
+    const bool serves_once = core_.meshing().changes_pitch() && may_leave_comet();
+    allowance_ = comet_allowance(problem_, survey_, account_.target, serves_once ? 1 : usual_uses);
     FirstChoice first =
         first_choice(std::move(problem_), survey_, account_.target, context_, comm_);
     problem_ = std::move(first.problem);
@@ -53,7 +52,7 @@ class TargetedSolver::Pursuit {
       return by_monte_carlo("the responses would cost far more");
     }
     if (!solver_.target_.needs_comet) {
-      if (const std::string name = too_reactive_mesh(problem_, survey_.k, comm_); !name.empty()) {
+      if (const std::string name = core_.too_reactive_mesh(); !name.empty()) {
         return by_monte_carlo(fmt::format("mesh '{}' is nearly critical on its own", name));
       }
     }
@@ -202,8 +201,11 @@ class TargetedSolver::Pursuit {
     if (!doubt || !doubt->truncation || has_few_face_groups(problem_)) {
       return std::nullopt;
     }
-    return highest_pin_bound(results.powers, meshing_.slices_from_comet(doubt->slice_noise),
-                             doubt->samples, meshing_.slices_from_comet(doubt->truncation->slices));
+    const auto undone = [&](const std::vector<double>& errors) {
+      return core_.meshing().undone_errors(errors, solution().rates);
+    };
+    return highest_pin_bound(results.powers, undone(doubt->slice_noise), doubt->samples,
+                             undone(doubt->truncation->slices));
   }
 
   std::optional<Results> by_monte_carlo(std::string reason) {
@@ -212,7 +214,7 @@ class TargetedSolver::Pursuit {
     audit_.reset();
     account_.audit.reset();
     account_.why_monte_carlo = std::move(reason);
-    problem_ = model::tracked_through_core(meshing_.for_monte_carlo());
+    problem_ = model::tracked_through_core(core_.given());
     monte_carlo::MonteCarloSolver solver(context_, std::nullopt, comm_);
     // The pilot's k is rough, so the error of angles gets some room.
     const double left = account_.target - 1.1 * problem_.error_of_angles * survey_.k;
@@ -220,7 +222,27 @@ class TargetedSolver::Pursuit {
     return finish(solver.solve(problem_));
   }
 
+  /// Only the lead has results, but all ranks take part in a census.
+  meshing::Unmeshed unmeshed(const std::optional<Results>& results) {
+    const meshing::Meshing& meshing = core_.meshing();
+    const auto count = [&](const results::Rates& source) {
+      const ScopedTimer timer(account_.census_seconds);
+      account_.census_histories = census_histories(account_.target);
+      return monte_carlo::take_census(meshing.cells(), source,
+                                      {account_.census_histories, survey_.mesh_relaxation},
+                                      context_, comm_);
+    };
+    if (results) {
+      return meshing.undone(*results, count);
+    }
+    if (meshing.needs_count()) {
+      count({});
+    }
+    return {};
+  }
+
   std::optional<Results> finish(std::optional<Results> results) {
+    meshing::Unmeshed on_cells = solver_.by_comet_ ? unmeshed(results) : meshing::Unmeshed();
     if (!results) {
       return std::nullopt;
     }
@@ -229,10 +251,8 @@ class TargetedSolver::Pursuit {
           std::ranges::max(solution().responses, {}, &comet::ResponseUsed::histories).histories;
     }
     results->misses_target = results->k_bound > account_.target && account_.to_raise.empty();
-    Unmeshed unmeshed =
-        solver_.by_comet_ ? meshing_.from_comet(*results) : meshing_.from_monte_carlo(*results);
     Results given =
-        with_account(std::move(*results), given_, std::move(unmeshed), std::move(account_));
+        with_account(std::move(*results), core_.given(), std::move(on_cells), std::move(account_));
     if (solver_.by_comet_ && given.k_bound) {
       given.pin_bound = pin_bound(given);
     }
@@ -244,14 +264,13 @@ class TargetedSolver::Pursuit {
   TargetedSolver& solver_;
   const Context& context_ = solver_.context_;
   ranks::Communicator& comm_ = solver_.comm_;
-  const model::Problem& given_;
-  Meshing meshing_;
+  const SurveyedCore& core_;
+  const Survey& survey_ = core_.survey();
   model::Problem problem_;
-  Survey survey_;
   double allowance_ = 0;  ///< what COMET may still cost
   std::optional<monte_carlo::Audit> audit_;
   std::string shortfall_;  ///< of the last answer, or empty
-  Account account_{.target = solver_.target_.k_bound};
+  Account account_{.target = solver_.target_.k_bound, .survey_seconds = core_.seconds()};
 };
 
 TargetedSolver::TargetedSolver(comet::SolveSettings settings, Target target,
@@ -270,25 +289,25 @@ std::optional<Results> TargetedSolver::solve(const model::Problem& problem) {
     return comet_.solve(problem);
   }
   model::Problem given = problem;
-  given.keeps_layers = given.keeps_layers || wants_adjoint_;
-  return Pursuit(*this, given).run();
+  given.keeps_faces = given.keeps_faces || wants_adjoint_;
+  return solve(SurveyedCore(std::move(given), comm_));
 }
 
-model::Problem as_meshed(const model::Problem& problem) {
-  if (problem.has_outside_responses()) {
-    return problem;
-  }
-  return Meshing(problem).for_comet();
+std::optional<Results> TargetedSolver::solve(const SurveyedCore& core) {
+  const ThreadScope threads(context_.threads);
+  return core.given().has_outside_responses() ? solve(core.given()) : Pursuit(*this, core).run();
 }
 
-model::Problem as_first_solved(const model::Problem& problem, double target, const Context& context,
+model::Problem as_first_sized(const SurveyedCore& core) {
+  return core.given().has_outside_responses() ? core.given()
+                                              : with_first_orders(core.meshed(), core.survey());
+}
+
+model::Problem as_first_solved(const SurveyedCore& core, double target, const Context& context,
                                ranks::Communicator& comm) {
-  if (problem.has_outside_responses()) {
-    return problem;
-  }
-  model::Problem meshed = as_meshed(problem);
-  const Survey survey = survey_of(meshed, comm);
-  return first_choice(std::move(meshed), survey, target, context, comm).problem;
+  return core.given().has_outside_responses()
+             ? core.given()
+             : first_choice(core.meshed(), core.survey(), target, context, comm).problem;
 }
 
 }  // namespace cometune::target

@@ -2,6 +2,7 @@
 
 #include "cometune/solver/comet/comet_solver.hpp"
 #include "cometune/solver/results/bounds.hpp"
+#include "cometune/solver/target/surveyed_core.hpp"
 
 namespace cometune::target {
 
@@ -27,6 +28,8 @@ class TargetedSolver final : public results::Solver {
                  ranks::Communicator& comm = ranks::alone());
 
   std::optional<results::Results> solve(const model::Problem& problem) override;
+  /// The core must outlive the results. For an adjoint, its problem must have `keeps_faces`.
+  std::optional<results::Results> solve(const SurveyedCore& core);
 
   /// Of the last solve by COMET, or null if Monte Carlo gave the answer.
   const comet::Solution* solution() const { return by_comet_ ? &comet_.solution() : nullptr; }
@@ -43,11 +46,11 @@ class TargetedSolver final : public results::Solver {
   bool by_comet_ = false;
 };
 
-/// The problem on the meshes that COMET solves.
-model::Problem as_meshed(const model::Problem& problem);
+/// The meshes and orders with which a solve begins, for tuning its workloads ahead.
+model::Problem as_first_sized(const SurveyedCore& core);
 
 /// The problem with which a solve for that target begins, for making its responses ahead.
-model::Problem as_first_solved(const model::Problem& problem, double target, const Context& context,
+model::Problem as_first_solved(const SurveyedCore& core, double target, const Context& context,
                                ranks::Communicator& comm);
 
 }  // namespace cometune::target

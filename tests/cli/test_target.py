@@ -122,9 +122,9 @@ def test_the_shares_of_near_twins_are_unknown(cometune):
     assert "the shares are unknown" in cometune(*words, status=1).stderr
 
 
-def test_monte_carlo_answers_where_a_mesh_is_critical_alone(cometune):
+def test_monte_carlo_answers_where_a_hexagon_is_critical_alone(cometune):
     problem = small_core(cometune.folder, ["F"], pitch=100)
-    problem.write_text(problem.read_text().partition("expansion")[0])
+    problem.write_text(problem.read_text().partition("expansion")[0].replace("square", "hexagonal"))
     summary = solve(cometune, "--target-error", "500", problem=problem)
     assert summary["method"] == "monte-carlo"
     assert "nearly critical" in summary["why_monte_carlo"]

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cometune/base/digest.hpp"
+#include "cometune/solver/model/geometry/geometry_digest.hpp"
 #include "cometune/solver/model/geometry/layout.hpp"
 #include "cometune/solver/model/geometry/symmetry.hpp"
 #include "cometune/solver/model/limits.hpp"
@@ -15,36 +16,9 @@ namespace {
 /// In steps of a few nanoseconds.
 constexpr std::int64_t work_per_mesh = 2'000'000'000;
 
-/// Of all but the height. Numbers are rounded, as sines differ in the last bit between machines.
+/// Of all but the height.
 std::string digest_of(const Layout& layout, const MeshShape& shape) {
-  Digest digest;
-  const auto add = [&digest](auto... values) {
-    (digest.add(quantise(static_cast<double>(values), 1e-9)), ...);
-  };
-  const auto add_fill = [&](const Fill& fill) {
-    add(fill.centre.x, fill.centre.y, static_cast<int>(fill.kind), fill.index, fill.pin);
-  };
-  const Geometry& geometry = layout.geometry;
-  add(shape.sides, shape.pitch, geometry.fills.size(), geometry.rings.size(),
-      geometry.lattices.size(), geometry.branches.size());
-  add_fill(geometry.root);
-  std::ranges::for_each(geometry.fills, add_fill);
-  for (const Ring& ring : geometry.rings) {
-    add(std::sqrt(ring.radius_squared), ring.material);
-  }
-  for (const Lattice& lattice : geometry.lattices) {
-    add(lattice.first_fill);
-    for (const LatticeAxis& axis : {lattice.column, lattice.row}) {
-      add(axis.gradient.x, axis.gradient.y, axis.offset, axis.last);
-    }
-  }
-  for (const Branch& branch : geometry.branches) {
-    add(branch.origin.x, branch.origin.y, branch.linear.x, branch.linear.y, branch.quadratic,
-        branch.bound, branch.below, branch.above);
-    if (branch.linear_z != 0 || branch.quadratic_z != 0) {
-      add(branch.origin_z, branch.linear_z, branch.quadratic_z, branch.axis.x, branch.axis.y);
-    }
-  }
+  Digest digest = geometry_digest(layout.geometry, shape);
   for (const NamedMaterial* material : layout.materials) {
     digest.add(material->digest);
   }

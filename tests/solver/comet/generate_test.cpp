@@ -9,7 +9,7 @@
 
 #include "cometune/solver/comet/response/reaction_split.hpp"
 #include "cometune/solver/comet/response/tally.hpp"
-#include "cometune/solver/target/stacking.hpp"
+#include "cometune/solver/meshing/stacking.hpp"
 #include "scratch_folder.hpp"
 #include "solver/sample_cores.hpp"
 
@@ -230,7 +230,7 @@ TEST(GenerateGpu, RunsTheSameHistoriesAsTheCpu) {
     }
     if (is_stacked) {
       const int layers[] = {problem.meshes[0].type, problem.meshes[1].type, problem.meshes[1].type};
-      problem.types.push_back(target::stacked(problem.types, layers));
+      problem.types.push_back(meshing::stacked(problem.types, layers));
       problem.meshes[0].type = static_cast<int>(problem.types.size() - 1);
     }
     if (orders.space == 4) {

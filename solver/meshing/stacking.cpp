@@ -1,14 +1,14 @@
-#include "cometune/solver/target/stacking.hpp"
+#include "cometune/solver/meshing/stacking.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <ranges>
 
 #include "cometune/base/digest.hpp"
+#include "cometune/solver/meshing/placing.hpp"
 
-namespace cometune::target {
+namespace cometune::meshing {
 namespace {
 
 using model::Fill;
@@ -21,52 +21,14 @@ struct Slab {
   double bottom = 0;
   double top = 0;
   int first_pin = 0;
-  int first_material = 0;
+  Fill root;  ///< of its copy of the layer's geometry
 };
 
-/// Adds a copy of the slab's geometry, and returns the number of the fill that is its root.
-int append_geometry(model::Geometry& whole, const Slab& slab) {
-  const model::Geometry& own = slab.type->geometry;
-  const auto count = [](const auto& items) { return static_cast<int>(items.size()); };
-  const int fills = count(whole.fills);
-  const int rings = count(whole.rings);
-  const int lattices = count(whole.lattices);
-  const int branches = count(whole.branches);
-  const auto moved_target = [&](int target) {
-    return target < 0 ? target - fills : target + branches;
-  };
-  const auto add_fill = [&](Fill fill) {
-    if (fill.kind == Fill::Kind::cells) {
-      fill.index = moved_target(fill.index);
-    } else {
-      fill.index += fill.kind == Fill::Kind::rings ? rings : lattices;
-    }
-    fill.pin += fill.pin < 0 ? 0 : slab.first_pin;
-    whole.fills.push_back(fill);
-  };
-  std::ranges::for_each(own.fills, add_fill);
-  add_fill(own.root);
-  for (model::Ring ring : own.rings) {
-    ring.material += ring.material < 0 ? 0 : slab.first_material;
-    whole.rings.push_back(ring);
-  }
-  for (model::Lattice lattice : own.lattices) {
-    lattice.first_fill += fills;
-    whole.lattices.push_back(lattice);
-  }
-  for (model::Branch branch : own.branches) {
-    branch.below = moved_target(branch.below);
-    branch.above = moved_target(branch.above);
-    branch.origin_z += slab.layer_z;
-    whole.branches.push_back(branch);
-  }
-  return count(whole.fills) - 1;
-}
-
-/// Adds the slabs, and a binary search among them. Returns the target with which that begins.
+/// Adds a binary search among the slabs. Returns the target with which that begins.
 int append_search(model::Geometry& whole, std::span<const Slab> slabs) {
   if (slabs.size() == 1) {
-    return ~append_geometry(whole, slabs.front());
+    whole.fills.push_back(slabs.front().root);
+    return -static_cast<int>(whole.fills.size());
   }
   const std::size_t half = slabs.size() / 2;
   const int below = append_search(whole, slabs.first(half));
@@ -143,7 +105,6 @@ MeshType stacked(std::span<const MeshType> types, std::span<const int> layers) {
   whole.thickest_slice = whole.shape.height;
 
   Digest digest;
-  std::map<int, int> first_materials;
   std::vector<Slab> slabs;
   double bottom = -whole.shape.height / 2;
   for (const int layer : layers) {
@@ -152,16 +113,13 @@ MeshType stacked(std::span<const MeshType> types, std::span<const int> layers) {
     const int slices = type.slicing().slices;
     digest.add(type.digest).add(slices);
     whole.same_upside_down = whole.same_upside_down && type.same_upside_down;
-    if (first_materials.try_emplace(layer, whole.materials.size()).second) {
-      whole.materials.insert(whole.materials.end(), type.materials.begin(), type.materials.end());
-    }
     for (int slice = 0; slice < slices; ++slice) {
       slabs.push_back({.type = &type,
                        .layer_z = bottom + height / 2,
                        .bottom = bottom + height * slice / slices,
                        .top = bottom + height * (slice + 1) / slices,
                        .first_pin = static_cast<int>(whole.pins.size()),
-                       .first_material = first_materials[layer]});
+                       .root = append_geometry(whole, type, {.lift = bottom + height / 2})});
       append_pins(whole, slabs.back());
     }
     bottom += height;
@@ -177,4 +135,4 @@ MeshType stacked(std::span<const MeshType> types, std::span<const int> layers) {
   return whole;
 }
 
-}  // namespace cometune::target
+}  // namespace cometune::meshing

@@ -3,7 +3,7 @@
 #include "cometune/solver/model/problem.hpp"
 #include "cometune/solver/results/rates.hpp"
 
-namespace cometune::target {
+namespace cometune::meshing {
 
 /// Along a direction in which nothing varies and nothing leaks, the size of the meshes is
 /// arbitrary. A thin one would only be crossed thousands of times in a neutron's life, so the
@@ -24,4 +24,4 @@ class Stretch {
   double along_ = 1;   ///< multiplies the height
 };
 
-}  // namespace cometune::target
+}  // namespace cometune::meshing

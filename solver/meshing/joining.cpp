@@ -1,4 +1,4 @@
-#include "cometune/solver/target/joining.hpp"
+#include "cometune/solver/meshing/joining.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,11 +9,11 @@
 #include <tuple>
 #include <utility>
 
+#include "cometune/solver/meshing/arrays.hpp"
+#include "cometune/solver/meshing/stacking.hpp"
 #include "cometune/solver/model/layer_rows.hpp"
-#include "cometune/solver/target/elementwise.hpp"
-#include "cometune/solver/target/stacking.hpp"
 
-namespace cometune::target {
+namespace cometune::meshing {
 namespace {
 
 using model::LayerRows;
@@ -31,12 +31,6 @@ std::vector<Layer> layers_of(const model::Problem& problem) {
     first = end;
   }
   return layers;
-}
-
-/// Whoever states an order has the meshes in mind that it is for.
-bool may_join(const model::Problem& problem) {
-  return problem.types.front().shape.three_dimensional() && !problem.keeps_layers &&
-         !problem.stated.space && !problem.stated.angle;
 }
 
 bool lies_on(Layer upper, Layer lower) {
@@ -71,7 +65,7 @@ void append_groups(const model::Problem& problem, Layers run, std::vector<Layers
 std::vector<Layers> groups_of(const model::Problem& problem, Layers layers) {
   const auto is_thin = [&](Layer layer) {
     const MeshType& type = problem.types[layer.front().type];
-    return 2 * type.shape.height < type.best_height() - 1e-6;
+    return model::is_thin(type.shape.height, type.best_height());
   };
   std::vector<Layers> groups;
   for (auto first = layers.begin(); first != layers.end();) {
@@ -92,7 +86,7 @@ void append(std::vector<double>& values, const double* first, std::size_t count)
 }  // namespace
 
 Joining::Joining(const model::Problem& thin) : thin_(thin), joined_(thin) {
-  if (may_join(thin)) {
+  if (thin.types.front().shape.three_dimensional() && thin.may_join_meshes()) {
     join_meshes();
     link_meshes();
     find_offsets();
@@ -249,11 +243,7 @@ results::Rates Joining::split(const results::Rates& joined) const {
 /// The slices of a pin are taken to share their noise, which therefore adds linearly.
 results::PowerNoise Joining::split(const results::PowerNoise& noise,
                                    const results::Rates& joined) const {
-  std::vector<double> fissions;
-  const double* next = joined.fissions.data();
-  for (const Mesh& mesh : joined_.meshes) {
-    next = joined_.types[mesh.type].slicing().append_pin_sums(next, fissions);
-  }
+  const std::vector<double> fissions = sums_by_pin(joined_, joined.fissions);
   results::PowerNoise thin{
       .pins = quotients(split_pins(products(fissions, noise.pins), 1), split_pins(fissions, 1))};
   for (const Place& place : places_) {
@@ -263,4 +253,4 @@ results::PowerNoise Joining::split(const results::PowerNoise& noise,
   return thin;
 }
 
-}  // namespace cometune::target
+}  // namespace cometune::meshing

@@ -1,4 +1,4 @@
-#include "cometune/solver/target/stretch.hpp"
+#include "cometune/solver/meshing/stretch.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 
 #include "cometune/base/digest.hpp"
 
-namespace cometune::target {
+namespace cometune::meshing {
 namespace {
 
 using model::Link;
@@ -99,4 +99,4 @@ results::Rates Stretch::undone(results::Rates rates, const model::MeshShape& sha
   return rates;
 }
 
-}  // namespace cometune::target
+}  // namespace cometune::meshing

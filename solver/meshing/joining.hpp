@@ -5,7 +5,7 @@
 #include "cometune/solver/model/problem.hpp"
 #include "cometune/solver/results/rates.hpp"
 
-namespace cometune::target {
+namespace cometune::meshing {
 
 /// Makes one mesh of several thin ones that lie on each other, since each face that a neutron
 /// crosses adds to the error and the noise. What happens in that mesh is given back to its layers.
@@ -49,4 +49,4 @@ class Joining {
   std::vector<Place> places_;  ///< by thin mesh
 };
 
-}  // namespace cometune::target
+}  // namespace cometune::meshing

@@ -1,0 +1,45 @@
+#include "cometune/solver/target/surveyed_core.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "cometune/base/stopwatch.hpp"
+
+namespace cometune::target {
+
+SurveyedCore::SurveyedCore(model::Problem given, ranks::Communicator& comm)
+    : given_(std::move(given)), comm_(comm) {
+  if (given_.has_outside_responses()) {
+    return;
+  }
+  const ScopedTimer timer(seconds_);
+  meshing_ = meshing::Meshing::within(given_, HUGE_VAL);
+  survey_ = survey_of(meshed(), comm_);
+  // Each type takes a pilot run, and so many will seldom get responses.
+  if (meshed().types.size() <= meshing::most_made_types) {
+    narrow_reactive_meshes();
+  }
+}
+
+void SurveyedCore::narrow_reactive_meshes() {
+  too_reactive_ = target::too_reactive_mesh(meshed(), survey_.k, comm_);
+  double pitch = meshed().types.front().shape.pitch;
+  while (!too_reactive_->empty()) {
+    std::unique_ptr<meshing::Meshing> narrower = meshing::Meshing::within(given_, pitch / 2);
+    if (!narrower) {
+      return;
+    }
+    pitch = narrower->solved().types.front().shape.pitch;
+    if (target::too_reactive_mesh(narrower->solved(), survey_.k, comm_).empty()) {
+      meshing_ = std::move(narrower);
+      survey_ = survey_of(meshed(), comm_);
+      too_reactive_ = "";
+    }
+  }
+}
+
+std::string SurveyedCore::too_reactive_mesh() const {
+  return too_reactive_ ? *too_reactive_ : target::too_reactive_mesh(meshed(), survey_.k, comm_);
+}
+
+}  // namespace cometune::target
