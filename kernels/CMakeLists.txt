@@ -36,5 +36,6 @@ if(COMETUNE_HAS_CUDA)
   set_property(SOURCE cuda/tensor/wgmma_kernel.cu PROPERTY COMPILE_OPTIONS ${hopper})
   set_property(SOURCE cuda/tensor/fp64_kernel.cu PROPERTY COMPILE_OPTIONS ${hopper} ${ampere})
   set_property(SOURCE cuda/tensor/mma_kernel.cu cuda/tensor/split_operands.cu cuda/batch/tensor.cu
+               cuda/batch/tensor_tiled.cu
                PROPERTY COMPILE_OPTIONS -gencode=arch=compute_90,code=sm_90 ${ampere})
 endif()

@@ -32,6 +32,9 @@ bool is_for_batch_kernels(const Request& request) {
       suited += 2.0 * batch.rows * batch.columns * batch.products();
     }
   }
+  if (products > most_listed_products && !request.workload().batches.empty()) {
+    return true;
+  }
   const double flops = request.work().flops;
   return (products > few_products || flops > few_flops) && 2 * suited < flops;
 }

@@ -49,11 +49,33 @@ struct GemvWork final : Work {
   std::vector<Batch> batches;
   mutable std::mutex mutex;
   mutable std::optional<Workload> list;
+  mutable std::optional<Request> piece;
   mutable std::array<std::optional<Schedule>, 4> schedules;
 };
 
 const GemvWork& state_of(const Request& request) {
   return static_cast<const GemvWork&>(request.work());
+}
+
+/// The matrices of a batch, or the vectors if it has only one.
+std::int64_t length_of(const Batch& batch) {
+  return batch.count > 1 ? batch.count : batch.vectors;
+}
+
+/// A workload of one batch, cut down to that length.
+Workload shortened(Workload workload, std::int64_t length) {
+  Batch& batch = workload.batches.at(0);
+  if (batch.count > 1) {
+    workload.matrices_size -= (batch.count - length) * batch.step;
+    // Each piece brings other matrices.
+    workload.applications_per_update = 1;
+    batch.count = length;
+  } else {
+    batch.vectors = length;
+  }
+  workload.x_size = batch.products() * batch.columns;
+  workload.y_size = batch.products() * batch.rows;
+  return workload;
 }
 
 /// Serves a row-major workload with the plan of its column-major transpose.
@@ -117,6 +139,33 @@ const Workload& Request::listed() const {
     state.list = kernels::listed(workload());
   }
   return *state.list;
+}
+
+const Request& Request::piece() const {
+  const std::vector<Batch>& own = given().batches;
+  if (own.size() != 1 || own[0].products() <= most_listed_products) {
+    return *this;
+  }
+  const GemvWork& state = state_of(*this);
+  const std::lock_guard lock(state.mutex);
+  if (!state.piece) {
+    const std::int64_t pieces = (own[0].products() - 1) / most_listed_products + 1;
+    const std::int64_t size = length_of(own[0]) / pieces;
+    // A multiple of four keeps each piece as well aligned as the first.
+    state.piece.emplace(shortened(given(), size < 4 ? 1 : size / 4 * 4), shared_device(),
+                        accuracy());
+  }
+  return *state.piece;
+}
+
+std::optional<Request> Request::rest() const {
+  const Batch& whole = given().batches.at(0);
+  const std::int64_t products = whole.products() % piece().batches()[0].products();
+  if (products == 0) {
+    return std::nullopt;
+  }
+  return Request(shortened(given(), whole.count > 1 ? products / whole.vectors : products),
+                 shared_device(), accuracy());
 }
 
 std::size_t Request::matrix_number_bytes() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "cometune/kernels/family/registry.hpp"
@@ -11,6 +12,9 @@ namespace cometune::kernels {
 
 /// The family of batched matrix-vector products.
 const Family& gemv_family();
+
+/// Listing this many takes a few hundredths of a second.
+inline constexpr std::int64_t most_listed_products = 1 << 18;
 
 /// A task of that family: a valid workload, a device and an accuracy class. Cheap to copy; a plan
 /// keeps a copy, so the caller's workload need not outlive it.
@@ -36,6 +40,13 @@ class Request : public Task {
 
   std::size_t matrix_number_bytes() const;
   std::size_t vector_number_bytes() const;
+
+  /// A lone batch of more than `most_listed_products` is cut into equal pieces of its matrices or,
+  /// if it has only one, of its vectors. This is the first. Any other request is its own piece.
+  const Request& piece() const;
+
+  /// What is left of such a batch after its whole pieces, as if the buffers began there.
+  std::optional<Request> rest() const;
 
   /// For the transposed operator, on the same matrices.
   Request transposed() const;

@@ -53,7 +53,7 @@ std::string Nvml::driver_release() const {
 }
 
 double Nvml::measure_energy(const std::function<void()>& work) const {
-  constexpr double least_seconds = 0.2;
+  constexpr double least_seconds = 0.18;  // just under two ticks
   constexpr double patience_seconds = 2;
   unsigned long long millijoules = 0;
   const auto read_meter = [&] {

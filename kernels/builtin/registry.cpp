@@ -1,14 +1,19 @@
+#include <deque>
+
 #include "cometune/kernels/cpu/variants.hpp"
 #include "cometune/kernels/cuda/variants.hpp"
+#include "cometune/kernels/in_pieces.hpp"
 
 namespace cometune::kernels {
 
 const Registry& default_registry() {
+  static std::deque<InPieces> in_pieces;
   static const Registry registry = [] {
     Registry all;
     for (const auto& variants : {cpu::variants(), cuda::variants()}) {
       for (const Variant* variant : variants) {
-        all.add(gemv_family(), *variant);
+        const auto* lister = dynamic_cast<const ListVariant*>(variant);
+        all.add(gemv_family(), lister != nullptr ? in_pieces.emplace_back(*lister) : *variant);
       }
     }
     return all;

@@ -61,6 +61,7 @@ class Variants : public ::testing::TestWithParam<std::string> {
       }
       last_objection = variant->objection(request, settings);
       if (last_objection.empty()) {
+        ++plans_run;
         return Candidate{variant, settings};
       }
     }
@@ -149,7 +150,6 @@ TEST_P(Variants, MatchTheDefinitionOfBatchesWithAnyNumbers) {
     const bool is_fp64 = !has_short_matrices(workload.numbers) && random.one_in(3);
     const Request request(workload, device, is_fp64 ? Accuracy::fp64 : Accuracy::fp32);
     if (const std::optional<Candidate> candidate = pick(request, index % 3 == 0)) {
-      ++plans_run;
       EXPECT_GE(variant->predicted_seconds(request, candidate->settings), 0);
       EXPECT_EQ(try_batches(request, *candidate, random), "")
           << "seed " << seed << ", case " << index << ": " << describe(request, *candidate) << ", "
@@ -181,10 +181,10 @@ TEST_P(Variants, TakeSmallMatricesWithManyVectorsByEveryRoute) {
     const int multiple = 1 << random.between(0, 3);
     WorkloadBuilder builder{{"many vectors"}};
     builder.workload.numbers = random.one_in(4) ? kernels::Numbers::bf16 : kernels::Numbers::real;
-    const int rows = multiple * random.between(1, (random.one_in(3) ? 200 : 24) / multiple);
-    const int columns = multiple * random.between(1, (random.one_in(3) ? 200 : 24) / multiple);
+    const int rows = multiple * random.between(1, (random.one_in(3) ? 400 : 24) / multiple);
+    const int columns = multiple * random.between(1, (random.one_in(3) ? 400 : 24) / multiple);
     const int vectors =
-        random.between(2, random.one_in(3) ? 4'000'000 / (rows * columns + 20) : 300);
+        random.between(2, random.one_in(3) ? std::max(2'000'000 / (rows * columns + 20), 40) : 300);
     builder.add_batch({rows, columns, random.between(1, 3), vectors});
     const Request request(builder.workload, device, Accuracy::fp32);
     Settings settings = variant->default_settings(request);
@@ -195,6 +195,7 @@ TEST_P(Variants, TakeSmallMatricesWithManyVectorsByEveryRoute) {
     for (const std::int64_t value : knob.values) {
       settings[knob.name] = value;
       if (variant->objection(request, settings).empty()) {
+        ++plans_run;
         EXPECT_EQ(try_batches(request, {variant, settings}, random), "")
             << describe(request, {variant, settings}) << ", " << summary_of(builder.workload);
       }
@@ -218,8 +219,8 @@ TEST_P(Variants, ShareFewLargeMatricesAmongThreads) {
 TEST_P(Variants, TakeThinMatrices) {
   for (int index = 0; index < (takes_lists() ? 4 : 40) && !HasFailure(); ++index) {
     WorkloadBuilder builder{{.row_major = random.one_in(4)}};
-    builder.add_batch(
-        {1 + index % 4, random.between(60, 3000), random.between(1, 3), random.one_in(3) ? 3 : 1});
+    builder.add_batch({1 + index % 4 * random.between(1, 5), random.between(60, 3000),
+                       random.between(1, 9), random.one_in(3) ? 3 : 1});
     const Request request(builder.workload, device,
                           random.one_in(3) ? Accuracy::fp64 : Accuracy::fp32);
     if (const std::optional<Candidate> candidate = pick(request, false)) {
@@ -247,6 +248,25 @@ TEST_P(Variants, TakeMoreThan65535Products) {
   };
   if (!try_plan(builder.workload, Accuracy::fp32, true, steps)) {
     try_plan(builder.workload, Accuracy::fp64, true, steps);
+  }
+}
+
+TEST_P(Variants, TakeMoreProductsThanAreListedAtOnce) {
+  if (!takes_lists()) {
+    GTEST_SKIP() << "it lists nothing";
+  }
+  // Pieces of the vectors, and pieces of the matrices; both leave a rest.
+  for (const Batch& batch : {Batch{2, 1, 1, most_listed_products + 5}, {1, 2, 11, 25'001}}) {
+    WorkloadBuilder builder{{.row_major = random.one_in(2)}};
+    builder.add_batch(batch);
+    for (const Accuracy accuracy : {Accuracy::fp32, Accuracy::fp64}) {
+      const Request request(builder.workload, device, accuracy);
+      EXPECT_TRUE(request.rest());
+      if (const std::optional<Candidate> candidate = pick(request, true)) {
+        EXPECT_EQ(try_batches(request, *candidate, random), "");
+        break;
+      }
+    }
   }
 }
 

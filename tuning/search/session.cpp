@@ -189,6 +189,8 @@ int Session::search(const Space& space, const SearchOptions& options) {
     const double factor = minimises_energy() ? drop_factor_for_energy : drop_factor_for_time;
     const harness::Protocol protocol{
         .stopping = {.tolerance = 0.01, .seconds = 0.03},
+        // A baseline's first setting is often its only one, and gets a row.
+        .keep_plan = options.for_baseline && best.score == unlimited,
         .drop_above_seconds = options.for_baseline ? 0 : factor * best.seconds};
     evaluate_all(points, protocol, [&](int rank, Evaluation& evaluation) {
       evaluation.strategy_seconds = strategy_seconds;
@@ -258,7 +260,6 @@ std::vector<Evaluation> Session::race(std::vector<Evaluation> ranking, double se
       score(finalist);
     }
   }
-  worker_.drop_plans();
   for (Evaluation& finalist : ranking) {
     finalist.is_final = true;
     record(finalist);
@@ -269,6 +270,7 @@ std::vector<Evaluation> Session::race(std::vector<Evaluation> ranking, double se
 }
 
 Evaluation Session::confirm(const Point& point) {
+  worker_.drop_plans();
   Evaluation evaluation = evaluate(point, {.verification = harness::Verification::complete,
                                            .stopping = {.tolerance = 0.005, .seconds = 0.1}});
   evaluation.is_final = true;

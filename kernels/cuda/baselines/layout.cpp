@@ -55,6 +55,20 @@ void add_scatters(Layout& layout, const Group& group, const std::vector<std::int
   layout.results_size += buffers * buffer_size;
 }
 
+/// Growing these lists would take longer than filling them.
+Layout with_room_for(const Groups& groups) {
+  std::size_t gathers = 0;
+  std::size_t scatters = 0;
+  for (const Group* group : groups) {
+    gathers += group->from.size();
+    scatters += group->to.size();
+  }
+  Layout layout;
+  layout.gathers.reserve(gathers);
+  layout.scatters.reserve(scatters);
+  return layout;
+}
+
 int widest_matrix(const Assignment& assignment) {
   int widest = 1;
   for (const Matrix& matrix : assignment.request.listed().matrices) {
@@ -71,7 +85,7 @@ Layout merged_layout(Groups groups) {
     return std::tuple(group->instances, round_up(group->rows(), alignment),
                       round_up(group->columns(), alignment));
   });
-  Layout layout;
+  Layout layout = with_room_for(groups);
   for (const Group* group : groups) {
     const std::vector<std::int64_t> row_starts = starts_of(group->row_sizes, 1);
     const std::vector<std::int64_t> column_starts = starts_of(group->column_sizes, 1);
@@ -107,7 +121,7 @@ Layout merged_layout(Groups groups) {
 
 Layout block_layout(const Assignment& assignment, bool joined) {
   const int width = joined ? std::numeric_limits<int>::max() : widest_matrix(assignment);
-  Layout layout;
+  Layout layout = with_room_for(assignment.groups);
   for (const Group* group : assignment.groups) {
     const std::vector<std::int64_t> row_starts = starts_of(group->row_sizes, alignment);
     const std::vector<std::int64_t> column_starts = starts_of(group->column_sizes, alignment);

@@ -102,6 +102,7 @@ class Output {
     first_[index] = beta_ == 0 ? alpha_ * sum : alpha_ * sum + beta_ * first_[index];
   }
 
+  __device__ Number* first() const { return first_; }
   __device__ int phase() const { return phase_of(first_); }
 
   /// Of `count` sums that belong at `offset`, writes those that lie in the pack from `first` on.

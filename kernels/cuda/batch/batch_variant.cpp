@@ -40,18 +40,20 @@ std::optional<Route> wished_route(const Settings& settings) {
 Tiling choose_tiling(const Job& job, const Settings& settings, const DeviceInfo& gpu) {
   const Wishes wishes{static_cast<int>(settings.at("kilobytes")),
                       static_cast<int>(settings.at("lanes"))};
-  if (const std::optional<Route> route = wished_route(settings);
-      route && can_take(*route, job, gpu)) {
-    return make_tiling(*route, job, wishes, gpu);
-  }
-  Tiling best = make_tiling(Route::direct, job, wishes, gpu);
-  for (const Route route : {Route::staged, Route::tiled, Route::tensor}) {
-    if (can_take(route, job, gpu)) {
-      const Tiling tiling = make_tiling(route, job, wishes, gpu);
-      best = busy_seconds(tiling, job, gpu) < busy_seconds(best, job, gpu) ? tiling : best;
+  if (const std::optional<Route> route = wished_route(settings)) {
+    if (const std::optional<Tiling> wished = make_tiling(*route, job, wishes, gpu)) {
+      return *wished;
     }
   }
-  return best;
+  std::vector<Tiling> tilings;
+  for (const Route route :
+       {Route::direct, Route::staged, Route::tiled, Route::tensor, Route::tensor_tiled}) {
+    if (const std::optional<Tiling> tiling = make_tiling(route, job, wishes, gpu)) {
+      tilings.push_back(*tiling);
+    }
+  }
+  return std::ranges::min(tilings, {},
+                          [&](const Tiling& tiling) { return busy_seconds(tiling, job, gpu); });
 }
 
 void run(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream) {
@@ -59,6 +61,8 @@ void run(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream) {
     run_tiled(launch, gpu, stream);
   } else if (launch.tiling.route == Route::tensor) {
     run_tensor(launch, gpu, stream);
+  } else if (launch.tiling.route == Route::tensor_tiled) {
+    run_tensor_tiled(launch, gpu, stream);
   } else if (launch.tiling.route == Route::staged) {
     run_staged(launch, stream);
   } else {
@@ -166,8 +170,8 @@ class BatchVariant final : public Variant {
   std::vector<Knob> knobs(const Request& /*request*/) const override {
     return {{"route",
              "the kernel, for the batches that it can take",
-             {0, 1, 2, 3, 4},
-             {"best", "staged", "direct", "tiled", "tensor"}},
+             {0, 1, 2, 3, 4, 5},
+             {"best", "staged", "direct", "tiled", "tensor", "tensor-tiled"}},
             {"kilobytes", "what a block takes at once; 0 chooses", {0, 8, 32, 128}},
             {"lanes",
              "the most threads along a line of the direct kernel; 0 chooses",
@@ -196,7 +200,9 @@ class BatchVariant final : public Variant {
     }
     const std::vector<Job> jobs = jobs_of(request, request.direction());
     const DeviceInfo& gpu = request.device().info();
-    const auto is_taken = [&](const Job& job) { return !route || can_take(*route, job, gpu); };
+    const auto is_taken = [&](const Job& job) {
+      return !route || make_tiling(*route, job, {}, gpu);
+    };
     if (std::ranges::none_of(jobs, is_taken)) {
       return "that route takes none of these batches";
     }

@@ -1,7 +1,7 @@
 // What a tiling costs: the slower of its traffic and the work of the multiprocessors.
 //
 // Work is counted in the slots in which a multiprocessor issues one instruction of a warp, stalls
-// included. The counts follow each kernel's loops. Their weights are a least-squares fit to 1300
+// included. The counts follow each kernel's loops. Their weights are a least-squares fit to 2000
 // random shapes on an H200, and are within about a tenth of the times measured there.
 #include <algorithm>
 #include <cmath>
@@ -29,6 +29,8 @@ class BlockModel {
         return tiled();
       case Route::tensor:
         return tensor();
+      case Route::tensor_tiled:
+        return tensor_tiled();
       case Route::direct:
         break;
     }
@@ -55,61 +57,75 @@ class BlockModel {
   }
 
   double staged() const {
-    const double turns =
-        divide_up(tiling_.teams * tiling_.tile_vectors * batch_.outputs, warp_size);
+    const double turns = divide_up(
+        tiling_.teams * tiling_.tile_vectors * batch_.outputs * tiling_.slices, warp_size);
     const int conflicts = std::min({divide_up(warp_size, batch_.outputs), tiling_.tile_vectors,
                                     std::gcd(batch_.terms * words_, warp_size)});
-    return 222 * warps_ +
-           turns * (47 + terms_ * (11 + 2.1 * multiply_add() + 0.4 * (conflicts - 1)));
+    return 437 * warps_ + turns * (41 + 1.0 * terms_ / tiling_.slices *
+                                            (11 + 2.1 * multiply_add() + 0.32 * (conflicts - 1)));
   }
 
   double warp_along_lines() const {
     const int steps = direct_steps(tiling_.rows, true, tiling_.packs);
     const double loads = steps * divide_up(terms_, tiling_.lanes * entries_in_load_ * steps);
-    const double each_load = 2 * entries_in_load_ * sums_ * multiply_add() + 5.5 * tiling_.rows +
-                             tiling_.tile_vectors * (8 + 6.8 * entries_in_load_ * words_);
-    const double each_sum = 4.3 * words_ * std::log2(tiling_.lanes) + 47 + 3 * teams_in_warp();
-    return 107 + loads * each_load + sums_ * each_sum;
+    const double each_load = 2 * entries_in_load_ * sums_ * multiply_add() + 7.4 * tiling_.rows +
+                             tiling_.tile_vectors * (3.3 + 11.0 * entries_in_load_ * words_);
+    const double each_sum = 7.6 * words_ * std::log2(tiling_.lanes) + 44 + 3.3 * teams_in_warp();
+    return 66 + loads * each_load + sums_ * each_sum;
   }
 
   double warp_across_lines() const {
     const int steps = direct_steps(tiling_.rows, false, tiling_.packs);
     const double lines = steps * divide_up(terms_, tiling_.slices * steps);
-    const double each_line = 4.6 * sums_ * multiply_add() + 16.0 * tiling_.rows / entries_in_load_;
+    const double each_line = 6.5 * sums_ * multiply_add() + 14.0 * tiling_.rows / entries_in_load_;
     const double stores = divide_up(outputs_, tiling_.lanes * tiling_.slices);
-    const double each_store = 6.6 + 3.8 * teams_in_warp() + 5.3 * tiling_.slices;
-    return 22 + lines * each_line + tiling_.tile_vectors * (259 + stores * each_store);
+    const double each_store = 2.5 + 5.9 * teams_in_warp() + 3.0 * tiling_.slices;
+    return 75 + lines * each_line + tiling_.tile_vectors * (204 + stores * each_store);
   }
 
   double tiled() const {
     const int pack = pack_bytes / job_.number_bytes;
     const bool are_inputs_whole = tiling_.depth >= batch_.terms && batch_.terms % (2 * pack) != 0;
     const bool are_sums_whole = tiling_.output_tiles == 1 && batch_.outputs % (2 * pack) != 0;
-    const double each_entry = tiling_.keeps_entries ? 0 : job_.entry_bytes == 2 ? 143 : 48;
+    const double each_entry = tiling_.keeps_entries ? 0 : job_.entry_bytes == 2 ? 143 : 45;
     const double packs = 1.0 * tiling_.tile_vectors / pack;
-    const double copying = terms_ * (outputs_ * each_entry + (are_inputs_whole ? 0 : 71 * packs)) +
-                           outputs_ * packs * (are_sums_whole ? 42 : 84);
+    const double copying = terms_ * (outputs_ * each_entry + (are_inputs_whole ? 0 : 68 * packs)) +
+                           outputs_ * packs * (are_sums_whole ? 41 : 76);
     const double summing = 1.0 * divide_up(tiling_.lanes * tiling_.slices, warp_size) * terms_ *
                            tiling_.rows *
-                           (0.8 * tiled_vectors_per_thread * multiply_add() + 10.5 / pack);
-    const double starting = warps_ * (185 + 359.0 * divide_up(terms_, tiling_.depth));
+                           (0.82 * tiled_vectors_per_thread * multiply_add() + 11.0 / pack);
+    const double starting = warps_ * (145 + 379.0 * divide_up(terms_, tiling_.depth));
     return (starting + copying / warp_size + summing) *
-           stalling(3.7, tiling_.rows <= 2 * pack ? 24 : 16);
+           stalling(4.4, tiling_.rows <= 2 * pack ? 24 : 16);
+  }
+
+  /// Of a square of 32 vectors. Cards outside data centres have no more TF32 multiply-adds than
+  /// FP32 ones.
+  double each_square() const {
+    const double of_three_parts = tensor::is_consumer_card(gpu_)  ? 200
+                                  : gpu_.compute_capability == 80 ? 50
+                                                                  : 31;
+    return of_three_parts * (job_.entry_bytes == 2 ? 0.75 : 1);
+  }
+
+  double tensor_tiled() const {
+    const double steps = divide_up(terms_, tensor_side);
+    const double summing =
+        warps_ * steps * (11 + 1.24 * each_square() * tiling_.rows / tensor_side);
+    const double packs = divide_up(terms_, tiling_.depth) * tiling_.chunk_room / 4.0;
+    return (669 * warps_ + summing + 3.0 * packs + 0.94 * tiling_.tile_vectors * outputs_) *
+           stalling(2, 16);
   }
 
   double tensor() const {
-    // Cards outside data centres have no more TF32 multiply-adds than FP32 ones.
-    const double each_square = tensor::is_consumer_card(gpu_)  ? 200
-                               : gpu_.compute_capability == 80 ? 50
-                                                               : 31;
     const double vectors = std::min<double>(tiling_.tile_vectors, batch_.vectors);
     const double term_squares = 1.0 * tiling_.depth / tensor_side;
     const double output_squares = 1.0 * tiling_.rows / tensor_side;
-    const double each_slice = 63 + term_squares * (47 + output_squares * each_square);
-    const double starting = 438 * warps_ + 69 * tiling_.slices * output_squares * term_squares;
+    const double each_slice = 62 + term_squares * (58 + output_squares * each_square());
+    const double starting = 617 * warps_ + 92 * tiling_.slices * output_squares * term_squares;
     return (starting + std::ceil(vectors / tensor_vectors) * tiling_.slices * each_slice +
-            0.35 * vectors * outputs_) *
-           stalling(10, 16);
+            0.3 * vectors * outputs_) *
+           stalling(7, 16);
   }
 
   const Tiling& tiling_;
@@ -126,7 +142,7 @@ class BlockModel {
 
 /// A route's time for its traffic, over that of a long, coalesced read.
 double traffic_factor(Route route) {
-  return route == Route::staged ? 1 : route == Route::tensor ? 1.1 : 1.07;
+  return route == Route::staged ? 1 : route == Route::tensor ? 1.19 : 1.08;
 }
 
 }  // namespace

@@ -27,6 +27,7 @@ void run_across_lines(const Launch& launch, cudaStream_t stream);
 void run_along_lines(const Launch& launch, cudaStream_t stream);
 void run_tiled(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream);
 void run_tensor(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream);
+void run_tensor_tiled(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream);
 
 /// Turns the partial sums into the output.
 void add_splits(const Launch& launch, cudaStream_t stream);

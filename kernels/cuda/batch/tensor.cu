@@ -4,51 +4,17 @@
 //
 //     entries │ warp 0: inputs, sums │ warp 1: inputs, sums │ ...
 //
-// An FP32 product is three of TF32 parts, a·x ≈ aₗ·xₕ + aₕ·xₗ + aₕ·xₕ. Tensor cores round towards
-// zero, so they sum only eight terms, and those sums are added outside them (Ootomo and Yokota,
-// 2022).
+// On Hopper, stages that start and end on packs are copied in bulk, which takes no issue slots.
 #include "cometune/base/cuda/check.hpp"
 #include "cometune/kernels/cuda/batch/addresses.cuh"
+#include "cometune/kernels/cuda/batch/tensor_products.cuh"
+#include "cometune/kernels/cuda/tensor/barrier_ring.cuh"
 
 namespace cometune::kernels::cuda::batch {
 namespace {
 
 constexpr int pack = pack_bytes / sizeof(float);
 constexpr int side = tensor_side;
-
-/// A lane has a part of this many of a warp's vectors.
-constexpr int lane_vectors = tensor_vectors / side;
-
-/// The tensor cores ignore the last 13 bits of each.
-struct Parts {
-  unsigned high;
-  unsigned low;
-};
-
-__device__ Parts parts_of(float number) {
-  const unsigned high = (__float_as_uint(number) + 0x1000U) & 0xffffe000U;
-  return {high, __float_as_uint(number - __uint_as_float(high))};
-}
-
-/// Given a pointer, the compiler would work out the address anew for each term.
-__device__ float read_shared(unsigned address) {
-  float number;
-  asm volatile("ld.shared.f32 %0, [%1];" : "=f"(number) : "r"(address) : "memory");
-  return number;
-}
-
-/// 16 vectors by 8 terms, times 8 terms by 8 outputs.
-__device__ void add_mma([[maybe_unused]] uint4 inputs, [[maybe_unused]] uint2 entries,
-                        [[maybe_unused]] float4& sums) {
-#if __CUDA_ARCH__ >= 800
-  asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 "
-      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-      : "+f"(sums.x), "+f"(sums.y), "+f"(sums.z), "+f"(sums.w)
-      : "r"(inputs.x), "r"(inputs.y), "r"(inputs.z), "r"(inputs.w), "r"(entries.x), "r"(entries.y));
-#else
-  __trap();
-#endif
-}
 
 /// Lays the matrix out as squares of 8 outputs by 8 terms, with zeros past its edges. A square
 /// holds each lane's two entries side by side. Its outputs are in the order that leaves lane l with
@@ -107,39 +73,20 @@ __device__ void start_inputs(const Lines& lines, const float* from, int count, i
   }
 }
 
-/// Adds the lane's share of one square of terms, for `Squares` squares of outputs.
-template <int Squares>
-__device__ void add_terms(const float2* entries, const float (&inputs)[lane_vectors][2],
-                          float4 (&sums)[Squares][2]) {
-  uint4 high[2];
-  uint4 low[2];
-#pragma unroll
-  for (int half = 0; half < 2; ++half) {
-    const Parts parts[] = {parts_of(inputs[2 * half][0]), parts_of(inputs[2 * half + 1][0]),
-                           parts_of(inputs[2 * half][1]), parts_of(inputs[2 * half + 1][1])};
-    high[half] = {parts[0].high, parts[1].high, parts[2].high, parts[3].high};
-    low[half] = {parts[0].low, parts[1].low, parts[2].low, parts[3].low};
-  }
-#pragma unroll
-  for (int square = 0; square < Squares; ++square) {
-    const float2 pair = entries[square * warp_size];
-    const Parts first = parts_of(pair.x);
-    const Parts second = parts_of(pair.y);
-#pragma unroll
-    for (int half = 0; half < 2; ++half) {
-      float4 products{};
-      add_mma(high[half], {first.low, second.low}, products);
-      add_mma(low[half], {first.high, second.high}, products);
-      add_mma(high[half], {first.high, second.high}, products);
-      float4& sum = sums[square][half];
-      sum = {sum.x + products.x, sum.y + products.y, sum.z + products.z, sum.w + products.w};
-    }
+/// Calls copy(shared, offset in global memory, bytes) for the lane's share of a bulk copy.
+template <typename Copy>
+__device__ void for_own_runs(const Lines& lines, int vectors, int lane, Copy copy) {
+  const int length = lines.stride - lines.gap;
+  const int runs = lines.gap == 0 ? 1 : vectors;
+  const int bytes = (lines.gap == 0 ? vectors : 1) * length * sizeof(float);
+  for (int run = lane; run < runs; run += warp_size) {
+    copy(lines.first + run * lines.stride, run * length, bytes);
   }
 }
 
 /// Multiplies the 32 vectors from `first_vector` on. Those past the stage's end give sums that are
 /// not copied out.
-template <int Squares>
+template <typename Entry, int Squares>
 __device__ void multiply_vectors(const Launch& launch, const float* entries, const Lines& inputs,
                                  const Lines& outputs, int first_vector, int lane) {
   const DirectedBatch& batch = launch.batch;
@@ -166,12 +113,18 @@ __device__ void multiply_vectors(const Launch& launch, const float* entries, con
       float factors[lane_vectors][2];
 #pragma unroll
       for (int index = 0; index < lane_vectors; ++index) {
-        const float first = read_shared(own_inputs[index] + term * sizeof(float));
-        const float second = read_shared(own_inputs[index] + (term + 4) * sizeof(float));
+        const float first = read_shared<float>(own_inputs[index] + term * sizeof(float));
+        const float second = read_shared<float>(own_inputs[index] + (term + 4) * sizeof(float));
         factors[index][0] = term + place < batch.terms ? first : 0;
         factors[index][1] = term + place + 4 < batch.terms ? second : 0;
       }
-      add_terms(own_entries, factors, sums);
+      const SplitInputs split(factors);
+#pragma unroll
+      for (int square = 0; square < Squares; ++square) {
+        float4 products[2] = {};
+        split.add_square<Entry>(own_entries[square * warp_size], products);
+        add_to(sums[square], products);
+      }
     }
 #pragma unroll
     for (int square = 0; square < Squares; ++square) {
@@ -218,31 +171,69 @@ __global__ void __launch_bounds__(most_threads, 2) multiply_on_tensor_cores(cons
   const auto vectors_from = [&](std::int64_t first) -> int {
     return min(std::int64_t{tiling.lanes}, batch.vectors - first);
   };
+  // Every stage but the last has a multiple of 32 vectors.
+  const bool may_be_bulk = tensor::has_bulk_copies && phase_of(input) == 0 && output.phase() == 0 &&
+                           launch.scalars.alpha == 1 && launch.scalars.beta == 0;
+  const auto is_bulk = [&](std::int64_t first) {
+    return may_be_bulk && vectors_from(first) % pack == 0;
+  };
+  auto& arrival = *reinterpret_cast<tensor::Barrier*>(room + tiling.input_room - pack);
+  if (may_be_bulk && lane == 0) {
+    arrival.initialise(1);
+  }
+  __syncwarp();
   const auto start_stage = [&](std::int64_t first) {
-    if (first < batch.vectors) {
-      start_inputs(inputs, input + first * batch.terms, vectors_from(first) * batch.terms, lane);
+    if (first >= batch.vectors) {
+      return;
+    }
+    const float* from = input + first * batch.terms;
+    const int count = vectors_from(first) * batch.terms;
+    if (!is_bulk(first)) {
+      start_inputs(inputs, from, count, lane);
+      __pipeline_commit();
+    } else if constexpr (tensor::has_bulk_copies) {
+      if (lane == 0) {
+        arrival.arrive_and_expect(count * sizeof(float));
+      }
+      for_own_runs(inputs, vectors_from(first), lane, [&](float* to, int offset, int bytes) {
+        arrival.copy(to, from + offset, bytes);
+      });
     }
   };
   start_stage(start);
   start_entries(entries, corner_of<Entry>(launch, tile), batch, output_squares, term_squares);
   finish_copies();
 
+  int parity = 0;
   for (std::int64_t first = start; first < batch.vectors; first += stride) {
     const int vectors = vectors_from(first);
-    for (int vector = 0; vector < vectors; vector += tensor_vectors) {
-      multiply_vectors<Squares>(launch, entries, inputs, sums, vector, lane);
+    if (is_bulk(first)) {
+      arrival.wait(parity);
+      parity ^= 1;
     }
+    __pipeline_wait_prior(0);
+    tensor::wait_for_bulk_stores();
+    __syncwarp();
+    for (int vector = 0; vector < vectors; vector += tensor_vectors) {
+      multiply_vectors<Entry, Squares>(launch, entries, inputs, sums, vector, lane);
+    }
+    tensor::release_to_bulk_copies();
     __syncwarp();
     start_stage(first + stride);
-    __pipeline_commit();
+    if (is_bulk(first)) {
+      float* to = output.first() + first * batch.outputs;
+      for_own_runs(sums, vectors, lane, [&](const float* from, int offset, int bytes) {
+        tensor::store_in_bulk(to + offset, from, bytes);
+      });
+      continue;
+    }
     const int count = vectors * batch.outputs;
 #pragma unroll 2
     for (int index = pack * lane - output.phase(); index < count; index += pack * warp_size) {
       output.write_pack(first * batch.outputs, sums.first + sums.shift(index), index, count);
     }
-    __pipeline_wait_prior(0);
-    __syncwarp();
   }
+  tensor::wait_for_bulk_stores();
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "cometune/kernels/cuda/rates.hpp"
 
@@ -66,7 +68,7 @@ Tiling staged_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
       1.0 * batch.count * matrix_bytes(job) + 1.0 * batch.products() * vector_bytes;
   // A small batch is spread over all multiprocessors.
   const auto usual =
-      static_cast<std::int64_t>(std::clamp(all_bytes / (4 * gpu.units), 1024.0, 12'288.0));
+      static_cast<std::int64_t>(std::clamp(all_bytes / (4 * gpu.units), 1024.0, 24'576.0));
   const std::int64_t bytes = std::min<std::int64_t>(
       wishes.kilobytes > 0 ? 1024LL * wishes.kilobytes : usual, most_staged_bytes);
   const std::int64_t room = (most_staged_bytes - matrix_bytes(job)) / input_bytes(job);
@@ -82,6 +84,11 @@ Tiling staged_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
         std::clamp<std::int64_t>((bytes + team_bytes / 2) / team_bytes, 1,
                                  std::max<std::int64_t>(most_staged_bytes / team_bytes, 1));
   }
+  const int sums = tiling.teams * tiling.tile_vectors * batch.outputs;
+  const auto worthwhile = std::min(tiling.threads / sums, batch.terms / 32);
+  const auto needed = divide_up(batch.terms, std::min(longest_sum(job), 256));
+  tiling.slices = std::max(std::bit_floor<unsigned>(std::min(worthwhile, warp_size)),
+                           std::bit_ceil<unsigned>(needed));
   tiling.shared_bytes = staging_bytes(tiling.teams * matrix_bytes(job)) +
                         staging_bytes(tiling.teams * tiling.tile_vectors * input_bytes(job));
   count_blocks(batch, tiling);
@@ -267,8 +274,9 @@ Tiling tensor_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
   const int turns_in_stage =
       std::max(stage_bytes / (tensor_vectors * (input_stride + sum_stride)), 1);
   tiling.lanes = tensor_vectors * even_part(turns, turns_in_stage);
-  // The last vector is read to the end of its last square.
-  tiling.input_room = staging_bytes(tiling.lanes * input_stride) / job.number_bytes + tensor_side;
+  // The last vector is read to the end of its last square. A pack for the warp's barrier follows.
+  tiling.input_room =
+      (staging_bytes(tiling.lanes * input_stride) + pack_bytes) / job.number_bytes + tensor_side;
   tiling.sum_room = staging_bytes(tiling.lanes * sum_stride) / job.number_bytes;
 
   // Blocks get the size that lets a multiprocessor hold the most warps.
@@ -296,32 +304,80 @@ Tiling tensor_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
   return tiling;
 }
 
-}  // namespace
+Tiling tensor_tiled_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
+  constexpr int most_squares = 4;
+  const DirectedBatch& batch = job.batch;
+  Tiling tiling{.route = Route::tensor_tiled};
+  tiling.lanes = even_part(divide_up(batch.vectors, tensor_vectors), 4);
+  tiling.tile_vectors = tiling.lanes * tensor_vectors;
+  const int most_slices = most_threads / warp_size / tiling.lanes;
+  const int squares =
+      even_part(divide_up<std::int64_t>(batch.outputs, tensor_side), most_slices * most_squares);
+  // With few vectors, more warps share the outputs, or they would be too few for the copies.
+  tiling.slices = std::max(divide_up(squares, most_squares), std::min(squares, 4 / tiling.lanes));
+  tiling.rows = tensor_side * divide_up(squares, tiling.slices);
+  tiling.slices = divide_up(squares * tensor_side, tiling.rows);
+  tiling.tile_outputs = tiling.slices * tiling.rows;
+  tiling.threads = tiling.lanes * tiling.slices * warp_size;
+  tiling.vector_spacing = 4 / std::gcd(batch.terms, 4);
 
-bool can_take(Route route, const Job& job, const DeviceInfo& gpu) {
-  if (route == Route::tensor) {
-    const bool has_floats = job.number_bytes == sizeof(float);
-    return gpu.compute_capability >= 80 && has_floats && !job.by_pointers &&
-           job.batch.vectors > 1 && std::int64_t{job.batch.outputs} + job.batch.terms <= 512 &&
-           tensor_tiling(job, {}, gpu).shared_bytes <= gpu.shared_bytes_per_block;
-  }
-  if (route == Route::staged) {
-    return !job.by_pointers && job.batch.is_dense() &&
-           job.batch.terms <= std::min(longest_sum(job), 256) &&
-           matrix_bytes(job) + input_bytes(job) <= most_staged_bytes;
-  }
-  return route == Route::direct || !job.by_pointers;
+  const int lines = tiling.tile_vectors + tiling.tile_outputs;
+  const int deepest = 1024 * std::min(wish_or(wishes.kilobytes, 32), 52) / sizeof(float) / lines;
+  tiling.depth = tensor_side * even_part(divide_up<std::int64_t>(batch.terms, tensor_side),
+                                         std::clamp(deepest / tensor_side, 2, 16));
+  const auto room_for = [](int count, int length, std::int64_t leading, int bytes) {
+    return staging_bytes(count * chunk_stride(length, leading, pack_bytes / bytes) * bytes) / 4;
+  };
+  const auto [entry_lines, line_length] = batch.sums_along_lines
+                                              ? std::pair(tiling.tile_outputs, tiling.depth)
+                                              : std::pair(tiling.depth, tiling.tile_outputs);
+  tiling.input_room = room_for(tiling.tile_vectors, tiling.depth, batch.terms, sizeof(float));
+  tiling.chunk_room = tiling.input_room +
+                      room_for(entry_lines, line_length, batch.leading_dimension, job.entry_bytes);
+  const int chunks = batch.terms > tiling.depth ? 2 : 1;
+  tiling.shared_bytes = sizeof(float) * std::max(chunks * tiling.chunk_room,
+                                                 tiling.tile_vectors * tensor_sum_stride(tiling));
+  // A thread adds the sums of eight terms.
+  split_terms(batch, 4.0 * gpu.units, 256, std::int64_t{tensor_side} * longest_sum(job),
+              tiling.depth, tiling);
+  return tiling;
 }
 
-Tiling make_tiling(Route route, const Job& job, Wishes wishes, const DeviceInfo& gpu) {
+std::optional<Tiling> tiling_for_tensor_cores(Route route, const Job& job, Wishes wishes,
+                                              const DeviceInfo& gpu) {
+  const bool is_small = std::int64_t{job.batch.outputs} + job.batch.terms <= 512;
+  if (gpu.compute_capability < 80 || job.number_bytes != sizeof(float) || job.batch.vectors == 1 ||
+      (route == Route::tensor && !is_small)) {
+    return std::nullopt;
+  }
+  const Tiling tiling =
+      (route == Route::tensor ? tensor_tiling : tensor_tiled_tiling)(job, wishes, gpu);
+  if (tiling.shared_bytes <= gpu.shared_bytes_per_block) {
+    return tiling;
+  }
+  return wishes.kilobytes > 0 ? tiling_for_tensor_cores(route, job, {}, gpu) : std::nullopt;
+}
+
+bool can_stage(const Job& job) {
+  return job.batch.is_dense() && job.batch.terms <= 4096 &&
+         matrix_bytes(job) + input_bytes(job) <= most_staged_bytes;
+}
+
+}  // namespace
+
+std::optional<Tiling> make_tiling(Route route, const Job& job, Wishes wishes,
+                                  const DeviceInfo& gpu) {
+  if (route == Route::direct) {
+    return direct_tiling(job, wishes, gpu);
+  }
+  if (job.by_pointers || (route == Route::staged && !can_stage(job))) {
+    return std::nullopt;
+  }
   if (route == Route::staged) {
     return staged_tiling(job, wishes, gpu);
   }
-  if (route == Route::tensor) {
-    const Tiling wished = tensor_tiling(job, wishes, gpu);
-    return wished.shared_bytes <= gpu.shared_bytes_per_block ? wished : tensor_tiling(job, {}, gpu);
-  }
-  return route == Route::direct ? direct_tiling(job, wishes, gpu) : tiled_tiling(job, wishes, gpu);
+  return route == Route::tiled ? tiled_tiling(job, wishes, gpu)
+                               : tiling_for_tensor_cores(route, job, wishes, gpu);
 }
 
 }  // namespace cometune::kernels::cuda::batch

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "cometune/base/device.hpp"
 #include "cometune/kernels/batches.hpp"
@@ -14,6 +15,7 @@ enum class Route {
   direct,  ///< large matrices with few vectors: they pass through registers
   tiled,   ///< a matrix with many vectors: a thread keeps a tile of sums in registers
   tensor,  ///< a small matrix with many vectors: it stays in shared memory, for the tensor cores
+  tensor_tiled,  ///< a larger one: tiles of it pass through shared memory, for the tensor cores
 };
 
 inline constexpr int warp_size = 32;
@@ -73,15 +75,17 @@ struct Tiling {
   // itself, for a stage of `lanes` vectors, and one chunk has all terms.
   int vector_spacing = 1;  ///< see `tensor_vector`
 
+  // In tensor tiles, `lanes` and `slices` count warps, and `rows` a warp's outputs.
+  int chunk_room = 0;  ///< for the inputs, and then the entries
+
   int threads = 0;
   std::int64_t blocks = 0;  ///< when tiled, fewer take turns at these
   std::size_t shared_bytes = 0;
 };
 
-bool can_take(Route route, const Job& job, const DeviceInfo& gpu);
-
-/// The route must be able to take the job.
-Tiling make_tiling(Route route, const Job& job, Wishes wishes, const DeviceInfo& gpu);
+/// None if the route cannot take the job. The direct one takes any.
+std::optional<Tiling> make_tiling(Route route, const Job& job, Wishes wishes,
+                                  const DeviceInfo& gpu);
 
 /// The cost model: how long the launch keeps the whole GPU busy.
 double busy_seconds(const Tiling& tiling, const Job& job, const DeviceInfo& gpu);
@@ -134,6 +138,17 @@ COMETUNE_HOST_DEVICE constexpr int tensor_stride(int length) {
 COMETUNE_HOST_DEVICE constexpr int tensor_vector(int group, int index, int spacing) {
   const int within = index & (spacing - 1);
   return group * spacing + within + (index - within) * 8;
+}
+
+/// In tensor tiles, the least stride at which lines keep their places within a pack and share no
+/// pack. Aligned lines then start in different banks too.
+COMETUNE_HOST_DEVICE constexpr int chunk_stride(int count, std::int64_t length, int pack) {
+  const int least = count + pack - 1;
+  return least + static_cast<int>((length - least) & (pack - 1));
+}
+
+COMETUNE_HOST_DEVICE constexpr int tensor_sum_stride(const Tiling& tiling) {
+  return tiling.slices * tiling.rows + 8 / tiling.vector_spacing;
 }
 
 /// Shared memory for a copy of that many bytes, which keeps their place within a pack.

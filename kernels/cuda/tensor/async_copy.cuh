@@ -34,4 +34,37 @@ __device__ inline void wait_for_copies() {
   asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
 }
 
+/// Without them, the three functions below do nothing.
+#if __CUDA_ARCH__ >= 900
+inline constexpr bool has_bulk_copies = true;
+#else
+inline constexpr bool has_bulk_copies = false;
+#endif
+
+/// Lets later bulk copies see what this thread has written to shared memory.
+__device__ inline void release_to_bulk_copies() {
+  if constexpr (has_bulk_copies) {
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+  }
+}
+
+/// Starts a copy from shared to global memory. All three are multiples of 16.
+__device__ inline void store_in_bulk([[maybe_unused]] void* to, [[maybe_unused]] const void* from,
+                                     [[maybe_unused]] int bytes) {
+  if constexpr (has_bulk_copies) {
+    asm volatile(
+        "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;\n"
+        "cp.async.bulk.commit_group;" ::"l"(to),
+        "r"(shared_address(from)), "r"(bytes)
+        : "memory");
+  }
+}
+
+/// Waits until this thread's bulk stores have read their shared memory.
+__device__ inline void wait_for_bulk_stores() {
+  if constexpr (has_bulk_copies) {
+    asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
+  }
+}
+
 }  // namespace cometune::kernels::cuda::tensor

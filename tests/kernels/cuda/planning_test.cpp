@@ -152,6 +152,18 @@ TEST(CudaPlanning, GivesOrdinaryBatchesToTheBatchKernels) {
   }
 }
 
+TEST(CudaPlanning, ListsNoBatchOfABillionProducts) {
+  // Listing them would be refused.
+  for (const Batch& batch : {Batch{1024, 1024, 1, 1'000'000'000},
+                             {512, 512, 1000, 1'000'000},
+                             {512, 512, 1'000'000, 1000}}) {
+    WorkloadBuilder builder;
+    builder.add_batch(batch);
+    const Request request(builder.workload, std::make_shared<PaperCard>(), Accuracy::fp32);
+    EXPECT_EQ(default_candidate(request).variant->info().name, "tensor-wgmma");
+  }
+}
+
 TEST(CudaPlanning, OffersTheTensorRouteOnlyFromAmpereOn) {
   WorkloadBuilder builder;
   builder.add_batch({35, 35, 1, 1000});

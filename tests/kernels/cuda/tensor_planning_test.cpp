@@ -7,6 +7,7 @@
 #include "cometune/kernels/cuda/gpu_variant.hpp"
 #include "cometune/kernels/cuda/tensor/split_layout.hpp"
 #include "cometune/kernels/cuda/tensor/tiling.hpp"
+#include "cometune/kernels/cuda/variants.hpp"
 #include "cometune/kernels/variant.hpp"
 #include "cometune/kernels/workload_builder.hpp"
 
@@ -71,7 +72,10 @@ TEST(TensorPlanning, TheTransposeIsPackedOnlyWithinTheMemoryBound) {
     WorkloadBuilder builder;
     builder.add_vectors(builder.add_matrix(4096, 4096), vectors);
     const Request request(builder.workload, std::make_shared<Card>(90, 227), accuracy);
-    const auto& variant = dynamic_cast<const cuda::GpuVariant&>(*find_variant("tensor-wgmma"));
+    const std::vector<const Variant*> all = cuda::variants();
+    const auto name_of = [](const Variant* variant) { return variant->info().name; };
+    const auto& variant =
+        dynamic_cast<const cuda::GpuVariant&>(**std::ranges::find(all, "tensor-wgmma", name_of));
     return variant.has_room_to_transpose(request, variant.default_settings(request));
   };
   // Two copies of the matrix and of a vector fit in 1.25 and 4 once a vector is 3/8 of the matrix.
