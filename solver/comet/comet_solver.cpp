@@ -149,6 +149,12 @@ Solution CometSolver::solve_to_target(const Subdomain& domain, SolveSettings set
 }
 
 std::optional<results::Results> CometSolver::solve(const model::Problem& problem) {
+  const ThreadScope threads(settings_.context.threads);
+  find_solution(problem);
+  return results_for(problem);
+}
+
+void CometSolver::find_solution(const model::Problem& problem) {
   SolveSettings settings = settings_;
   const Context& context = settings_.context;
   const ThreadScope threads(context.threads);
@@ -183,10 +189,13 @@ std::optional<results::Results> CometSolver::solve(const model::Problem& problem
   // Only the lead looks at the rates, so its verdict counts.
   const bool is_converged = comm_.each(int{last_->converged()}).front() != 0;
   last_k_ = is_converged ? std::optional(last_->k) : std::nullopt;
+}
+
+std::optional<results::Results> CometSolver::results_for(const model::Problem& problem) const {
   if (!comm_.leads()) {
     return std::nullopt;
   }
-  return results_of(problem, last_, context.device->info());
+  return results_of(problem, last_, settings_.context.device->info());
 }
 
 }  // namespace cometune::comet

@@ -26,6 +26,10 @@ class CometSolver final : public results::Solver {
   /// start, if either has its sizes. Throws OutOfMemory before anything is allocated.
   std::optional<results::Results> solve(const model::Problem& problem) override;
 
+  /// The two halves of `solve`. The second needs no device, and gives results only on the lead.
+  void find_solution(const model::Problem& problem);
+  std::optional<results::Results> results_for(const model::Problem& problem) const;
+
   /// Spares the next solve its pilot run, whose k this is.
   void know_pilot(double k) { pilot_k_ = k; }
 

@@ -73,11 +73,9 @@ double assembly_peaking(const model::Problem& problem, const std::vector<double>
 
 }  // namespace
 
-Peaking peaking_of(const model::Problem& problem, const Powers& powers) {
-  return {.total = powers.highest.power,
-          .pin_column = pin_column_peaking(powers.pins),
-          .assembly = assembly_peaking(problem, powers.meshes),
-          .axial = powers.highest_level};
+Peaking radial_peaking(const model::Problem& problem, const std::vector<PinPower>& pins,
+                       const std::vector<double>& meshes) {
+  return {.pin_column = pin_column_peaking(pins), .assembly = assembly_peaking(problem, meshes)};
 }
 
 }  // namespace cometune::results

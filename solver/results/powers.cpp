@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "cometune/base/threads.hpp"
+#include "cometune/solver/results/peaking.hpp"
 #include "cometune/solver/results/whole_pins.hpp"
 
 namespace cometune::results {
@@ -69,8 +70,15 @@ class PowerFinder {
     list_pins();
     find_pin_powers();
     find_mesh_powers();
+    std::future<Peaking> peaking = in_background([this] {
+      return powers_.pins.empty() ? Peaking()
+                                  : radial_peaking(problem_, powers_.pins, powers_.meshes);
+    });
     find_slice_powers();
     find_levels();
+    powers_.peaking = peaking.get();
+    powers_.peaking.total = powers_.highest.power;
+    powers_.peaking.axial = powers_.highest_level;
     return std::move(powers_);
   }
 

@@ -31,6 +31,14 @@ struct Level {
   double power = 0;
 };
 
+/// The highest power over the mean, of four ways to add up the fissions.
+struct Peaking {
+  double total = 0;       ///< slices of pins (F_Q)
+  double pin_column = 0;  ///< pins over the core's whole height (F_ΔH)
+  double assembly = 0;    ///< places in the map over the whole height
+  double axial = 0;       ///< slices through the whole core, per unit height of fuel
+};
+
 /// Fission rates per unit length of whole pins. The mean weighted by share and length is 1, and so
 /// is the mean of the meshes with fuel and of the levels, weighted by height.
 struct Powers {
@@ -43,6 +51,7 @@ struct Powers {
   PinPower highest;              ///< among the slices
   PinPower lowest;
   double highest_level = 0;
+  Peaking peaking;  ///< zeros without pins
   /// Standard deviations, or empty where they are not known.
   std::vector<double> slice_sigmas;
   std::vector<double> mesh_sigmas;

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "cometune/solver/model/power_rule.hpp"
-#include "cometune/solver/results/peaking.hpp"
 
 namespace cometune::results {
 
@@ -46,7 +45,7 @@ std::string headline(const Results& results) {
     }
     text += fmt::format("  highest pin power {:.4f}{}, at x = {}, y = {}, z = {} cm\n", peak.power,
                         doubt, peak.x, peak.y, peak.z);
-    const Peaking peaking = peaking_of(results.problem, results.powers);
+    const Peaking& peaking = results.powers.peaking;
     text += fmt::format(
         "  peaking: axial {:.4f}; over the whole height, assembly {:.4f} and pin {:.4f}\n",
         peaking.axial, peaking.assembly, peaking.pin_column);

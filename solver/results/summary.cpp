@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "cometune/solver/results/peaking.hpp"
 #include "cometune/solver/results/results.hpp"
 
 namespace cometune::results {
@@ -22,7 +21,7 @@ Json powers_json(const Results& results) {
     return nullptr;
   }
   const auto peak = std::ranges::max_element(powers.meshes);
-  const Peaking peaking = peaking_of(results.problem, powers);
+  const Peaking& peaking = powers.peaking;
   return {{"pins", powers.pins.size()},
           {"highest_pin", pin_json(powers.highest)},
           {"lowest_pin", pin_json(powers.lowest)},

@@ -70,8 +70,13 @@ class TargetedSolver::Pursuit {
  private:
   std::optional<Results> refine() {
     while (true) {
-      std::optional<Results> results = by_comet();
-      std::optional<model::Problem> next = judge(results);
+      solver_.by_comet_ = true;
+      solver_.comet_.know_pilot(survey_.k);
+      solver_.comet_.find_solution(problem_);
+      // The host finds the powers while the device runs the audit.
+      auto powers = in_background([this] { return solver_.comet_.results_for(problem_); });
+      std::optional<model::Problem> next = judge();
+      std::optional<Results> results = powers.get();
       if (next && afford(*next)) {
         results.reset();
         problem_ = std::move(*next);
@@ -79,6 +84,9 @@ class TargetedSolver::Pursuit {
       } else if (!shortfall_.empty() && may_leave_comet()) {
         return by_monte_carlo(shortfall_);
       } else {
+        if (results) {
+          results->k_bound = k_bound_;
+        }
         return finish(std::move(results));
       }
     }
@@ -91,15 +99,10 @@ class TargetedSolver::Pursuit {
     return allowance_ >= 0;
   }
 
-  std::optional<Results> by_comet() {
-    solver_.by_comet_ = true;
-    solver_.comet_.know_pilot(survey_.k);
-    return solver_.comet_.solve(problem_);
-  }
-
-  /// Gives the results their bounds. If they fall short of the target it says why, and returns
-  /// what to try next, if there is anything.
-  std::optional<model::Problem> judge(std::optional<Results>& results) {
+  /// Finds the bound of the last solution. If that falls short of the target it says why, and
+  /// returns what to try next, if there is anything.
+  std::optional<model::Problem> judge() {
+    k_bound_.reset();
     shortfall_.clear();
     account_.audit.reset();
     account_.to_raise.clear();
@@ -123,7 +126,7 @@ class TargetedSolver::Pursuit {
         return std::nullopt;
       }
     }
-    return solver_.target_.audit ? judge_by_audit(results) : std::nullopt;
+    return solver_.target_.audit ? judge_by_audit() : std::nullopt;
   }
 
   /// Those for a σ of a quarter of the target. If only COMET can answer, then as many as it can
@@ -144,11 +147,9 @@ class TargetedSolver::Pursuit {
     return std::nullopt;
   }
 
-  std::optional<model::Problem> judge_by_audit(std::optional<Results>& results) {
+  std::optional<model::Problem> judge_by_audit() {
     const Verdict verdict = audited();
-    if (results) {
-      results->k_bound = verdict.bound;
-    }
+    k_bound_ = verdict.bound;
     if (verdict.bound <= account_.target) {
       return std::nullopt;
     }
@@ -269,6 +270,7 @@ class TargetedSolver::Pursuit {
   model::Problem problem_;
   double allowance_ = 0;  ///< what COMET may still cost
   std::optional<monte_carlo::Audit> audit_;
+  std::optional<double> k_bound_;
   std::string shortfall_;  ///< of the last answer, or empty
   Account account_{.target = solver_.target_.k_bound, .survey_seconds = core_.seconds()};
 };

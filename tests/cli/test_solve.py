@@ -133,8 +133,9 @@ def test_the_thread_count_does_not_change_the_answer_but_the_seed_does(cometune,
 
 
 def test_a_mesh_that_is_supercritical_alone_is_refused_by_name(cometune):
-    """Monte Carlo would answer, but it has no adjoint."""
+    """Monte Carlo would answer, but it has no adjoint, and only squares can be cut."""
     path = small_core(cometune.folder, ["F W"], pitch=100)
+    path.write_text(path.read_text().replace("square", "hexagonal"))
     message = cometune("solve", path, "-o", "out", "--adjoint", status=2).stderr
     assert "mesh 'fuel' is supercritical on its own" in message
     assert "Cut it smaller" in message

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "cometune/solver/model/limits.hpp"
 #include "cometune/solver/model/materials/legendre.hpp"
 
 namespace cometune::model {
@@ -119,6 +120,25 @@ double cosine_at(int index) {
   return std::cos(std::numbers::pi * index / angle_steps);
 }
 
+/// [Legendre order][angle]: the weighted moments of scattering by that one angle.
+const std::vector<std::vector<Column>>& moments_of_angles() {
+  static const std::vector<std::vector<Column>> by_order = [] {
+    std::vector<std::vector<Column>> all;
+    for (int order = 0; order <= limits::legendre_order; ++order) {
+      std::vector<Column>& columns = all.emplace_back(angle_steps + 1);
+      for (int index = 0; index <= angle_steps; ++index) {
+        double emphasis = 1;
+        for_each_legendre(order + further_moments, cosine_at(index), [&](int degree, double value) {
+          emphasis /= degree > order ? 4 : 1;
+          columns[index].push_back(value * (degree > order ? emphasis : given_emphasis));
+        });
+      }
+    }
+    return all;
+  }();
+  return by_order;
+}
+
 bool is_negative_at(const std::vector<double>& moments, double cosine) {
   double sum = 0;
   for_each_legendre(static_cast<int>(moments.size()) - 1, cosine, [&](int degree, double value) {
@@ -189,14 +209,7 @@ std::vector<DiscreteAngle> discrete_angles(const std::vector<double>& moments) {
     return {};
   }
   const int order = static_cast<int>(moments.size()) - 1;
-  std::vector<Column> columns(angle_steps + 1);
-  for (int index = 0; index <= angle_steps; ++index) {
-    double emphasis = 1;
-    for_each_legendre(order + further_moments, cosine_at(index), [&](int degree, double value) {
-      emphasis /= degree > order ? 4 : 1;
-      columns[index].push_back(value * (degree > order ? emphasis : given_emphasis));
-    });
-  }
+  const std::vector<Column>& columns = moments_of_angles().at(order);
   Column target(columns.front().size());
   for (int degree = 0; degree <= order; ++degree) {
     target[degree] = given_emphasis * moments[degree] / moments[0];
