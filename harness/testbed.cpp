@@ -240,10 +240,11 @@ Measurement Testbed::attempt(const kernels::Candidate& candidate, const Protocol
     announce_(Turn::candidate);
     const Stopwatch stopwatch;
     auto plan = trial_->make_plan(candidate);
-    plans_.emplace(key, std::move(plan));
-    result.planning_seconds = stopwatch.seconds();
+    plans_.emplace(key, KeptPlan{std::move(plan), stopwatch.seconds()});
   }
-  Evaluation evaluation(*this, *plans_.at(key), memory, protocol, result);
+  const KeptPlan& kept = plans_.at(key);
+  result.planning_seconds = kept.planning_seconds;
+  Evaluation evaluation(*this, *kept.plan, memory, protocol, result);
   if (protocol.verification == Verification::done) {
     evaluation.time_again(is_new);
   } else {

@@ -29,6 +29,11 @@ class Testbed {
 
  private:
   class Evaluation;
+  struct KeptPlan {
+    std::unique_ptr<kernels::TrialPlan> plan;
+    double planning_seconds;
+  };
+
   using PlanKey = std::pair<const kernels::Kernel*, kernels::Settings>;
 
   Measurement attempt(const kernels::Candidate& candidate, const Protocol& protocol);
@@ -38,7 +43,7 @@ class Testbed {
   std::function<void(Turn)> announce_;
   kernels::Demand demand_;
   std::unique_ptr<kernels::Trial> trial_;
-  std::map<PlanKey, std::unique_ptr<kernels::TrialPlan>> plans_;  ///< these may point into `trial_`
+  std::map<PlanKey, KeptPlan> plans_;  ///< these may point into `trial_`
 };
 
 }  // namespace cometune::harness

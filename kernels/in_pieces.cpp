@@ -1,7 +1,8 @@
 #include "cometune/kernels/in_pieces.hpp"
 
 #include <cstddef>
-#include <utility>
+
+#include "cometune/base/error.hpp"
 
 namespace cometune::kernels {
 namespace {
@@ -22,7 +23,8 @@ double pieces_in(const Request& whole, const Request& piece) {
 /// Like every variant's plan, it goes by the matrices as they are stored.
 class PiecewisePlan final : public Plan {
  public:
-  PiecewisePlan(const Request& request, std::unique_ptr<Plan> piece) : piece_(std::move(piece)) {
+  PiecewisePlan(const Request& request, const Variant& variant, const Settings& settings)
+      : piece_(variant.make_plan(request.piece(), settings)) {
     const Batch& whole = request.batches().front();
     const Workload& workload = request.piece().workload();
     const Batch& batch = workload.batches.front();
@@ -31,8 +33,11 @@ class PiecewisePlan final : public Plan {
     x_bytes_ = workload.x_size * request.vector_number_bytes();
     y_bytes_ = workload.y_size * request.vector_number_bytes();
     if (const std::optional<Request> rest = request.rest()) {
-      const Candidate usual = default_candidate(*rest);
-      rest_ = dynamic_cast<const Variant&>(*usual.variant).make_plan(*rest, usual.settings);
+      // A rest may be too short for the variant, such as one vector for a GEMM.
+      const Candidate chosen = variant.objection(*rest, settings).empty()
+                                   ? Candidate{&variant, settings}
+                                   : default_candidate(*rest);
+      rest_ = dynamic_cast<const Variant&>(*chosen.variant).make_plan(*rest, chosen.settings);
     }
   }
 
@@ -60,12 +65,21 @@ class PiecewisePlan final : public Plan {
     });
   }
 
-  void prepare_transposed() override { piece_->prepare_transposed(); }
+  void prepare_transposed() override {
+    piece_->prepare_transposed();
+    if (rest_) {
+      rest_->prepare_transposed();
+    }
+  }
+
   std::size_t bytes() const override { return piece_->bytes() + (rest_ ? rest_->bytes() : 0); }
 
  private:
   template <class Use>
   void for_each_piece(Stream stream, Use use) {
+    if (matrices_ == nullptr) {
+      throw InputError("the plan has no matrices yet: call update_matrices before applying it");
+    }
     for (std::int64_t index = 0; index < pieces_; ++index) {
       if (matrix_bytes_ > 0) {
         piece_->update_matrices(matrices_ + index * matrix_bytes_, stream);
@@ -113,9 +127,8 @@ double InPieces::predicted_seconds(const Request& request, const Settings& setti
 }
 
 std::unique_ptr<Plan> InPieces::make_plan(const Request& request, const Settings& settings) const {
-  return is_cut(request)
-             ? std::make_unique<PiecewisePlan>(request, make_plan(request.piece(), settings))
-             : inner_.make_plan(request, settings);
+  return is_cut(request) ? std::make_unique<PiecewisePlan>(request, *this, settings)
+                         : inner_.make_plan(request, settings);
 }
 
 }  // namespace cometune::kernels

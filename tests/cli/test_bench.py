@@ -32,6 +32,7 @@ def test_the_tuned_plan_stands_beside_each_baseline(run):
         assert row["effective_gbps"] * row["median_ms"] * 1e6 == pytest.approx(20 * 1580 * 4)
         assert row["least_bytes"] == (1500 + 20 * 80) * 4
         assert row["roofline_fraction"] > 0
+        assert row["planning_ms"] > 0
     assert "OpenBLAS" in run["provenance"]["blas"]
 
 

@@ -264,6 +264,7 @@ TEST_P(Variants, TakeMoreProductsThanAreListedAtOnce) {
       EXPECT_TRUE(request.rest());
       if (const std::optional<Candidate> candidate = pick(request, true)) {
         EXPECT_EQ(try_batches(request, *candidate, random), "");
+        EXPECT_THROW(make_plan(request, *candidate)->apply(nullptr, nullptr, {}, {}), InputError);
         break;
       }
     }

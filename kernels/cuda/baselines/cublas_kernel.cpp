@@ -4,8 +4,8 @@
 #include <optional>
 #include <tuple>
 
-#include "cometune/base/cuda/check.hpp"
 #include "cometune/kernels/cuda/baselines/cublas_calls.hpp"
+#include "cometune/kernels/cuda/baselines/direct_calls.hpp"
 #include "cometune/kernels/cuda/baselines/layout.hpp"
 
 #define COMETUNE_GROUPED_GEMM (CUBLAS_VERSION >= 120400)
@@ -65,19 +65,11 @@ class CublasKernel final : public GroupKernel {
   void update(const void* matrices, cudaStream_t stream) override {
     merge_.apply(matrices, merged_, stream);
     const Real* base = merged_ != nullptr ? merged_ : static_cast<const Real*>(matrices);
-    if (base == pointed_at_ || matrix_offsets_.empty()) {
+    if (base == pointed_at_ || members_ == 0) {
       return;
     }
-    std::vector<const Real*> pointers;
-    pointers.reserve(matrix_offsets_.size());
-    for (const std::int64_t offset : matrix_offsets_) {
-      pointers.push_back(base + offset);
-    }
-    // A copy from pageable memory has read it all when the call returns.
-    check(cudaMemcpyAsync(static_cast<void*>(matrix_pointers_),
-                          static_cast<const void*>(pointers.data()),
-                          pointers.size() * sizeof(Real*), cudaMemcpyHostToDevice, stream),
-          "uploading pointers to the matrices");
+    point_into(base, sizeof(Real), matrix_offsets_, members_,
+               reinterpret_cast<const void**>(matrix_pointers_), stream);
     pointed_at_ = base;
   }
 
@@ -103,18 +95,21 @@ class CublasKernel final : public GroupKernel {
   }
 
   void upload_pointers(const Batches& batches) {
+    std::vector<std::int64_t> offsets;
     std::vector<const Real*> inputs;
     std::vector<Real*> results;
     for (const auto& [shape, gemms] : batches) {
       for (const Gemm* gemm : gemms) {
         for (std::int64_t first = 0; first < gemm->group->instances; first += shape.vectors) {
-          matrix_offsets_.push_back(gemm->matrix.offset);
+          offsets.push_back(gemm->matrix.offset);
           inputs.push_back(inputs_ + gemm->inputs + first * gemm->input_stride);
           results.push_back(results_ + gemm->results + first * gemm->result_stride);
         }
       }
     }
-    matrix_pointers_ = workspace_.uninitialised<const Real*>(matrix_offsets_.size());
+    members_ = std::ssize(offsets);
+    matrix_offsets_ = workspace_.copy_of(offsets);
+    matrix_pointers_ = workspace_.uninitialised<const Real*>(offsets.size());
     input_pointers_ = workspace_.copy_of(inputs);
     result_pointers_ = workspace_.copy_of(results);
   }
@@ -213,7 +208,8 @@ class CublasKernel final : public GroupKernel {
   BlockMerger merge_;
   PieceMover gather_;
   PieceMover scatter_;
-  std::vector<std::int64_t> matrix_offsets_;
+  std::int64_t members_ = 0;
+  const std::int64_t* matrix_offsets_ = nullptr;
   const Real* pointed_at_ = nullptr;  ///< the buffer that `matrix_pointers_` lead into
   const Real** matrix_pointers_ = nullptr;
   const Real** input_pointers_ = nullptr;

@@ -62,21 +62,20 @@ class ChunkCopier {
       const int items = min(max(length - first, 0), pack);
       const Item* source = from + line * leading_ + first;
       Item* to = room + beginning + first;
-      const auto next_line = [&] {
-        line += step_;
+      const auto advance = [&] {
         source += step_ * leading_;
         to += step_ * stride_;
       };
-      for (; line < lines && source < start; next_line()) {
+      for (; line < lines && source < start; line += step_, advance()) {
         for (int item = 0; item < pack; ++item) {
           to[item] = item < items && source + item >= start ? source[item] : Item{};
         }
       }
 #pragma unroll 2
-      for (; line < lines && items > 0; next_line()) {
+      for (; line < lines && items > 0; line += step_, advance()) {
         start_pack(to, source, items * sizeof(Item));
       }
-      for (; line < padded_lines; next_line()) {
+      for (; line < padded_lines; line += step_, advance()) {
         *reinterpret_cast<uint4*>(to) = {};
       }
     }
