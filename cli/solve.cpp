@@ -59,7 +59,7 @@ std::filesystem::path restart_file(const std::filesystem::path& start) {
 }
 
 std::shared_ptr<const comet::Restart> read_start(const std::filesystem::path& path,
-                                                 const model::Problem& problem) {
+                                                 const target::SurveyedCore& core) {
   std::error_code unreadable;
   const std::filesystem::path file = restart_file(path);
   if (!exists(file, unreadable) && exists(path / "results.h5", unreadable)) {
@@ -72,8 +72,13 @@ std::shared_ptr<const comet::Restart> read_start(const std::filesystem::path& pa
         "--start-from: there is no {}; name the folder of an earlier solve", file.string()));
   }
   try {
-    return std::make_shared<const comet::Restart>(comet::read_start(file, problem));
+    return std::make_shared<const comet::Restart>(comet::read_start(file, core.meshed()));
   } catch (const Failure& error) {
+    // A small change of the map may have changed the meshes that the solver makes of it.
+    if (core.meshed().meshes.size() != core.given().meshes.size()) {
+      note(fmt::format("starting afresh on the solver's own meshes, since {}", error.what()));
+      return nullptr;
+    }
     throw InputError(fmt::format("--start-from: {}", error.what()));
   }
 }
@@ -122,7 +127,7 @@ class Solve : public Command {
     const target::SurveyedCore core(problem, world());
     waking.wait();
     const results::ResultsFolder folder(folder_, output_.writer("solve", inputs_of(problem)));
-    comet::SolveSettings settings = read_settings(core.meshed(), folder);
+    comet::SolveSettings settings = read_settings(core, folder);
     if (tune_) {
       settings.before_planning = [&](const std::vector<kernels::Task>& tasks) {
         tune(tasks, settings.context.device->info(), problem.files);
@@ -187,7 +192,7 @@ class Solve : public Command {
     }
   }
 
-  comet::SolveSettings read_settings(const model::Problem& problem,
+  comet::SolveSettings read_settings(const target::SurveyedCore& core,
                                      const results::ResultsFolder& folder) const {
     require_seconds("--checkpoint-every", checkpoint_seconds_);
     if (target_sigma_ && *target_sigma_ <= 0) {
@@ -202,7 +207,7 @@ class Solve : public Command {
         .adjoint = adjoint_,
         .power_sigma = power_sigma_,
         .target_sigma = target_sigma_ ? std::optional(1e-5 * *target_sigma_) : std::nullopt,
-        .start = start_ && world().leads() ? read_start(*start_, problem) : nullptr,
+        .start = start_ && world().leads() ? read_start(*start_, core) : nullptr,
         .checkpoints =
             comet::Checkpoints{folder.checkpoint(), checkpoint_seconds_, folder.writer()},
         .exchange = static_cast<comet::ExchangeKind>(

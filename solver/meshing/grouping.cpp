@@ -16,6 +16,27 @@ namespace cometune::meshing {
 using model::Link;
 using model::Mesh;
 
+namespace {
+
+/// A cell's fissions are known far better than the count's, which gives the neutrons of a fission.
+std::vector<double> production_by_fissions(const model::Problem& cells,
+                                           const results::Rates& counted,
+                                           const std::vector<double>& fissions) {
+  const std::vector<double> known = sums_by_mesh(cells, sums_by_pin(cells, fissions));
+  const std::vector<double> seen = sums_by_mesh(cells, sums_by_pin(cells, counted.fissions));
+  const double all_seen = std::reduce(seen.begin(), seen.end());
+  std::vector<double> production = counted.production;
+  const double usual = all_seen > 0 ? counted.balance.production / all_seen : 1;
+  for (std::size_t cell = 0; cell < production.size(); ++cell) {
+    if (known[cell] > 0) {
+      production[cell] = known[cell] * (seen[cell] > 0 ? production[cell] / seen[cell] : usual);
+    }
+  }
+  return production;
+}
+
+}  // namespace
+
 Grouping::Grouping(const model::Problem& cells, double widest)
     : cells_(cells), grouped_(cells), blocks_(cells.meshes.size()) {
   std::iota(blocks_.begin(), blocks_.end(), 0);
@@ -166,20 +187,60 @@ results::Rates Grouping::source_of(const results::Rates& grouped) const {
   return source;
 }
 
+void Grouping::level_blocks(const results::Rates& grouped, results::Rates& counted) const {
+  const std::size_t groups = cells_.groups;
+  const std::size_t faces = cells_.types.front().shape.faces();
+  const int in_a_block = across_ * across_;
+  std::vector<int> members(grouped_.meshes.size());
+  std::vector<double> absorption(members.size());
+  std::vector<double> flux(grouped.flux.size());
+  for (std::size_t cell = 0; cell < blocks_.size(); ++cell) {
+    if (const int block = blocks_[cell]; block >= 0) {
+      ++members[block];
+      absorption[block] += counted.absorption[cell];
+      for (std::size_t group = 0; group < groups; ++group) {
+        flux[block * groups + group] += counted.flux[cell * groups + group] / in_a_block;
+      }
+    }
+  }
+  for (std::size_t index = 0; index < counted.flux.size(); ++index) {
+    const std::size_t cell = index / groups;
+    const std::size_t group = index % groups;
+    const int block = blocks_[cell];
+    if (block < 0) {
+      continue;
+    }
+    // The flux of a block that reaches beyond the map includes that of its void.
+    const bool is_whole = members[block] == in_a_block;
+    const double known =
+        is_whole ? grouped.flux[block * groups + group] : grouped.absorption[block];
+    const double seen = is_whole ? flux[block * groups + group] : absorption[block];
+    if (seen > 0) {
+      counted.flux[index] *= known / seen;
+      for (std::size_t face = 0; face < faces; ++face) {
+        counted.incoming[(cell * faces + face) * groups + group] *= known / seen;
+      }
+    } else if (is_whole) {
+      counted.flux[index] = known;
+    }
+  }
+}
+
 results::Rates Grouping::split(const results::Rates& grouped, results::Rates counted) const {
+  level_blocks(grouped, counted);
+  std::vector<double> fissions = split_slices(grouped.fissions);
   results::Rates rates{.balance = grouped.balance,
-                       .production = std::move(counted.production),
+                       .production = production_by_fissions(cells_, counted, fissions),
                        .absorption = std::move(counted.absorption),
                        .flux = std::move(counted.flux),
                        .incoming = std::move(counted.incoming),
-                       .fissions = split_slices(grouped.fissions),
+                       .fissions = std::move(fissions),
                        .pin_absorption = split_pins(grouped.pin_absorption),
                        .pin_production = split_pins(grouped.pin_production),
                        .pin_track_length = split_pins(grouped.pin_track_length, cells_.groups)};
   scale_to(grouped.production, rates.production);
   scale_to(grouped.absorption, rates.absorption);
   if (across_ == 1) {
-    scale_to(grouped.flux, rates.flux);
     scale_to(grouped.incoming, rates.incoming);
   }
   return rates;

@@ -16,11 +16,13 @@ class Grouping {
   Grouping(const model::Problem& cells, double widest);
 
   const model::Problem& grouped_problem() const { return grouped_; }
-  bool changes_anything() const { return grouped_.meshes.size() < cells_.meshes.size(); }
+  bool changes_anything() const {
+    return across_ > 1 || grouped_.meshes.size() < cells_.meshes.size();
+  }
 
   /// The fissions of the cells, and a production that follows them: enough to start the count.
   results::Rates source_of(const results::Rates& grouped) const;
-  /// `counted` is by cell. It shares out each block's reactions, and gives its fluxes and currents.
+  /// `counted` is by cell. It shares out each block's reactions, fluxes and currents.
   results::Rates split(const results::Rates& grouped, results::Rates counted) const;
   results::PowerNoise split(const results::PowerNoise& noise, const results::Rates& grouped) const;
   /// Of values that go as `Rates::fissions`.
@@ -32,6 +34,8 @@ class Grouping {
   void drop_needless_void();
 
   std::vector<double> split_pins(const std::vector<double>& values, std::size_t width = 1) const;
+  /// Gives the counted fluxes and currents in each block the level that COMET found there.
+  void level_blocks(const results::Rates& grouped, results::Rates& counted) const;
   /// Scales values by cell so that those of each block add up to its total.
   void scale_to(const std::vector<double>& totals, std::vector<double>& values) const;
 

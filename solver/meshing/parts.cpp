@@ -74,7 +74,7 @@ void Parts::cut_along_z(model::MeshType type) {
     type.shape.height /= levels;
     type.digest = Digest().add(type.digest).add(levels).hex();
   }
-  type.may_be_cut = false;
+  type.most_parts = 1;
   Part part{.type = static_cast<int>(types_.size()),
             .whole_pins = std::vector<int>(type.pins.size())};
   std::iota(part.whole_pins.begin(), part.whole_pins.end(), 0);
@@ -123,8 +123,9 @@ Part Parts::window_of(const model::MeshType& whole, GridCell cell, int level, in
   const double z = whole.varies_along_z() ? (level - (levels - 1) / 2.0) * shape.height : 0;
   Window window = cut_out(whole, shape, shape.pitch * cell.centre(), z);
   window.type.thickest_slice = shape.height / slices;
-  const auto [found, is_new] = numbers_.try_emplace(
-      {window.type.digest, window.type.slicing().slices}, static_cast<int>(types_.size()));
+  window.type.digest = Digest().add(window.type.digest).add(window.type.slicing().slices).hex();
+  const auto [found, is_new] =
+      numbers_.try_emplace(window.type.digest, static_cast<int>(types_.size()));
   if (is_new) {
     types_.push_back(std::move(window.type));
   }

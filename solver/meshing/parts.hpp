@@ -56,7 +56,7 @@ class Parts {
   std::vector<int> levels_;  ///< by whole type
   /// [whole type][level][cell], with only one level unless the whole varies along z.
   std::vector<std::vector<std::vector<Part>>> parts_;
-  std::map<std::pair<std::string, int>, int> numbers_;  ///< of the types, by digest and slices
+  std::map<std::string, int> numbers_;  ///< of the types, by digest
 };
 
 /// The problem's parts, none of them wider than `widest` cm. Of the cuts up to twice as fine as

@@ -72,7 +72,7 @@ model::Problem Stretch::applied_to(model::Problem problem) const {
   for (model::MeshType& type : problem.types) {
     // Its slices must stay as many as they are.
     type.thickest_slice = along_ * type.shape.height / type.slicing().slices;
-    type.may_be_cut = false;
+    type.most_parts = 1;
     type.shape.pitch *= across_;
     type.shape.height *= along_;
     type.digest = Digest().add(type.digest).add(across_).add(along_).hex();

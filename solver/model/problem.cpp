@@ -39,7 +39,7 @@ double MeshType::best_height() const {
 
 int MeshType::parts() const {
   const double wanted = shape.height / std::max(best_height(), thickest_slice);
-  return may_be_cut ? static_cast<int>(std::clamp<double>(std::round(wanted), 1, most_parts)) : 1;
+  return static_cast<int>(std::clamp<double>(std::round(wanted), 1, most_parts));
 }
 
 Slicing MeshType::slicing() const {

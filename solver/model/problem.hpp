@@ -47,8 +47,6 @@ struct Stack {
   int layers() const { return static_cast<int>(tops.size()); }
 };
 
-inline constexpr int most_parts = 32;
-
 /// In cm. Faces closer than this would add more error than they remove.
 inline constexpr double least_mesh_size = 10;
 
@@ -71,7 +69,7 @@ struct MeshType {
   bool same_upside_down = true;  ///< mirrored in z; `symmetries` leaves that out
   bool pin_details = false;      ///< its response has each pin's fluxes and other rates too
   double thickest_slice = 5;     ///< cm
-  bool may_be_cut = false;       ///< along z, since no layer of its height states its `meshes`
+  int most_parts = 1;            ///< along z; more if no layer of its height states its `meshes`
   Stack stack;                   ///< has no layers unless the mesh joins some
   /// Takes the place of the problem's `histories`.
   std::optional<ChosenHistories> chosen_histories;

@@ -23,8 +23,8 @@ double histories_per_slice(double target) {
   return at_usual_target * std::pow(results::usual_target / std::max(target, 30e-5), 2);
 }
 
-std::int64_t census_histories(double target) {
-  constexpr double at_usual_target = 1e6;
+std::int64_t census_histories(std::size_t cells, double target) {
+  const double at_usual_target = std::max(1e6, 200 * static_cast<double>(cells));
   const double factor = std::pow(results::usual_target / target, 2);
   return std::llround(at_usual_target * std::clamp(factor, 0.1, 10.0));
 }

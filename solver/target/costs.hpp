@@ -11,7 +11,7 @@ namespace cometune::target {
 double histories_per_slice(double target);
 
 /// For the fluxes and currents of the cells that were joined or dropped.
-std::int64_t census_histories(double target);
+std::int64_t census_histories(std::size_t cells, double target);
 
 /// How many cores the response of a user's mesh is taken to serve.
 inline constexpr double usual_uses = 10;

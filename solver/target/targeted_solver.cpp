@@ -228,7 +228,7 @@ class TargetedSolver::Pursuit {
     const meshing::Meshing& meshing = core_.meshing();
     const auto count = [&](const results::Rates& source) {
       const ScopedTimer timer(account_.census_seconds);
-      account_.census_histories = census_histories(account_.target);
+      account_.census_histories = census_histories(core_.given().meshes.size(), account_.target);
       return monte_carlo::take_census(meshing.cells(), source,
                                       {account_.census_histories, survey_.mesh_relaxation},
                                       context_, comm_);

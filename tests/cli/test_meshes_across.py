@@ -55,6 +55,14 @@ NARROW_3D = {
     "maps": "layers: [{height: 20, map: [C P F T, P P C C]}, {height: 8, map: [W W W W, P W W W]}]",
     "boundary": "sides: periodic, bottom: reflective, top: vacuum",
 }
+# Each of these cells gets a block of its own.
+LONELY = {
+    "pitch": 4,
+    "maps": "layers: [{height: 10, map: [U U, U U]}, {height: 10, map: [U P, P P]},"
+    " {height: 10, map: [U U, U P]}, {height: 10, map: [U U, P P]},"
+    " {height: 10, map: [U P, P U]}, {height: 10, map: [P P, P P]}]",
+    "boundary": "sides: vacuum, bottom: vacuum, top: vacuum",
+}
 WIDE = {"pitch": 40, "maps": "map: [X W]", "boundary": "sides: vacuum, north: reflective"}
 BALL = {
     "pitch": 40,
@@ -162,3 +170,37 @@ def test_ranks_give_the_cells_what_one_gives(cometune):
     divided = load_results(cometune.folder / "ranks")
     assert divided.pins.power == pytest.approx(alone.pins.power, rel=1e-5)
     assert divided.meshes.flux == pytest.approx(alone.meshes.flux, rel=0.05)
+
+
+def test_ranks_keep_apart_parts_that_differ_only_in_their_slices(cometune):
+    layers = "layers: [{height: 42, map: [U W]}, {height: 21, map: [U W]}]"
+    write_core(cometune, BALL | {"maps": layers})
+    words = ["solve", "p.yaml", "--no-audit", "--histories", "2e4"]
+    divided = on_ranks(cometune, 2).json(*words, "-o", "ranks")
+    assert divided["k"] == pytest.approx(cometune.json(*words, "-o", "out")["k"], abs=1e-6)
+
+
+def test_a_cell_that_is_alone_in_its_block_has_its_own_flux(cometune):
+    write_core(cometune, LONELY)
+    _, solved = solve(cometune, "--histories", "1e5")
+    cometune("reference", "p.yaml", "-o", "counted", "--histories", "1e6")
+    counted = load_results(cometune.folder / "counted")
+    close(solved.meshes.flux[:, 0], counted.meshes.flux[:, 0], 0.15)
+
+
+def test_a_large_map_has_the_levels_of_its_blocks_and_the_production_of_its_pins(cometune):
+    rows = ", ".join([" ".join("U" * 120)] * 120)
+    write_core(cometune, {"pitch": 1, "maps": f"map: [{rows}]", "boundary": "sides: reflective"})
+    _, solved = solve(cometune, "--histories", "2e5", "--target-error", "300")
+    # The medium is infinite, so all is flat, and one fission's neutrons are counted as one.
+    assert solved.meshes.production == pytest.approx(solved.meshes.fissions, rel=0.01)
+    quadrants = solved.meshes.flux.reshape(2, 60, 2, 60, 2).mean(axis=(1, 3))
+    assert quadrants / quadrants[0, 0] == pytest.approx(1, abs=1e-3)
+
+
+def test_a_start_on_other_blocks_is_a_fresh_one(cometune):
+    write_core(cometune, NARROW | {"maps": "map: [P P P P, P P P P, P P P P, P P P P]"})
+    solve(cometune, "--histories", "1e4")
+    write_core(cometune, NARROW)
+    words = ["solve", "p.yaml", "-o", "next", "--no-audit", "--histories", "1e4"]
+    assert "starting afresh" in cometune(*words, "--start-from", "out").stderr

@@ -90,9 +90,11 @@ std::vector<Layer> read_layers(const Entry& core, const MeshShape& shape) {
 
 /// Meshes of one height share their types and their side faces, so all are cut or none.
 void mark_those_to_cut(const std::vector<Layer>& layers, Problem& problem) {
-  if (problem.has_outside_responses() || std::ssize(problem.meshes) * most_parts > limits::meshes) {
+  if (problem.has_outside_responses()) {
     return;
   }
+  const std::int64_t room = limits::meshes / std::max<std::int64_t>(std::ssize(problem.meshes), 1);
+  const auto most_parts = static_cast<int>(std::min<std::int64_t>(room, 32));
   std::set<double> kept_heights;
   for (const Layer& layer : layers) {
     if (layer.states_meshes) {
@@ -105,7 +107,7 @@ void mark_those_to_cut(const std::vector<Layer>& layers, Problem& problem) {
     }
   }
   for (MeshType& type : problem.types) {
-    type.may_be_cut = !kept_heights.contains(type.shape.height);
+    type.most_parts = kept_heights.contains(type.shape.height) ? 1 : most_parts;
   }
 }
 
