@@ -17,10 +17,20 @@ constexpr double placement_spread = 1.5;
 /// Fewer could be rounds during which the threads were moved.
 constexpr std::size_t fewest_like_rounds = 5;
 
+/// A placement lasts for many rounds, so a handover that its neighbours do not bear out was only
+/// disturbed.
+bool is_placed_like(const Rounds& rounds, std::size_t round, double handover) {
+  const auto is_like = [&](std::size_t other) {
+    return other >= rounds.handovers.size() ||
+           std::fabs(std::log(rounds.handovers[other] / handover)) <= std::log(placement_spread);
+  };
+  return is_like(round) && is_like(round + 1) && (round == 0 || is_like(round - 1));
+}
+
 Rounds placed_like(const Rounds& rounds, double handover) {
   Rounds like;
   for (std::size_t round = 0; round < rounds.handovers.size(); ++round) {
-    if (std::fabs(std::log(rounds.handovers[round] / handover)) > std::log(placement_spread)) {
+    if (!is_placed_like(rounds, round, handover)) {
       continue;
     }
     if (rounds.disturbed.contains(round)) {

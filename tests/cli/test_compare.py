@@ -75,6 +75,15 @@ def test_only_rounds_with_the_threads_placed_alike_count(cometune, old, new, ver
     assert compare(cometune, placed(old), placed(new), status=status)["verdict"] == verdict
 
 
+def test_a_lone_slow_handover_does_not_count_as_a_distant_placement(cometune):
+    distant, near = planted(1.3, rounds=30), planted(1.1, rounds=30)
+    for row in distant["results"]:
+        row["handovers_ms"] = [230e-6] * 30
+    for row in near["results"]:
+        row["handovers_ms"] = [230e-6, 50e-6, 50e-6] * 10
+    assert compare(cometune, distant, near, status=3)["verdict"] == "could not measure"
+
+
 @pytest.mark.parametrize(("factor", "verdict", "status"), [(1.05, "slower", 1), (1.001, "same", 0)])
 def test_a_gpu_at_its_power_cap_is_judged_by_its_steady_times(cometune, factor, verdict, status):
     def capped(scale, throttling):
