@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "cometune/base/stored_json.hpp"
@@ -41,13 +42,19 @@ Json describe(const model::Problem& problem) {
                                                        shape.three_dimensional());
   const std::int64_t per_mesh = moments * shape.faces();
   std::size_t pins = 0;
+  double copies = 0;
   for (const model::Mesh& mesh : problem.meshes) {
+    copies += mesh.copies;
     pins += problem.types[mesh.type].pins.size();
   }
   return {{"title", problem.title},
           {"shape", shape.sides == 4 ? "square" : "hexagonal"},
           {"dimensions", shape.three_dimensional() ? 3 : 2},
           {"pitch", shape.pitch},
+          {"pitch_y", shape.width(1)},
+          {"sectors", problem.symmetry.size()},
+          {"whole_core_meshes", std::llround(copies)},
+          {"walls", problem.has_walls()},
           {"groups", problem.groups},
           {"meshes", problem.meshes.size()},
           {"layers", problem.meshes.back().layer + 1},
@@ -66,11 +73,34 @@ Json describe(const model::Problem& problem) {
           {"warnings", problem.warnings}};
 }
 
+Json as_json(const model::Entry& entry) {
+  using Kind = model::Entry::Kind;
+  Json json = entry.kind == Kind::text ? Json(entry.scalar) : Json();
+  if (entry.kind == Kind::list) {
+    json = Json::array();
+    for (const model::Entry& item : entry.items()) {
+      json.push_back(as_json(item));
+    }
+  } else if (entry.kind == Kind::mapping) {
+    json = Json::object();
+    for (const model::Entry& member : entry.members()) {
+      json[member.key()] = as_json(member);
+    }
+  }
+  return json;
+}
+
 void print(const Json& size) {
   const auto count = [&size](const char* key) { return size[key].get<std::int64_t>(); };
   fmt::print("{}\n", size["title"].get<std::string>());
-  fmt::print("  core       {}-D, {}, pitch {} cm\n", count("dimensions"),
-             size["shape"].get<std::string>(), size["pitch"].get<double>());
+  fmt::print(
+      "  core       {}-D, {}, pitch {}{} cm\n", count("dimensions"),
+      size["shape"].get<std::string>(), size["pitch"].get<double>(),
+      size["pitch_y"] == size["pitch"] ? "" : fmt::format(" by {}", size["pitch_y"].get<double>()));
+  if (count("sectors") > 1) {
+    fmt::print("  symmetry   1 of {} sectors; the whole core has {} meshes\n", count("sectors"),
+               count("whole_core_meshes"));
+  }
   fmt::print("  size       meshes {}, layers {}, fuel pins {}, groups {}\n", count("meshes"),
              count("layers"), count("pins"), count("groups"));
   fmt::print("  expansion  space {}, angle {}, face groups {}: {} moments a face, {} unknowns\n",
@@ -98,6 +128,10 @@ class Check : public Command {
     arguments.option("--space", "N", problem_.space, "Size it for this order in space");
     arguments.option("--angle", "N", problem_.angle, "Size it for this order in angle");
     arguments.option("--plot", "FILE", plot_, "Draw the layers and meshes (.png, .svg or .pdf)");
+    arguments.flag(
+        "--document", document_,
+        "Print the file as JSON, as it is read: anchors expanded, and every value a text");
+    problem_.declare_banks(arguments);
     output_.declare(arguments);
     common_.declare_json(arguments);
   }
@@ -105,6 +139,11 @@ class Check : public Command {
   int run() override {
     refuse_unused(output_.force && !plot_, "--force", "without --plot");
     const model::Problem problem = problem_.read_for_sizes();
+    if (document_) {
+      refuse_unused(plot_.has_value(), "--plot", "with --document");
+      fmt::print("{}", dump_json(as_json(model::read_yaml(problem_.file)), -1));
+      return 0;
+    }
     const Json size = describe(problem);
     if (plot_) {
       const int status = draw(problem, size, *plot_, output_.force);
@@ -123,6 +162,7 @@ class Check : public Command {
  private:
   ProblemOptions problem_;
   std::optional<std::string> plot_;
+  bool document_ = false;
   OutputOptions output_;
   CommonOptions common_;
 };

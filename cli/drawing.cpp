@@ -34,7 +34,7 @@ int draw(const model::Problem& problem, Json description, const std::string& fil
   constexpr int pixels = 500;
   model::require_geometry(problem, "--plot");
   const model::MeshShape& shape = problem.types[0].shape;
-  const double width = shape.sides == 4 ? shape.pitch : 2 * shape.side_length();
+  const double width = std::max(shape.pitch, shape.depth());
   description["scan_width"] = width;
   for (std::size_t type = 0; type < std::min(problem.types.size(), most_scans); ++type) {
     description["scans"].push_back(scan(problem.types[type], width, pixels));

@@ -1,5 +1,7 @@
 #include "problem_options.hpp"
 
+#include <fmt/core.h>
+
 #include "cometune/base/error.hpp"
 #include "cometune/solver/model/limits.hpp"
 #include "cometune/solver/target/targeted_solver.hpp"
@@ -10,6 +12,18 @@ namespace cometune::cli {
 
 void ProblemOptions::declare(Arguments& arguments) {
   arguments.positional("PROBLEM", file, "The problem file");
+  declare_banks(arguments);
+  declare_settings(arguments);
+  arguments.flag("--pin-details", pin_details,
+                 "Also find each pin's group fluxes and reaction rates");
+}
+
+void ProblemOptions::declare_banks(Arguments& arguments) {
+  arguments.option("--bank", "NAME=CM", banks,
+                   "Put a bank's tips this high above the core's bottom; may be repeated");
+}
+
+void ProblemOptions::declare_settings(Arguments& arguments) {
   arguments.option(
       "--target-error", "PCM", target_error,
       "The bound on the error of k, for which all that is not stated is chosen (default 100)");
@@ -20,15 +34,40 @@ void ProblemOptions::declare(Arguments& arguments) {
   arguments.option("--histories", "N", histories,
                    "Source neutrons for each distinct mesh, instead of the file's");
   arguments.option("--seed", "N", seed, "Seed of the random numbers, instead of the file's");
-  arguments.flag("--pin-details", pin_details,
-                 "Also find each pin's group fluxes and reaction rates");
+}
+
+model::BankPositions ProblemOptions::positions() const {
+  model::BankPositions positions;
+  for (const std::string& word : banks) {
+    const std::size_t sign = word.rfind('=');
+    const std::optional<double> position = model::parse_number(word.substr(sign + 1));
+    if (sign == std::string::npos || !position) {
+      throw InputError(fmt::format("--bank is {}; give a name and a height in cm, as in A=120",
+                                   model::quote(word)));
+    }
+    if (!positions.emplace(word.substr(0, sign), *position).second) {
+      throw InputError(fmt::format("--bank gives {} twice; give each bank one position",
+                                   model::quote(word.substr(0, sign))));
+    }
+  }
+  return positions;
 }
 
 model::Problem ProblemOptions::read(model::Tracking tracking) const {
-  model::Problem problem = model::read_problem(file, tracking);
+  model::Problem problem = model::read_problem(file, tracking, positions());
   for (const std::string& warning : problem.warnings) {
     warn(warning);
   }
+  return overridden(std::move(problem));
+}
+
+model::Problem ProblemOptions::read_with(const std::string& bank, double position) const {
+  model::BankPositions moved = positions();
+  refuse_unused(!moved.emplace(bank, position).second, "--bank", "on the bank that is scanned");
+  return overridden(model::read_problem(file, model::Tracking::within_meshes, moved));
+}
+
+model::Problem ProblemOptions::overridden(model::Problem problem) const {
   if (space || angle || histories || seed || pin_details || face_groups || target_error) {
     model::require_geometry(problem, "a change of orders, histories, target, seed or tallies");
   }

@@ -19,17 +19,28 @@ struct ProblemOptions {
   bool pin_details = false;
   std::optional<int> face_groups;
   std::optional<double> target_error;
+  std::vector<std::string> banks;  ///< each NAME=CM
 
   void declare(Arguments& arguments);
+  /// Two parts of that, for commands that take no more.
+  void declare_banks(Arguments& arguments);
+  void declare_settings(Arguments& arguments);
 
   /// Prints the file's warnings. Throws InputError.
   model::Problem read(model::Tracking tracking = model::Tracking::within_meshes) const;
+
+  /// The same without a word, and with one more bank moved.
+  model::Problem read_with(const std::string& bank, double position) const;
 
   /// The same with the sizes of a solve's first responses. Their spectra are placeholders.
   model::Problem read_for_sizes() const;
 
   /// For `k_bound`. Throws InputError.
   double target() const;
+
+ private:
+  model::BankPositions positions() const;
+  model::Problem overridden(model::Problem problem) const;
 };
 
 }  // namespace cometune::cli

@@ -28,6 +28,6 @@ cometune_add_part(target FOLDERS target USES cometune::comet cometune::monte_car
 target_compile_options(cometune_transport PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>)
 set_property(SOURCE linalg/cpu_arithmetic.cpp comet/response/tally.cpp comet/response/estimate.cpp
              PROPERTY COMPILE_OPTIONS -O3)
-set_property(SOURCE results/summary.cpp results/unrecorded_results.cpp comet/solution_section.cpp
-             target/account.cpp target/condensation.cpp
+set_property(SOURCE results/summary.cpp results/edits.cpp results/unrecorded_results.cpp
+             comet/solution_section.cpp target/account.cpp target/condensation.cpp
              PROPERTY COMPILE_OPTIONS -O1)

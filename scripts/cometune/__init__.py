@@ -1,13 +1,15 @@
 """Read, run and draw Cometune's work from Python. docs/api/python.md is the manual."""
 
 from cometune.comparison import Comparison, Errors, compare
+from cometune.edits import Edits, Scan
 from cometune.errors import CometuneError, InputError, NotConvergedError
 from cometune.library import Response, load_library, load_response
 from cometune.outside import OutsideMesh, basis_functions, write_library
 from cometune.problem import Core, Lattice, Layer, Material, Pin, Problem
-from cometune.program import bench, check, generate, reference, solve, tune
+from cometune.program import bench, check, generate, reference, scan, solve, tune
 from cometune.results import Axial, History, Meshes, Pins, Results, Slices, load_results
 from cometune.timings import Benchmark, Profile, load_benchmark, load_profile
+from cometune.unfolding import unfold
 
 __all__ = [
     "Axial",
@@ -15,6 +17,7 @@ __all__ = [
     "CometuneError",
     "Comparison",
     "Core",
+    "Edits",
     "Errors",
     "History",
     "InputError",
@@ -30,6 +33,7 @@ __all__ = [
     "Profile",
     "Response",
     "Results",
+    "Scan",
     "Slices",
     "basis_functions",
     "bench",
@@ -42,7 +46,9 @@ __all__ = [
     "load_response",
     "load_results",
     "reference",
+    "scan",
     "solve",
     "tune",
+    "unfold",
     "write_library",
 ]

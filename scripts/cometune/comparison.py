@@ -12,6 +12,7 @@ from cometune.matching import match_grid, match_table, pin_table
 from cometune.published import PinGrid, PinTable, read_published
 from cometune.results import Results, load_results
 from cometune.shapes import Floats
+from cometune.unfolding import unfold
 
 
 def percent(a: Floats, b: Floats) -> Floats:
@@ -121,10 +122,22 @@ def _have_same_meshes(first: Results, second: Results) -> bool:
     return places[0].shape == places[1].shape and np.allclose(places[0], places[1], atol=1e-4)
 
 
-def compare(a: Results | PathLike, b: Results | PathLike) -> Comparison:
-    """Either may be results, their folder, or (one of them) a CSV file of pin powers."""
+def _are_one_sector(first: Results, second: Results) -> bool:
+    return first.symmetry == second.symmetry and _have_same_meshes(first, second)
+
+
+def compare(a: Results | PathLike, b: Results | PathLike, *, unfolded: bool = False) -> Comparison:
+    """Either may be results, their folder, or (one of them) a CSV file of pin powers.
+
+    Results of a sector are unfolded if that is asked for, or if the other results are not of it.
+    """
     names = ("A" if isinstance(a, Results) else str(a), "B" if isinstance(b, Results) else str(b))
     first, second = _load(a), _load(b)
+    if isinstance(first, Results) and isinstance(second, Results):
+        unfolded = unfolded or not _are_one_sector(first, second)
+    first, second = (
+        unfold(side) if unfolded and isinstance(side, Results) else side for side in (first, second)
+    )
     swapped = not isinstance(first, Results)
     core, other = (second, first) if swapped else (first, second)
     if not isinstance(core, Results):

@@ -14,6 +14,14 @@ from cometune.installation import find_program, has_program
 PathLike = str | os.PathLike[str]
 
 
+def path_from(file: Path, named: Path) -> str:
+    """How one file names another: relative if they are near, and so likely to be moved together."""
+    relative = os.path.relpath(named, file.parent.resolve())
+    shared = Path(os.path.commonpath([named, file.parent.resolve()]))
+    far = relative.startswith("../../../") or shared == shared.parent
+    return str(named) if far or file.is_symlink() else relative
+
+
 @dataclass(frozen=True)
 class Outputs:
     """The files of one command. The program holds the rule, in tuning/profiles/outputs.hpp."""

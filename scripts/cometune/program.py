@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import warnings
@@ -9,6 +10,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from cometune.document import Line
+from cometune.edits import Scan
 from cometune.errors import CometuneError, InputError, NotConvergedError
 from cometune.files import PathLike
 from cometune.installation import find_program
@@ -25,10 +28,26 @@ def _option_words(options: Mapping[str, Any]) -> list[str]:
         flag = "--" + key.replace("_", "-")
         if value is True:
             words.append(flag)
+        elif isinstance(value, Mapping):
+            words += [word for name, item in value.items() for word in (flag, f"{name}={item}")]
         elif value is not None and value is not False:
             for item in value if isinstance(value, list | tuple) else [value]:
                 words += [flag, str(item)]
     return words
+
+
+def _in_fields(message: str, files: Mapping[str, list[Line]]) -> str:
+    """Names the fields of each `Problem`, and not the lines of the file that stood for it."""
+    for file, lines in files.items():
+
+        def field(found: re.Match[str], lines: list[Line] = lines) -> str:
+            return lines[min(int(found[1]), len(lines)) - 1].field
+
+        if file in message:
+            message = re.sub(r"(?<=on )line (\d+)", field, message)
+            message = re.sub(rf"{re.escape(file)}:(\d+)(:\d+)?", field, message)
+            message = message.replace(file, "the problem")
+    return message
 
 
 def _run(
@@ -44,11 +63,13 @@ def _run(
     environment = os.environ | ({} if launcher else {"COMETUNE_ALONE": "1"})
     with tempfile.TemporaryDirectory() as scratch:
         words = [*launcher, find_program(), command, "--json", *_option_words(options)]
+        files = {}
         for number, target in enumerate(targets):
             if isinstance(target, Problem):
                 file = Path(scratch, str(number), "problem.yaml")
                 file.parent.mkdir()
                 file.write_text(target.as_text(), encoding="utf-8")
+                files[str(file)] = target.lines()
                 words.append(str(file))
             else:
                 words.append(os.fspath(target))
@@ -60,6 +81,7 @@ def _run(
             errors="replace",
             check=False,
         )
+    done.stderr = "\n".join(_in_fields(line, files) for line in done.stderr.splitlines())
     for line in done.stderr.splitlines():
         if line.startswith("warning: "):
             warnings.warn(line.removeprefix("warning: "), stacklevel=2 + depth)
@@ -74,7 +96,10 @@ def _run(
         raise CometuneError(
             cause.strip() or f"{command} ended with status {done.returncode}: {done.stderr.strip()}"
         )
-    return dict(json.loads(done.stdout))
+    document = dict(json.loads(done.stdout))
+    if files and "warnings" in document:
+        document["warnings"] = [_in_fields(warning, files) for warning in document["warnings"]]
+    return document
 
 
 def check(problem: Target, **options: Any) -> dict[str, Any]:
@@ -103,8 +128,10 @@ def _results_of(
 ) -> Results:
     with tempfile.TemporaryDirectory() as scratch:
         folder = scratch if output is None else output
-        _run(command, [problem], {**options, "output": folder}, depth=2)
-        return load_results(folder)
+        summary = _run(command, [problem], {**options, "output": folder}, depth=2)
+        results = load_results(folder)
+    results.summary["warnings"] = summary["warnings"]
+    return results
 
 
 def solve(problem: Target, output: PathLike | None = None, **options: Any) -> Results:
@@ -115,6 +142,13 @@ def solve(problem: Target, output: PathLike | None = None, **options: Any) -> Re
 def reference(problem: Target, output: PathLike | None = None, **options: Any) -> Results:
     """Like `solve`, by whole-core Monte Carlo."""
     return _results_of("reference", problem, output, options)
+
+
+def scan(problem: Target, bank: str, /, **options: Any) -> Scan:
+    """Finds k and the worth of a bank at `positions`, or after each of `steps` even steps."""
+    if options.get("positions") is not None:
+        options["positions"] = [float(position) for position in options["positions"]]
+    return Scan.of(_run("scan", [problem, bank], options))
 
 
 def tune(target: Target, **options: Any) -> Profile:

@@ -4,6 +4,7 @@ import csv
 import math
 import re
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,9 @@ class _Sheet:
         except ValueError:
             return math.nan
 
+    def count_numbers(self, cells: list[str]) -> int:
+        return sum(not math.isnan(self.parse(cell)) for cell in cells)
+
     def number(self, line: int, cell: str) -> float:
         value = self.parse(cell)
         if not math.isfinite(value):
@@ -64,7 +68,9 @@ def _read_sheet(file: PathLike) -> _Sheet:
     if not lines or "\0" in text:
         raise InputError(f"{file} holds no pin powers as text; give a CSV file or a results folder")
     sample = lines[len(lines) // 2][1].rstrip()
-    separator = next((mark for mark in ";\t|," if mark in sample), None)
+    # Where spaces alone part two numbers, commas are decimal ones.
+    marks = ";\t|" if re.search(r"\d[^\S\t]+[-+\N{MINUS SIGN}]?\d", sample) else ";\t|,"
+    separator = next((mark for mark in marks if mark in sample), None)
     rows = []
     for number, line in lines:
         cells = (
@@ -82,6 +88,17 @@ def _column_names(cells: list[str]) -> list[str]:
     return [name.strip(" :*") for name in names]
 
 
+def _without_units(sheet: _Sheet, names: list[str], rows: list[Row]) -> list[Row]:
+    """A first row with no number in it gives the units."""
+    if not rows or sheet.count_numbers(rows[0][1]) or any(cell[:1] == "#" for cell in rows[0][1]):
+        return rows
+    line, units = rows[0]
+    for name, unit in zip(names, units, strict=False):
+        if name in ("x", "y", "z") and unit.lower().strip("[]() ") not in ("cm", "-", ""):
+            raise InputError(f"{sheet.file}:{line}: {name} is in '{unit}'; give it in cm")
+    return rows[1:]
+
+
 def _read_table(sheet: _Sheet, header: int) -> PinTable:
     names = _column_names(sheet.rows[header][1])
     wanted = [name for name in ("x", "y", "z", "power") if name in names]
@@ -91,8 +108,9 @@ def _read_table(sheet: _Sheet, header: int) -> PinTable:
                 f"{sheet.file}:{sheet.rows[header][0]}: two columns are named {name}; remove one"
             )
     columns = [names.index(name) for name in wanted]
+    rows = _without_units(sheet, names, sheet.rows[header + 1 :])
     values = []
-    for line, cells in sheet.rows[header + 1 :]:
+    for line, cells in rows:
         if len(cells) <= max(columns) or any(cells[len(names) :]):
             raise InputError(
                 f"{sheet.file}:{line}: the row has {len(cells)} cells and the header "
@@ -102,16 +120,22 @@ def _read_table(sheet: _Sheet, header: int) -> PinTable:
     table = np.array(values).reshape(-1, len(columns))
     marks = [
         dict(zip(names, cells, strict=False)).get("converged", "").lower()
-        for _, cells in sheet.rows[header + 1 :]
+        for _, cells in rows
         if "converged" in names
     ]
     return PinTable(table[:, :-1], table[:, -1], converged="false" not in marks)
 
 
+def _is_title(sheet: _Sheet, cells: list[str]) -> bool:
+    """It has no numbers, or has words and is unlike the last row in length or in kind."""
+    numbers = sheet.count_numbers(cells)
+    words = sum(cell[:1].isalpha() and math.isnan(sheet.parse(cell)) for cell in cells)
+    is_unlike = words >= numbers or len(cells) != len(sheet.rows[-1][1])
+    return numbers == 0 or (words > 0 and is_unlike)
+
+
 def _read_grid(sheet: _Sheet) -> PinGrid:
-    # Titles above the grid are lines with no number in them.
-    numeric = [any(not math.isnan(sheet.parse(cell)) for cell in cells) for _, cells in sheet.rows]
-    rows = sheet.rows[numeric.index(True) if any(numeric) else 0 :]
+    rows = list(dropwhile(lambda row: _is_title(sheet, row[1]), sheet.rows)) or sheet.rows
     grid = np.zeros((len(rows), max(len(cells) for _, cells in rows)))
     for row, (line, cells) in zip(grid, rows, strict=True):
         row[: len(cells)] = [sheet.number(line, cell) if cell else 0 for cell in cells]

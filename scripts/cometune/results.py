@@ -8,8 +8,9 @@ from typing import Any, TypeVar, cast
 import h5py
 import numpy as np
 
+from cometune.edits import Edits
 from cometune.files import PathLike
-from cometune.shapes import Floats, Integers
+from cometune.shapes import Floats, Integers, corners
 from cometune.stored import attributes_of, open_hdf5
 
 
@@ -37,6 +38,8 @@ class Meshes:
     power_sigma: Floats | None = None
     watts: Floats | None = None  # with `power`
     slices: Integers | None = None
+    copies: Floats | None = None  # in the whole core, if these are a sector of it
+    mirrored: Integers | None = None  # once unfolded: 1 if its type is mirrored before it is turned
 
     def __len__(self) -> int:
         return len(self.power)
@@ -116,6 +119,24 @@ class Results:
     slices: Slices | None = field(default=None, repr=False)
     axial: Axial | None = field(default=None, repr=False)
     type_digests: list[str] = field(default_factory=list, repr=False)
+    pitch_y: float | None = None  # of rectangles that are not square
+    # The turns and the mirrorings that make the whole core, if this is a sector of it.
+    symmetry: list[tuple[int, bool]] = field(default_factory=list, repr=False)
+
+    @property
+    def edits(self) -> Edits | None:
+        """None for results of a release that had none."""
+        return Edits.of(self.summary["edits"]) if "edits" in self.summary else None
+
+    @property
+    def outline(self) -> Floats:
+        """The corners of a mesh around its centre."""
+        return corners(self.sides, self.pitch, self.pitch_y)
+
+    @property
+    def copies(self) -> Floats:
+        """By mesh, how many of the whole core it stands for."""
+        return np.ones(len(self.meshes)) if self.meshes.copies is None else self.meshes.copies
 
     @property
     def k_bound(self) -> float | None:
@@ -139,15 +160,24 @@ class Results:
 
     @property
     def weights(self) -> Floats:
-        """By mesh, its weight in a mean power: its height, or 1 in 2-D."""
-        return self.meshes.height if self.dimensions == 3 else np.ones(len(self.meshes))
+        """By mesh, its weight in a mean power: its height, or 1 in 2-D, times its copies."""
+        return self.copies * (self.meshes.height if self.dimensions == 3 else 1)
 
     @property
     def pin_weights(self) -> Floats:
-        """By pin, its weight in a mean power: how much of a whole pin it is, times its length."""
+        """By pin, its weight in a mean power: its share, length and copies multiplied."""
         if self.pins.share is None or self.pins.length is None:
             return np.asarray(self.weights[self.pins.mesh])
-        return self.pins.share * self.pins.length
+        return np.asarray(self.pins.share * self.pins.length * self.copies[self.pins.mesh])
+
+    def assembly_map(self) -> Floats:
+        """Powers over the whole height as [row, column], with a mean of 1; NaN without fuel."""
+        place = (self.meshes.row[self.fuelled], self.meshes.column[self.fuelled])
+        powers, copies = np.zeros((2, self.meshes.row.max() + 1, self.meshes.column.max() + 1))
+        np.add.at(powers, place, (self.meshes.power * self.weights / self.copies)[self.fuelled])
+        copies[place] = self.copies[self.fuelled]
+        mean = np.average(powers, weights=copies) if copies.any() else 1
+        return np.where(copies > 0, powers / mean, np.nan)
 
     def power_map(self) -> Floats:
         """Mesh powers as [layer, row, column] of the map as typed; NaN outside the core."""
@@ -186,6 +216,10 @@ def _read_slices(group: h5py.Group, meshes: Meshes, pins: Pins) -> Slices:
     )
 
 
+def _read_symmetry(group: h5py.Group) -> list[tuple[int, bool]]:
+    return [(int(a), bool(b)) for a, b in zip(group["turns"], group["mirrored"], strict=True)]
+
+
 def load_results(path: PathLike) -> Results:
     """Reads the output folder of `solve` or `reference`, or its results.h5."""
     source = Path(path) / "results.h5" if Path(path).is_dir() else Path(path)
@@ -208,4 +242,6 @@ def load_results(path: PathLike) -> Results:
             slices=_read_slices(file["slices"], meshes, pins) if "slices" in file else None,
             axial=_read_table(Axial, file["axial"]) if "axial" in file else None,
             type_digests=list(file["types/digest"].asstr()[()]),
+            pitch_y=float(label["pitch_y"]) if "pitch_y" in label else None,
+            symmetry=_read_symmetry(file["symmetry"]) if "symmetry" in file else [],
         )

@@ -70,7 +70,7 @@ std::string remedy_for_no_mode(const model::Problem& problem) {
   constexpr double slender = 20;
   const model::MeshType& tallest = *std::ranges::max_element(
       problem.types, {}, [](const model::MeshType& type) { return type.shape.height; });
-  const double slenderness = tallest.shape.height / tallest.shape.pitch;
+  const double slenderness = tallest.shape.height / tallest.shape.least_width();
   if (slenderness < slender) {
     return "raise the histories or the orders";
   }
@@ -158,6 +158,7 @@ void CometSolver::find_solution(const model::Problem& problem) {
   SolveSettings settings = settings_;
   const Context& context = settings_.context;
   const ThreadScope threads(context.threads);
+  model::require_no_walls(problem, "COMET");
   if (settings.target_sigma || settings.power_sigma) {
     model::require_geometry(problem, "finding a σ");
   }

@@ -130,7 +130,8 @@ BlockGrid best_block_grid(const model::Problem& problem, double widest) {
   constexpr int most_across = 64;
   const model::MeshShape& shape = problem.types.front().shape;
   BlockGrid best;
-  if (shape.sides != 4 || !model::is_thin(shape.pitch, model::least_mesh_size) ||
+  if (!shape.is_square() || problem.has_turning_links() ||
+      !model::is_thin(shape.pitch, model::least_mesh_size) ||
       std::ranges::any_of(problem.types, needs_narrow_meshes)) {
     return best;
   }

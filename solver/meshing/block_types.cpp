@@ -22,21 +22,9 @@ int modulo_four(int turns) {
   return (turns % 4 + 4) % 4;
 }
 
-/// Null if the type lacks that symmetry.
-const model::Symmetry* symmetry_of(const MeshType& type, Motion motion) {
-  const auto found = std::ranges::find(type.symmetries, motion, &model::Symmetry::motion);
-  return found == type.symmetries.end() ? nullptr : &*found;
-}
-
 MeshType void_type(int groups) {
-  const std::vector<double> zeros(groups);
-  const model::Material nothing{.total = zeros,
-                                .absorption = zeros,
-                                .fission = zeros,
-                                .nu_fission = zeros,
-                                .chi = zeros,
-                                .scatter = {std::vector<double>(zeros.size() * zeros.size())}};
-  MeshType type{.materials = {nothing}, .geometry = {.rings = {{HUGE_VAL, 0}}}};
+  MeshType type{.materials = {model::void_material("", groups)},
+                .geometry = {.rings = {{HUGE_VAL, 0}}}};
   type.symmetries = model::every_symmetry(type);
   type.thickest_slice = HUGE_VAL;
   return type;
@@ -72,8 +60,7 @@ BlockTypes::Cells BlockTypes::turned_back(const Cells& cells, int turns) const {
   for (GridCell place{0, across_}; place.index < cells.size(); ++place.index) {
     const Cell cell = cells[place.image({turns})];
     int fewest = 0;
-    while (symmetry_of(cell_types_[cell.type], {modulo_four(cell.turns - turns - fewest)}) ==
-           nullptr) {
+    while (cell_types_[cell.type].symmetry({modulo_four(cell.turns - turns - fewest)}) == nullptr) {
       ++fewest;
     }
     back.push_back({cell.type, fewest});
@@ -95,7 +82,7 @@ BlockTypes::Block BlockTypes::add_block(const Cells& cells) {
   for (GridCell place{0, across_}; place.index < cells.size(); ++place.index) {
     const int given = place.image({turns});
     const Motion left_out{modulo_four(cells[given].turns - turns - own[place.index].turns)};
-    for (const int pin : symmetry_of(cell_types_[cells[given].type], left_out)->pin_images) {
+    for (const int pin : cell_types_[cells[given].type].symmetry(left_out)->pin_images) {
       block.pins[given].push_back(firsts[place.index] + pin);
     }
   }
@@ -155,7 +142,7 @@ std::vector<model::Symmetry> BlockTypes::symmetries_of(const Cells& cells) const
       const int image = place.image(motion);
       const int turns = motion.turns + (motion.mirrored ? -1 : 1) * cell.turns - cells[image].turns;
       const model::Symmetry* own =
-          symmetry_of(cell_types_[cell.type], {modulo_four(turns), motion.mirrored});
+          cell_types_[cell.type].symmetry({modulo_four(turns), motion.mirrored});
       if (cells[image].type != cell.type || own == nullptr) {
         break;
       }

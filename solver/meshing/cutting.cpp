@@ -66,7 +66,7 @@ void Cutting::link_parts() {
       if (!is_outer_face(origin, face)) {
         link = {Link::Kind::neighbour, origin.mesh};
       }
-      if (link.kind != Link::Kind::neighbour) {
+      if (!link.passes()) {
         continue;
       }
       // One step, which wraps round into the next whole mesh.

@@ -21,6 +21,8 @@ class Cutting {
   /// Of values that go as the cut problem's `fissions`, and are relative to them.
   std::vector<double> joined_errors(const std::vector<double>& errors,
                                     const std::vector<double>& fissions) const;
+  /// Of values that go as its `fissions`.
+  std::vector<double> summed_slices(const std::vector<double>& values) const;
   std::vector<double> joined_importance(const std::vector<double>& importance,
                                         const results::Rates& cut) const;
 
@@ -44,11 +46,10 @@ class Cutting {
   int levels_of(int whole_mesh) const { return parts_.levels(whole_.meshes[whole_mesh].type); }
   bool is_outer_face(const Origin& origin, int face) const;
 
-  /// These take values by cut mesh, by its pins, by its slices and by its faces. The last leaves
+  /// These take values by cut mesh, by its pins and by its faces. The last leaves
   /// out the faces between parts.
   std::vector<double> summed(const std::vector<double>& values) const;
   std::vector<double> summed_pins(const std::vector<double>& values, std::size_t width = 1) const;
-  std::vector<double> summed_slices(const std::vector<double>& values) const;
   std::vector<double> summed_outside(const std::vector<double>& values) const;
 
   const model::Problem& whole_;

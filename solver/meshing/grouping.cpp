@@ -46,7 +46,7 @@ Grouping::Grouping(const model::Problem& cells, double widest)
       link_blocks(grid);
     }
   }
-  if (!cells.keeps_faces) {
+  if (!cells.keeps_faces && !cells.has_walls() && !cells.has_turning_links()) {
     drop_needless_void();
   }
 }
@@ -68,6 +68,7 @@ void Grouping::join_blocks(const BlockGrid& grid) {
         std::ranges::copy(block.pins[place.index], block_pins_.data() + firsts[cell]);
         mesh.centre = cells_.meshes[cell].centre - pitch * place.centre();
         mesh.z = cells_.meshes[cell].z;
+        mesh.copies = cells_.meshes[cell].copies;
       }
     }
     grouped_.meshes.push_back(mesh);
@@ -85,9 +86,9 @@ void Grouping::link_blocks(const BlockGrid& grid) {
     const std::array is_outer{column == across_ - 1, row == 0, column == 0,
                               row == across_ - 1,    true,     true};
     for (int face = 0; face < faces; ++face) {
-      if (const Link link = mesh.links[face]; is_outer[face]) {
-        grouped_.meshes[blocks_[cell]].links[face] = {link.kind,
-                                                      link.mesh < 0 ? -1 : blocks_[link.mesh]};
+      if (Link link = mesh.links[face]; is_outer[face]) {
+        link.mesh = link.passes() ? blocks_[link.mesh] : -1;
+        grouped_.meshes[blocks_[cell]].links[face] = link;
       }
     }
   }
@@ -114,8 +115,9 @@ void Grouping::drop_needless_void() {
   }
   for (Mesh& mesh : grouped_.meshes) {
     for (Link& link : mesh.links) {
-      if (link.kind == Link::Kind::neighbour) {
-        link = needless[link.mesh] ? Link() : Link{link.kind, numbers[link.mesh]};
+      if (link.passes()) {
+        link.mesh = numbers[link.mesh];
+        link = link.mesh < 0 ? Link() : link;
       }
     }
   }

@@ -127,7 +127,7 @@ void Joining::join_meshes() {
 void Joining::link_meshes() {
   for (Mesh& mesh : joined_.meshes) {
     for (Link& link : mesh.links) {
-      link.mesh = link.kind == Link::Kind::neighbour ? places_[link.mesh].mesh : link.mesh;
+      link.mesh = link.passes() ? places_[link.mesh].mesh : link.mesh;
     }
   }
 }
@@ -207,13 +207,27 @@ void Joining::append_layer(const results::Rates& joined, int mesh, results::Rate
     const double* leaving = outflow(joined, mesh, face);
     rates.outgoing.push_back(std::reduce(leaving, leaving + rows.groups));
     const Link& link = thin_.meshes[mesh].links[face];
-    const double* entering = &joined.incoming[(place.mesh * rows.faces + face) * rows.groups];
-    if (link.kind == Link::Kind::reflective) {
-      entering = leaving;
-    } else if (link.kind == Link::Kind::neighbour && places_[link.mesh].is_joined) {
-      entering = outflow(joined, link.mesh, shape.opposite(face));
+    if (link.passes() && !places_[link.mesh].is_joined) {
+      append(rates.incoming, &joined.incoming[(place.mesh * rows.faces + face) * rows.groups],
+             rows.groups);
+    } else {
+      rates.incoming.resize(rates.incoming.size() + rows.groups);
     }
-    append(rates.incoming, entering, rows.groups);
+  }
+}
+
+void Joining::pass_between_layers(const results::Rates& joined, results::Rates& rates) const {
+  const model::MeshShape& shape = thin_.types.front().shape;
+  for (int mesh = 0; mesh < places_.size(); ++mesh) {
+    for (int face = 0; face < shape.faces() && places_[mesh].is_joined; ++face) {
+      const Link& link = thin_.meshes[mesh].links[face];
+      const std::size_t next = link.passes() ? link.mesh : mesh;
+      const std::size_t first = (next * shape.faces() + link.entrance(shape, face)) * thin_.groups;
+      for (int group = 0; group < thin_.groups && places_[next].is_joined; ++group) {
+        rates.incoming[first + group] +=
+            (1 - link.lost_share()) * outflow(joined, mesh, face)[group];
+      }
+    }
   }
 }
 
@@ -237,6 +251,7 @@ results::Rates Joining::split(const results::Rates& joined) const {
       append(rates.outgoing, &joined.outgoing[same * faces], faces);
     }
   }
+  pass_between_layers(joined, rates);
   return rates;
 }
 

@@ -43,6 +43,8 @@ class Joining {
   /// What a thin mesh that was joined sends through one of its faces, by group.
   const double* outflow(const results::Rates& joined, int mesh, int face) const;
   void append_layer(const results::Rates& joined, int mesh, results::Rates& rates) const;
+  /// Adds what the thin meshes send to each other, or back to themselves, to the incoming currents.
+  void pass_between_layers(const results::Rates& joined, results::Rates& rates) const;
 
   const model::Problem& thin_;
   model::Problem joined_;

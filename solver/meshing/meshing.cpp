@@ -5,14 +5,21 @@
 namespace cometune::meshing {
 
 std::unique_ptr<Meshing> Meshing::within(const model::Problem& given, double widest) {
-  model::Problem stretched = Stretch(given).applied_to(given);
+  Folding folding(given);
+  model::Problem folded = folding.folded_problem();
+  const Stretch stretch(folded);
+  model::Problem stretched = stretch.applied_to(std::move(folded));
   std::optional<Parts> parts = parts_within(stretched, widest);
-  return parts ? std::make_unique<Meshing>(given, std::move(stretched), std::move(*parts), widest)
+  return parts ? std::make_unique<Meshing>(given, std::move(folding), stretch, std::move(stretched),
+                                           std::move(*parts), widest)
                : nullptr;
 }
 
-Meshing::Meshing(const model::Problem& given, model::Problem stretched, Parts parts, double widest)
+Meshing::Meshing(const model::Problem& given, Folding folding, Stretch stretch,
+                 model::Problem stretched, Parts parts, double widest)
     : given_(given),
+      folding_(std::move(folding)),
+      stretch_(stretch),
       stretched_(std::move(stretched)),
       cutting_(stretched_, std::move(parts)),
       grouping_(cutting_.cut_problem(), widest) {}
@@ -49,15 +56,27 @@ Unmeshed Meshing::undone(const results::Results& solved, const Counter& count) c
   if (stretch_.changes_anything()) {
     found.rates = stretch_.undone(rates(), given_.types.front().shape);
   }
+  if (folding_.changes_anything()) {
+    undo_noise([&](const auto& noise) { return folding_.unfolded(noise, rates()); });
+    found.importance = folding_.unfolded_importance(found.importance);
+    found.rates = folding_.unfolded(rates());
+  }
   return found;
 }
 
 std::vector<double> Meshing::undone_errors(std::vector<double> errors,
                                            const results::Rates& solved) const {
   errors = slices_of_cells(std::move(errors));
-  return cutting_.changes_anything()
-             ? cutting_.joined_errors(errors, slices_of_cells(solved.fissions))
-             : std::move(errors);
+  if (!cutting_.changes_anything() && !folding_.changes_anything()) {
+    return errors;
+  }
+  std::vector<double> fissions = slices_of_cells(solved.fissions);
+  if (cutting_.changes_anything()) {
+    errors = cutting_.joined_errors(errors, fissions);
+    fissions = cutting_.summed_slices(fissions);
+  }
+  return folding_.changes_anything() ? folding_.unfolded_errors(errors, fissions)
+                                     : std::move(errors);
 }
 
 std::vector<double> Meshing::slices_of_cells(std::vector<double> values) const {

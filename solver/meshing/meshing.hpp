@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cometune/solver/meshing/cutting.hpp"
+#include "cometune/solver/meshing/folding.hpp"
 #include "cometune/solver/meshing/grouping.hpp"
 #include "cometune/solver/meshing/joining.hpp"
 #include "cometune/solver/meshing/stretch.hpp"
@@ -20,9 +21,9 @@ struct Unmeshed {
   std::vector<double> importance;
 };
 
-/// The way from the user's map to the meshes that COMET solves, and back. The problem is stretched
-/// and its large meshes are cut. Narrow ones are then grouped into blocks, needless void is
-/// dropped, and thin layers are joined. See docs/theory/meshes.md.
+/// The way from the user's map to the meshes that COMET solves, and back. The problem is folded and
+/// stretched, and its large meshes are cut. Narrow ones are then grouped into blocks, needless void
+/// is dropped, and thin layers are joined. See docs/theory/meshes.md.
 class Meshing {
  public:
   /// Counts the rates in the meshes of `cells()`, from the fissions and production of `source`.
@@ -31,7 +32,8 @@ class Meshing {
   /// Null if no meshes of at most `widest` cm can be made. The problem must outlive it.
   static std::unique_ptr<Meshing> within(const model::Problem& given, double widest);
 
-  Meshing(const model::Problem& given, model::Problem stretched, Parts parts, double widest);
+  Meshing(const model::Problem& given, Folding folding, Stretch stretch, model::Problem stretched,
+          Parts parts, double widest);
   Meshing(const Meshing&) = delete;
   Meshing& operator=(const Meshing&) = delete;
 
@@ -52,7 +54,8 @@ class Meshing {
   std::vector<double> slices_of_cells(std::vector<double> values) const;
 
   const model::Problem& given_;
-  Stretch stretch_{given_};
+  Folding folding_;
+  Stretch stretch_;
   model::Problem stretched_;
   Cutting cutting_;
   Grouping grouping_;

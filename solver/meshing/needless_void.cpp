@@ -34,7 +34,7 @@ Direction normal_of(const model::MeshShape& shape, int face) {
                             : Direction{.z = face == shape.top() ? 1.0 : -1.0};
 }
 
-/// The faces that are reflective or periodic somewhere.
+/// The faces that are reflective, white or periodic somewhere.
 std::set<int> returning_faces(const model::Problem& problem) {
   const model::MeshShape& shape = problem.types.front().shape;
   const auto is_periodic = [&](const Mesh& mesh, int face) {
@@ -42,15 +42,14 @@ std::set<int> returning_faces(const model::Problem& problem) {
     if (face >= shape.sides) {
       return next.layer != mesh.layer + normal_of(shape, face).z;
     }
-    const model::Point miss = next.centre - mesh.centre - shape.pitch * shape.normal(face);
-    return dot(miss, miss) > shape.pitch * shape.pitch / 4;
+    const model::Point miss = next.centre - mesh.centre - shape.width(face) * shape.normal(face);
+    return dot(miss, miss) > std::pow(shape.least_width() / 2, 2);
   };
   std::set<int> faces;
   for (const Mesh& mesh : problem.meshes) {
     for (int face = 0; face < shape.faces(); ++face) {
-      const Link::Kind kind = mesh.links[face].kind;
-      if (kind == Link::Kind::reflective ||
-          (kind == Link::Kind::neighbour && is_periodic(mesh, face))) {
+      const Link& link = mesh.links[face];
+      if (link.passes() ? is_periodic(mesh, face) : link.kind != Link::Kind::vacuum) {
         faces.insert(face);
       }
     }

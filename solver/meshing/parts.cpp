@@ -134,12 +134,15 @@ Part Parts::window_of(const model::MeshType& whole, GridCell cell, int level, in
 
 std::optional<Parts> parts_within(const model::Problem& problem, double widest) {
   const model::MeshShape& shape = problem.types.front().shape;
-  if (shape.pitch <= widest) {
+  if (shape.greatest_width() <= widest) {
     return Parts::of(problem, 1, model::limits::mesh_types);
+  }
+  if (!shape.is_square() || problem.has_turning_links() || problem.has_walls()) {
+    return std::nullopt;
   }
   std::optional<Parts> best;
   const int fewest = static_cast<int>(std::ceil(shape.pitch / widest - 1e-9));
-  for (int across = fewest; across < 2 * fewest && shape.sides == 4; ++across) {
+  for (int across = fewest; across < 2 * fewest; ++across) {
     const int most_types = best ? static_cast<int>(best->types().size()) - 1 : most_made_types;
     if (std::optional<Parts> parts = Parts::of(problem, across, most_types)) {
       best = std::move(parts);

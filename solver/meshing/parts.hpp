@@ -61,7 +61,8 @@ class Parts {
 
 /// The problem's parts, none of them wider than `widest` cm. Of the cuts up to twice as fine as
 /// that needs, this is the one with the fewest distinct parts, so it follows the cells of a
-/// lattice. None if the meshes are hexagons that are too wide, or if the parts would be too many.
+/// lattice. None if the parts would be too many, or if meshes that are too wide are not squares
+/// that simply lie side by side.
 std::optional<Parts> parts_within(const model::Problem& problem, double widest);
 
 }  // namespace cometune::meshing

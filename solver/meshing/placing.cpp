@@ -71,10 +71,9 @@ Fill append_geometry(model::MeshType& whole, const model::MeshType& part,
   for (model::Branch branch : own.branches) {
     branch.below = moved_target(branch.below);
     branch.above = moved_target(branch.above);
-    branch.origin = placement(part.shape, branch.origin);
+    branch = branch.turned(turned({1, 0}));
+    branch.origin = branch.origin + placement.shift;
     branch.origin_z += placement.lift;
-    branch.linear = turned(branch.linear);
-    branch.axis = turned(branch.axis);
     all.branches.push_back(branch);
   }
   return moved_fill(own.root);

@@ -14,13 +14,13 @@ using model::Link;
 /// Whether all these faces are reflective, or lead to a mesh that is just the same.
 bool repeats(const model::Problem& problem, int first_face, int end_face) {
   return std::ranges::all_of(problem.meshes, [&](const model::Mesh& mesh) {
-    return std::all_of(mesh.links.begin() + first_face, mesh.links.begin() + end_face,
-                       [&](const Link& link) {
-                         return link.kind == Link::Kind::reflective ||
-                                (link.kind == Link::Kind::neighbour &&
-                                 problem.meshes[link.mesh].type == mesh.type &&
-                                 problem.meshes[link.mesh].turns == mesh.turns);
-                       });
+    return std::all_of(
+        mesh.links.begin() + first_face, mesh.links.begin() + end_face, [&](const Link& link) {
+          return link.albedo == 1 && (link.kind == Link::Kind::reflective ||
+                                      (link.kind == Link::Kind::neighbour &&
+                                       problem.meshes[link.mesh].type == mesh.type &&
+                                       problem.meshes[link.mesh].turns == mesh.turns));
+        });
   });
 }
 
@@ -56,7 +56,7 @@ Stretch::Stretch(const model::Problem& problem) {
   const model::MeshShape& shape = problem.types.front().shape;
   const double path = mean_free_path(problem);
   if (std::ranges::all_of(problem.types, is_one_material) && repeats(problem, 0, shape.sides)) {
-    across_ = factor_for(shape.pitch, path);
+    across_ = factor_for(shape.greatest_width(), path);
   }
   if (shape.three_dimensional() &&
       std::ranges::none_of(problem.types, &model::MeshType::varies_along_z) &&
@@ -74,6 +74,7 @@ model::Problem Stretch::applied_to(model::Problem problem) const {
     type.thickest_slice = along_ * type.shape.height / type.slicing().slices;
     type.most_parts = 1;
     type.shape.pitch *= across_;
+    type.shape.pitch_y *= across_;
     type.shape.height *= along_;
     type.digest = Digest().add(type.digest).add(across_).add(along_).hex();
   }

@@ -31,6 +31,13 @@ Range range_of(double quadratic, double linear, double middle, double reach) {
   return {low, high};
 }
 
+/// Of factor · x · y.
+Range range_of_product(double factor, Range x, Range y) {
+  const auto [low, high] = std::minmax({factor * x.low * y.low, factor * x.low * y.high,
+                                        factor * x.high * y.low, factor * x.high * y.high});
+  return {low, high};
+}
+
 /// The number of `item` in `items`, to which it is added if it is new.
 int number_of(int item, std::map<int, int>& numbers, std::vector<int>& items) {
   const auto [found, is_new] = numbers.try_emplace(item, items.size());
@@ -103,9 +110,14 @@ class Pruner {
     while (target >= 0) {
       const model::Branch& branch = whole_.branches[target];
       const Point offset = centre_ - branch.origin;
+      const Range x = range_of(0, 1, offset.x, reach_);
+      const Range y = range_of(0, 1, offset.y, reach_);
+      const Range z = range_of(0, 1, z_ - branch.origin_z, reach_z_);
       const Range range =
+          range_of_product(branch.xy, x, y) + range_of_product(branch.with_z.x, x, z) +
+          range_of_product(branch.with_z.y, y, z) +
           range_of(branch.quadratic, branch.linear.x, offset.x, reach_) +
-          range_of(branch.quadratic, branch.linear.y, offset.y, reach_) +
+          range_of(branch.quadratic + branch.more_yy, branch.linear.y, offset.y, reach_) +
           range_of(branch.quadratic_z, branch.linear_z, z_ - branch.origin_z, reach_z_) +
           range_of(-1, 0, dot(branch.axis, offset), reach_along(branch.axis));
       if (range.low < branch.bound && branch.bound <= range.high) {

@@ -92,14 +92,32 @@ struct Branch {
   double linear_z = 0;
   double quadratic_z = 0;
   Point axis;  ///< of a cylinder on its side, along which distance does not count
+  /// Only other quadrics have these: a further factor of y², that of xy, and those of xz and yz.
+  double more_yy = 0;
+  double xy = 0;
+  Point with_z;
 
-  COMETUNE_HOST_DEVICE int next(Point point, double height = 0) const {
+  bool is_skew() const { return more_yy != 0 || xy != 0 || with_z.x != 0 || with_z.y != 0; }
+  bool varies_along_z() const {
+    return linear_z != 0 || quadratic_z != 0 || with_z.x != 0 || with_z.y != 0;
+  }
+
+  /// The same surface after a turn about the z-axis that takes east to the unit vector `east`.
+  Branch turned(Point east) const;
+
+  /// The surface is where this is `bound`.
+  COMETUNE_HOST_DEVICE double value(Point point, double height) const {
     const double x = point.x - origin.x;
     const double y = point.y - origin.y;
     const double z = height - origin_z;
     const double along = axis.x * x + axis.y * y;
     const double across = (quadratic * x + linear.x) * x + (quadratic * y + linear.y) * y;
-    return across - along * along + (quadratic_z * z + linear_z) * z < bound ? below : above;
+    const double skew = (more_yy * y + xy * x) * y + (with_z.x * x + with_z.y * y) * z;
+    return across - along * along + (quadratic_z * z + linear_z) * z + skew;
+  }
+
+  COMETUNE_HOST_DEVICE int next(Point point, double height = 0) const {
+    return value(point, height) < bound ? below : above;
   }
 };
 

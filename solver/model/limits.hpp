@@ -16,6 +16,7 @@ constexpr int legendre_order = 10;
 constexpr int map_side = 1000;  ///< rows, and symbols in a row
 constexpr int meshes = 1'000'000;
 constexpr int mesh_types = 10'000;
+constexpr int walls = 64;
 constexpr int regions = 200'000;      ///< cells, rings and terms of regions in one mesh
 constexpr int region_terms = 10'000;  ///< in the region of one CSG cell
 constexpr int order = 16;             ///< in space and in angle

@@ -156,12 +156,21 @@ Point Map::centre(Site site) const {
   const Point second_axis = cell.normal(1);
   const double across = site.i + site.j * second_axis.x - (rows.back().size() - 1) / 2.0;
   const double up = (site.j - (rows.size() - 1) / 2.0) * second_axis.y;
-  return {across * cell.pitch, up * cell.pitch};
+  return {across * cell.width(0), up * cell.width(1)};
 }
 
 MeshShape read_cell_shape(const Entry& owner) {
-  return {.sides = owner.at("shape").choice({"square", "hexagonal"}) == 0 ? 4 : 6,
-          .pitch = owner.at("pitch").length()};
+  const int sides = owner.at("shape").choice({"square", "hexagonal", "rectangular"}) == 1 ? 6 : 4;
+  const Entry& pitch = owner.at("pitch");
+  if (pitch.kind != Entry::Kind::list) {
+    return {sides, pitch.length()};
+  }
+  if (sides == 6 || pitch.items().size() != 2) {
+    pitch.fail("'pitch' is one number, or for rectangles two: [along x, along y]");
+  }
+  const double along_x = pitch.items()[0].length();
+  const double along_y = pitch.items()[1].length();
+  return {.pitch = along_x, .pitch_y = along_y == along_x ? 0 : along_y};
 }
 
 Map read_map(const Entry& rows, const Entry& legend, const MeshShape& cell) {

@@ -19,8 +19,11 @@ struct Material {
   /// [Legendre order][from · groups + to], without the (2l+1)/2 factor, counting the neutrons that
   /// come out. Order 0 is always there. Terms may be negative.
   std::vector<std::vector<double>> scatter;
-  bool signed_series = false;        ///< see negative_series.hpp
-  bool signed_through_core = false;  ///< what that is for whole-core Monte Carlo
+  /// [from · groups + to]: the share of those fission neutrons that is delayed. Empty if not known.
+  std::vector<double> delayed;
+  std::vector<double> inverse_speed;  ///< s/cm; empty if not known
+  bool signed_series = false;         ///< see negative_series.hpp
+  bool signed_through_core = false;   ///< what that is for whole-core Monte Carlo
 
   int groups() const { return static_cast<int>(total.size()); }
   bool fissions() const;
@@ -29,5 +32,7 @@ struct Material {
   /// The Legendre moments of one transfer.
   std::vector<double> moments(int from, int to) const;
 };
+
+Material void_material(std::string name, int groups);
 
 }  // namespace cometune::model

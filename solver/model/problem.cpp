@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "cometune/base/error.hpp"
 
@@ -23,18 +24,27 @@ std::vector<double> Material::moments(int from, int to) const {
   return values;
 }
 
+Material void_material(std::string name, int groups) {
+  const std::vector<double> zeros(groups);
+  return {.name = std::move(name),
+          .total = zeros,
+          .absorption = zeros,
+          .fission = zeros,
+          .nu_fission = zeros,
+          .chi = zeros,
+          .scatter = {std::vector<double>(zeros.size() * zeros.size())}};
+}
+
 bool MeshType::fissions() const {
   return outside ? outside->fissions : std::ranges::any_of(materials, &Material::fissions);
 }
 
 bool MeshType::varies_along_z() const {
-  return std::ranges::any_of(geometry.branches, [](const Branch& branch) {
-    return branch.linear_z != 0 || branch.quadratic_z != 0;
-  });
+  return std::ranges::any_of(geometry.branches, &Branch::varies_along_z);
 }
 
 double MeshType::best_height() const {
-  return std::max(shape.pitch, least_mesh_size);
+  return std::max(shape.greatest_width(), least_mesh_size);
 }
 
 int MeshType::parts() const {
@@ -52,11 +62,31 @@ Slicing MeshType::slicing() const {
   return slicing;
 }
 
+const Symmetry* MeshType::symmetry(Motion motion) const {
+  const auto found = std::ranges::find(symmetries, motion, &Symmetry::motion);
+  return found == symmetries.end() ? nullptr : &*found;
+}
+
+bool Problem::has_walls() const {
+  return std::ranges::any_of(types, [](const MeshType& type) { return !type.walls.empty(); });
+}
+
+bool Problem::has_turning_links() const {
+  const auto turns = [](const Link& link) {
+    return link.kind == Link::Kind::folded || link.motion != Motion{};
+  };
+  return symmetry.size() > 1 && std::ranges::any_of(meshes, [&](const Mesh& mesh) {
+           return std::ranges::any_of(mesh.links, turns);
+         });
+}
+
 std::vector<Symmetry> every_symmetry(const MeshType& uniform) {
   std::vector<Symmetry> all;
   for (const bool mirrored : {false, true}) {
     for (int turns = 0; turns < uniform.shape.sides; ++turns) {
-      all.push_back({{turns, mirrored}, std::vector<int>(uniform.pins.size())});
+      if (uniform.shape.can_turn(turns)) {
+        all.push_back({{turns, mirrored}, std::vector<int>(uniform.pins.size())});
+      }
     }
   }
   return all;
@@ -86,7 +116,7 @@ void fit_slices(Problem& problem) {
       fuelled_layers[mesh.layer] = type.shape.height;
       for (const int end : {type.shape.bottom(), type.shape.top()}) {
         const Link& link = mesh.links[end];
-        fuel_ends = fuel_ends || link.kind == Link::Kind::vacuum ||
+        fuel_ends = fuel_ends || link.lost_share() > 0 ||
                     (link.kind == Link::Kind::neighbour &&
                      problem.types[problem.meshes[link.mesh].type].pins.empty());
       }
@@ -100,6 +130,14 @@ void fit_slices(Problem& problem) {
   const double thickest = fuel_ends ? fuel_height / fewest_slices : HUGE_VAL;
   for (MeshType& type : problem.types) {
     type.thickest_slice = std::clamp(type.thickest_slice, fuel_height / most_slices, thickest);
+  }
+}
+
+void require_no_walls(const Problem& problem, const std::string& what) {
+  if (problem.has_walls()) {
+    throw InputError(
+        what +
+        " needs whole meshes, but `walls` cut these, so only Monte Carlo can solve this problem");
   }
 }
 

@@ -9,6 +9,7 @@
 
 #include "cometune/solver/model/face_groups.hpp"
 #include "cometune/solver/model/geometry.hpp"
+#include "cometune/solver/model/link.hpp"
 #include "cometune/solver/model/material.hpp"
 #include "cometune/solver/model/mesh_shape.hpp"
 #include "cometune/solver/model/pin_piece.hpp"
@@ -71,6 +72,7 @@ struct MeshType {
   double thickest_slice = 5;     ///< cm
   int most_parts = 1;            ///< along z; more if no layer of its height states its `meshes`
   Stack stack;                   ///< has no layers unless the mesh joins some
+  std::vector<Wall> walls;       ///< that cut or touch it, in its own frame
   /// Takes the place of the problem's `histories`.
   std::optional<ChosenHistories> chosen_histories;
   /// Takes the place of the materials and the geometry.
@@ -84,14 +86,9 @@ struct MeshType {
   /// The equal meshes that COMET makes of it along z. Each has a whole number of the slices.
   int parts() const;
   Slicing slicing() const;
+  /// Null if it lacks that one.
+  const Symmetry* symmetry(Motion motion) const;
   bool has_z_mirror() const { return shape.three_dimensional() && same_upside_down && !outside; }
-};
-
-/// Where a neutron goes when it leaves a mesh through a face.
-struct Link {
-  enum class Kind { vacuum, reflective, neighbour };
-  Kind kind = Kind::vacuum;
-  int mesh = -1;  ///< for `neighbour`, periodic ones too: entered through the opposite face
 };
 
 /// One coarse mesh of the core.
@@ -101,9 +98,18 @@ struct Mesh {
   int layer = 0;  ///< among the coarse-mesh layers, from the bottom
   int row = 0;    ///< in the map as typed, from the north
   int column = 0;
-  Point centre;               ///< from the middle of the map
+  Point centre;               ///< from the middle of the map, or from the centre of its symmetry
   double z = 0;               ///< of the centre, from the middle of the core's height; 0 in 2-D
   std::array<Link, 8> links;  ///< by face, in the core's frame
+  double copies = 1;          ///< meshes of the whole core that it stands for
+};
+
+/// Control rods that move together.
+struct Bank {
+  std::string name;
+  double position = 0;      ///< of their tips, in cm above the bottom of the core
+  bool from_below = false;  ///< they fill what lies below the tips, and not what lies above
+  double travel = 0;        ///< the highest position, which is the core's height
 };
 
 /// Highest total orders of the expansion on a face.
@@ -134,6 +140,9 @@ struct Problem {
   int groups = 0;
   std::vector<MeshType> types;
   std::vector<Mesh> meshes;  ///< by layer, then row, then column
+  /// The motions about the origin that make the whole core of these meshes, the identity first.
+  std::vector<Motion> symmetry = {Motion{}};
+  std::vector<Bank> banks;
   Orders orders;
   std::int64_t histories = 0;  ///< source neutrons per distinct mesh
   FaceGroups face_groups;      ///< empty where the faces keep every group
@@ -149,7 +158,13 @@ struct Problem {
   /// If so, all its types do, and there is no geometry for neutrons to be followed in.
   bool has_outside_responses() const { return types.front().outside.has_value(); }
   /// Whoever states an order has the meshes in mind that it is for.
-  bool may_join_meshes() const { return !keeps_faces && !stated.space && !stated.angle; }
+  bool may_join_meshes() const {
+    return !keeps_faces && !stated.space && !stated.angle && !has_walls();
+  }
+  /// Polynomials over a face cannot follow a current that ends at a wall, so these have no COMET.
+  bool has_walls() const;
+  /// Whether any link has a motion, so that the meshes do not simply lie side by side.
+  bool has_turning_links() const;
 };
 
 /// The symmetries of a mesh that holds one material.
@@ -166,5 +181,8 @@ void fit_slices(Problem& problem);
 
 /// Throws an InputError that names `what` if the problem has outside responses.
 void require_geometry(const Problem& problem, const std::string& what);
+
+/// The same if it has walls.
+void require_no_walls(const Problem& problem, const std::string& what);
 
 }  // namespace cometune::model

@@ -5,6 +5,7 @@
 
 #include "cometune/solver/model/materials/negative_series.hpp"
 #include "cometune/solver/monte_carlo/known_source.hpp"
+#include "cometune/solver/monte_carlo/sampled_edits.hpp"
 #include "cometune/solver/results/bounds.hpp"
 
 namespace cometune::monte_carlo {
@@ -40,6 +41,20 @@ Audit::Audit(const model::Problem& problem, const results::Rates& source, const 
     size_ = settling_size(populations_.spread(), plan.sigma);
   }
   size_ = counted_size(populations_.spread(), plan.sigma);
+  populations_.start_edits();
+}
+
+results::SampledEdits Audit::edits(double target) {
+  const auto lacks_a_block = [&] {
+    return core_.materials().has_kinetics() &&
+           steps_ * step_generations_ < transport::EditCounter::block_generations;
+  };
+  const double most = most_kinetics_histories(static_cast<double>(histories_), target);
+  while (lacks_a_block() || (static_cast<double>(histories_) < most &&
+                             kinetics_excess(populations_.edits(k()), target) > 1)) {
+    count_more();
+  }
+  return populations_.edits(k());
 }
 
 int Audit::smallest() const {

@@ -7,7 +7,7 @@
 
 namespace cometune::monte_carlo {
 
-/// Whole-core Monte Carlo for k alone, started from another method's source.
+/// Whole-core Monte Carlo for k and the edits, started from another method's source.
 ///
 /// A mode of the source whose eigenvalue is ρ k, and whose amplitude is wrong by ε, moves the k of
 /// generation n by about ε (1 − ρ) ρⁿ. The slow modes of a large core are therefore harmless if
@@ -37,6 +37,9 @@ class Audit {
 
   /// Whether the counted generations span enough relaxation times for an interval to hold.
   bool is_mature() const;
+
+  /// Counts on, if the kinetics parameters need that for the `target` of k.
+  results::SampledEdits edits(double target);
 
   /// Settling included.
   std::int64_t histories() const { return histories_; }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "cometune/solver/results/edits.hpp"
 #include "cometune/solver/results/rates.hpp"
 
 namespace cometune::monte_carlo {
@@ -13,6 +14,7 @@ struct Estimate {
   double k_sigma = 0;
   results::Rates rates;
   results::PowerNoise noise;
+  results::SampledEdits edits;
   double mean_pin_noise = 0;
   double mean_mesh_noise = 0;  ///< over the meshes with fuel
   bool settled = false;        ///< the source did not drift while generations were counted

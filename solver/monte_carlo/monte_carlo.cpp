@@ -8,6 +8,7 @@
 
 #include "cometune/base/stopwatch.hpp"
 #include "cometune/solver/monte_carlo/populations.hpp"
+#include "cometune/solver/monte_carlo/sampled_edits.hpp"
 #include "cometune/solver/monte_carlo/scores.hpp"
 #include "cometune/solver/results/bounds.hpp"
 #include "cometune/solver/transport/power_iteration.hpp"
@@ -88,10 +89,12 @@ class Run {
     const CountingPlan plan = settle();
     const bool leads = settings_.comm->leads();
     Scores scores(problem_, core_, leads ? populations : 0);
+    iteration_.start_edits();
     count(plan, scores);
     if (settings_.target) {
-      count_to_target(plan, scores);
+      count_to_target(plan, scores, *settings_.target);
     }
+    estimate_.edits = edits(scores);
     if (leads) {
       scores.finish(estimate_);
     }
@@ -110,7 +113,11 @@ class Run {
   CountingPlan settle() {
     const ScopedTimer timer(estimate_.settling_seconds);
     const double relaxation = shape_source();
-    const CountingPlan plan = plan_for(relaxation);
+    CountingPlan plan = plan_for(relaxation);
+    if (core_.materials().has_kinetics()) {
+      plan.generations_per_half = std::max<std::int64_t>(
+          plan.generations_per_half, transport::EditCounter::block_generations / 2);
+    }
     estimate_.source_bias = relaxation / plan.size;
     estimate_.populations = populations;
     estimate_.relaxation_generations = relaxation;
@@ -165,21 +172,33 @@ class Run {
     }
   }
 
-  void count_to_target(CountingPlan plan, Scores& scores) {
+  void count_to_target(CountingPlan plan, Scores& scores, double target) {
     ranks::Communicator& comm = *settings_.comm;
+    const double most_for_kinetics =
+        most_kinetics_histories(static_cast<double>(estimate_.histories), target);
     while (true) {
+      const auto counted = static_cast<double>(estimate_.histories);
+      const auto needed = [&](double excess) {
+        return excess > 1 ? std::pow(margin * excess, 2) * counted : 0;
+      };
       const double sigma = comm.total(comm.leads() ? scores.k(estimate_.histories).sigma() : 0);
-      const double excess = results::student_factor(populations) * sigma / *settings_.target;
-      if (excess <= 1) {
+      const double wanted =
+          std::max(needed(results::student_factor(populations) * sigma / target),
+                   std::min(needed(kinetics_excess(edits(scores), target)), most_for_kinetics));
+      if (wanted <= counted) {
         return;
       }
-      const double more =
-          (std::pow(margin * excess, 2) - 1) * static_cast<double>(estimate_.histories);
-      plan.generations_per_half = std::llround(std::ceil(more / (2.0 * populations * plan.size)));
+      plan.generations_per_half =
+          std::llround(std::ceil((wanted - counted) / (2.0 * populations * plan.size)));
       settings_.reporter.say(fmt::format("Counting {} more generations for the target",
                                          2 * plan.generations_per_half));
       count(plan, scores);
     }
+  }
+
+  results::SampledEdits edits(const Scores& scores) {
+    ranks::Communicator& comm = *settings_.comm;
+    return iteration_.edits(comm.total(comm.leads() ? scores.k(estimate_.histories).mean() : 0));
   }
 
   /// The shaping alone can take minutes, and the cost is known only as it goes.

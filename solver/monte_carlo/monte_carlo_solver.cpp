@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cometune/solver/meshing/folding.hpp"
 #include "cometune/solver/meshing/stretch.hpp"
 #include "cometune/solver/results/bounds.hpp"
 
@@ -66,13 +67,19 @@ std::optional<Results> MonteCarloSolver::solve(const model::Problem& problem) {
   model::require_geometry(problem, "Monte Carlo");
   settings_.histories = problem.histories;
   settings_.seed = problem.seed;
-  const meshing::Stretch stretch(problem);
+  const meshing::Folding folding(problem);
+  model::Problem folded = folding.folded_problem();
+  const meshing::Stretch stretch(folded);
   estimate_ = std::make_shared<Estimate>(
-      run_monte_carlo(stretch.applied_to(problem), *context_.device, settings_));
+      run_monte_carlo(stretch.applied_to(std::move(folded)), *context_.device, settings_));
   if (!settings_.comm->leads()) {
     return std::nullopt;
   }
   estimate_->rates = stretch.undone(std::move(estimate_->rates), problem.types.front().shape);
+  if (folding.changes_anything()) {
+    estimate_->noise = folding.unfolded(estimate_->noise, estimate_->rates);
+    estimate_->rates = folding.unfolded(estimate_->rates);
+  }
   Results results{.problem = problem,
                   .k = estimate_->k,
                   .k_sigma = estimate_->k_sigma,
@@ -81,7 +88,8 @@ std::optional<Results> MonteCarloSolver::solve(const model::Problem& problem) {
                   .powers = powers_of(problem, estimate_->rates, &estimate_->noise),
                   .origin = {.device = context_.device->info().name},
                   .section = std::make_shared<EstimateSection>(estimate_),
-                  .noise = &estimate_->noise};
+                  .noise = &estimate_->noise,
+                  .sampled = estimate_->edits};
   if (results.converged) {
     results.k_bound = results::student_factor(estimate_->populations) * results.k_sigma +
                       problem.error_of_angles * results.k;

@@ -5,6 +5,7 @@
 
 #include "cometune/solver/monte_carlo/gpu_stages.hpp"
 #include "cometune/solver/monte_carlo/relaxation.hpp"
+#include "cometune/solver/monte_carlo/sampled_edits.hpp"
 
 namespace cometune::monte_carlo {
 
@@ -19,7 +20,7 @@ int size_factor(const model::Problem& problem) {
 Populations::Populations(const transport::CoreTables& core, Device& device, int count,
                          std::uint64_t seed, ranks::Communicator& comm,
                          const transport::Start& start)
-    : comm_(comm), count_(count) {
+    : core_(core), comm_(comm), count_(count) {
   const transport::Share share = share_of(comm.rank());
   if (share.size(count) > 0) {
     const bool on_gpu = device.info().kind == DeviceKind::cuda;
@@ -72,6 +73,32 @@ double Populations::relaxation(const model::Problem& problem) {
   const auto births = joined(own_ ? own_->births() : std::vector<transport::Birth>());
   const auto sites = joined(own_ ? own_->sites() : std::vector<transport::FissionSite>());
   return comm_.total(comm_.leads() ? relaxation_generations(problem, births, sites) : 0);
+}
+
+void Populations::start_edits() {
+  if (own_) {
+    own_->start_edits();
+  }
+}
+
+results::SampledEdits Populations::edits(double k) {
+  const std::size_t rows = core_.materials().all().size() * core_.rows().groups;
+  // Each rank fills in its own populations, so the sum has them all.
+  std::vector<double> packed(count_ * (rows + 2));
+  double* next = packed.data() + share_of(comm_.rank()).first(count_) * (rows + 2);
+  for (const transport::EditCounts& own :
+       own_ ? own_->edits() : std::vector<transport::EditCounts>()) {
+    *next++ = own.beta;
+    *next++ = own.lifetime;
+    next = std::ranges::copy(own.collisions, next).out;
+  }
+  comm_.sum(packed);
+  std::vector<transport::EditCounts> all(count_);
+  for (int population = 0; population < count_; ++population) {
+    const double* first = &packed[population * (rows + 2)];
+    all[population] = {{first + 2, first + 2 + rows}, first[0], first[1]};
+  }
+  return edits_from(all, core_.materials(), k);
 }
 
 void Populations::hand_in(int half, Scores& scores) {

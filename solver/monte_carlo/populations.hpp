@@ -5,6 +5,7 @@
 
 #include "cometune/ranks/communicator.hpp"
 #include "cometune/solver/monte_carlo/scores.hpp"
+#include "cometune/solver/results/edits.hpp"
 #include "cometune/solver/transport/power_iteration.hpp"
 #include "cometune/solver/transport/share.hpp"
 
@@ -40,6 +41,11 @@ class Populations {
   /// In generations, from the last one.
   double relaxation(const model::Problem& problem);
 
+  /// All later generations count the edits.
+  void start_edits();
+  /// Of a core with that k. All ranks get them.
+  results::SampledEdits edits(double k);
+
   /// Adds the tallies since the last call to the lead's scores.
   void hand_in(int half, Scores& scores);
 
@@ -50,6 +56,7 @@ class Populations {
   template <class Item>
   std::vector<Item> joined(std::vector<Item> items);
 
+  const transport::CoreTables& core_;
   ranks::Communicator& comm_;
   int count_;
   std::optional<transport::PowerIteration> own_;  ///< absent on a rank that has none

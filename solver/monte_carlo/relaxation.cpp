@@ -25,13 +25,25 @@ struct Extent {
   double width = 0;
 };
 
+/// A neutron that leaves a sector jumps to an image of its place. With n turns and a mirror at the
+/// angle α, neither r nor r cos(n (θ − α)) / n changes by that.
+model::Point invariants(const model::Problem& problem, model::Point place) {
+  const std::vector<model::Motion>& motions = problem.symmetry;
+  const auto turns =
+      static_cast<double>(std::ranges::count(motions, false, &model::Motion::mirrored));
+  const double mirror = std::numbers::pi * motions.back().turns / problem.types.front().shape.sides;
+  const double radius = std::hypot(place.x, place.y);
+  return {radius, radius * std::cos(turns * (std::atan2(place.y, place.x) - mirror)) / turns};
+}
+
 std::array<double, 3> place_in_core(const model::Problem& problem, int index,
                                     transport::Vector position) {
   const model::Mesh& mesh = problem.meshes[index];
   const model::MeshShape& shape = problem.types[mesh.type].shape;
   const model::Point turned = model::Motion{mesh.turns}(shape, {position.x, position.y});
-  return {mesh.centre.x + turned.x, mesh.centre.y + turned.y,
-          shape.three_dimensional() ? mesh.z + position.z : 0};
+  const model::Point place{mesh.centre.x + turned.x, mesh.centre.y + turned.y};
+  const model::Point smooth = problem.symmetry.size() > 1 ? invariants(problem, place) : place;
+  return {smooth.x, smooth.y, shape.three_dimensional() ? mesh.z + position.z : 0};
 }
 
 std::vector<Move> moves_along(int axis, const model::Problem& problem,
@@ -150,7 +162,7 @@ double mesh_relaxation_generations(const model::Problem& problem,
       changes_squared += move.weight * (move.to - move.from) * (move.to - move.from);
     }
   }
-  const double variance = std::pow(problem.types.front().shape.pitch, 2) / 12;
+  const double variance = std::pow(problem.types.front().shape.greatest_width(), 2) / 12;
   return shortest_relaxation + (changes_squared > 0 ? 2 * variance * weights / changes_squared : 0);
 }
 

@@ -10,14 +10,14 @@ namespace {
 std::vector<double> volumes_in(const model::MeshType& type) {
   constexpr int points = 1 << 20;
   const model::MeshShape& shape = type.shape;
-  const double width = shape.sides == 4 ? shape.pitch : 2 * shape.side_length();
-  const double share = width * width * (shape.three_dimensional() ? shape.height : 1) / points;
+  const double share =
+      shape.pitch * shape.depth() * (shape.three_dimensional() ? shape.height : 1) / points;
   const model::GeometryView geometry = type.geometry.view();
   std::vector<double> volumes(type.pins.size());
   for (int index = 0; index < points && !volumes.empty(); ++index) {
     // Steps of the golden ratio cover the square evenly, and keep time with no lattice.
-    const model::Point point{((index + 0.5) / points - 0.5) * width,
-                             (std::fmod(index * std::numbers::phi, 1.0) - 0.5) * width};
+    const model::Point point{((index + 0.5) / points - 0.5) * shape.pitch,
+                             (std::fmod(index * std::numbers::phi, 1.0) - 0.5) * shape.depth()};
     const double z = (std::fmod(index * std::numbers::sqrt2, 1.0) - 0.5) * shape.height;
     const int pin = shape.contains(point) ? geometry.locate(point, z).pin : -1;
     if (pin >= 0) {

@@ -64,7 +64,7 @@ class PowerFinder {
         by_slice_(rates.fissions),
         noise_(noise),
         firsts_(first_pieces(problem)),
-        total_(std::reduce(by_slice_.begin(), by_slice_.end())) {}
+        total_(fissions_in_core(problem, rates)) {}
 
   Powers run() && {
     list_pins();
@@ -128,7 +128,7 @@ class PowerFinder {
                                 .z = to_nanometre(mesh.z),
                                 .share = fuel.share(),
                                 .length = fuel.length});
-        pin_length_ += fuel.whole_length;
+        pin_length_ += mesh.copies * fuel.whole_length;
       }
       rates = type.slicing().append_pin_sums(rates, powers_.fissions);
     }
@@ -159,7 +159,7 @@ class PowerFinder {
       const model::MeshType& type = problem_.types[problem_.meshes[mesh].type];
       const double height = HeightRange::of(type.shape).length();
       powers_.meshes[mesh] /= height;
-      fuelled_height += type.pins.empty() ? 0 : height;
+      fuelled_height += type.pins.empty() ? 0 : problem_.meshes[mesh].copies * height;
     }
     for (std::size_t mesh = 0; mesh < problem_.meshes.size(); ++mesh) {
       powers_.meshes[mesh] *= scale_for(fuelled_height);
@@ -253,7 +253,7 @@ class PowerFinder {
       if (slice.level == levels.size()) {
         levels.push_back({pin.z, slice.range.length(), slice.range.fuel_of(fuel[pin.layer])});
       }
-      levels[slice.level].fissions += by_slice_[slice.index];
+      levels[slice.level].fissions += problem_.meshes[pin.mesh].copies * by_slice_[slice.index];
     });
 
     double fuelled_height = 0;
@@ -290,6 +290,30 @@ class PowerFinder {
 
 Powers powers_of(const model::Problem& problem, const Rates& rates, const PowerNoise* noise) {
   return PowerFinder(problem, rates, noise).run();
+}
+
+double fissions_in_core(const model::Problem& problem, const Rates& rates) {
+  double total = 0;
+  const double* first = rates.fissions.data();
+  for (const model::Mesh& mesh : problem.meshes) {
+    const double* end = first + problem.types[mesh.type].slicing().count();
+    total += mesh.copies * std::reduce(first, end);
+    first = end;
+  }
+  return total;
+}
+
+double axial_offset(const std::vector<Level>& levels) {
+  const double middle =
+      (levels.front().z - levels.front().height / 2 + levels.back().z + levels.back().height / 2) /
+      2;
+  double difference = 0;
+  double total = 0;
+  for (const Level& level : levels) {
+    difference += level.power * std::clamp(2 * (level.z - middle), -level.height, level.height);
+    total += level.power * level.height;
+  }
+  return total > 0 ? difference / total : 0;
 }
 
 std::string pin_powers_csv(const Powers& powers, bool converged) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,10 +38,13 @@ struct Peaking {
   double pin_column = 0;  ///< pins over the core's whole height (F_ΔH)
   double assembly = 0;    ///< places in the map over the whole height
   double axial = 0;       ///< slices through the whole core, per unit height of fuel
+  /// [row][column]: the powers of the places that have fuel, with a mean of 1.
+  std::vector<std::vector<std::optional<double>>> assemblies;
 };
 
 /// Fission rates per unit length of whole pins. The mean weighted by share and length is 1, and so
-/// is the mean of the meshes with fuel and of the levels, weighted by height.
+/// is the mean of the meshes with fuel and of the levels, weighted by height. Means are over the
+/// whole core, so a mesh counts as often as it has copies.
 struct Powers {
   std::vector<PinPower> pins;
   std::vector<double> fissions;  ///< by pin, in the part of it that its mesh holds
@@ -61,6 +65,11 @@ struct Powers {
 
 /// `noise` may be null.
 Powers powers_of(const model::Problem& problem, const Rates& rates, const PowerNoise* noise);
+
+double fissions_in_core(const model::Problem& problem, const Rates& rates);
+
+/// The power above the middle of the fuel less that below it, as a share of all.
+double axial_offset(const std::vector<Level>& levels);
 
 /// Unconverged powers get a column that says so.
 std::string pin_powers_csv(const Powers& powers, bool converged);

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
-
 #include "cometune/solver/model/power_rule.hpp"
 
 namespace cometune::results {
@@ -14,7 +12,7 @@ std::optional<double> Rating::neutrons_per_second(const model::Problem& problem,
     return std::nullopt;
   }
   constexpr double joules_per_mev = 1.602176634e-13;
-  const double fissions = std::reduce(rates.fissions.begin(), rates.fissions.end());
+  const double fissions = fissions_in_core(problem, rates);
   return watts / (mev_per_fission * joules_per_mev * fissions);
 }
 
@@ -45,11 +43,8 @@ std::string headline(const Results& results) {
     }
     text += fmt::format("  highest pin power {:.4f}{}, at x = {}, y = {}, z = {} cm\n", peak.power,
                         doubt, peak.x, peak.y, peak.z);
-    const Peaking& peaking = results.powers.peaking;
-    text += fmt::format(
-        "  peaking: axial {:.4f}; over the whole height, assembly {:.4f} and pin {:.4f}\n",
-        peaking.axial, peaking.assembly, peaking.pin_column);
   }
+  text += describe_edits(results);
   for (const std::string& warning : results.warnings) {
     text += fmt::format("  warning: {}\n", warning);
   }

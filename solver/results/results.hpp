@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cometune/base/stored_json.hpp"
+#include "cometune/solver/results/edits.hpp"
 #include "cometune/solver/results/powers.hpp"
 #include "cometune/solver/results/rates.hpp"
 #include "cometune/solver/storage/hdf5.hpp"
@@ -26,7 +27,7 @@ struct Origin {
 
 /// The core's thermal power, for results in absolute units.
 struct Rating {
-  double watts = 0;  ///< of the part that the problem models; in 2-D, per cm of height
+  double watts = 0;  ///< of the modelled part, unfolded by its symmetry; in 2-D, per cm of height
   double mev_per_fission = 200;
 
   /// The factor from rates per fission neutron to rates per second. It is unknown where the fuel
@@ -73,6 +74,7 @@ struct Results {
   bool misses_target = false;         ///< through no setting of the user's
   std::vector<double> importance;     ///< as `Rates::incoming`; empty without an adjoint
   const PowerNoise* noise = nullptr;  ///< from which the powers have their σ; the section owns it
+  SampledEdits sampled;
 };
 
 /// Such as "k = 1.186550 ± 0.000820". The ± is the bound, or where there is none, the σ.

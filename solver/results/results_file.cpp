@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include "cometune/solver/results/column.hpp"
 #include "cometune/solver/results/pin_volumes.hpp"
 #include "cometune/solver/results/results.hpp"
@@ -28,7 +26,7 @@ void write_types(const Hdf5Group& group, const Results& results) {
   group.write("height", column(types, [](const MeshType& type) { return type.shape.height; }));
 }
 
-/// [mesh][face]: the mesh beyond, or −1 for vacuum and −2 for a reflective face.
+/// [mesh][face]: the mesh beyond, or −1 for vacuum and −2 for a face that turns neutrons back.
 std::vector<std::int32_t> neighbours_of(const model::Problem& problem) {
   using Kind = model::Link::Kind;
   std::vector<std::int32_t> neighbours;
@@ -36,7 +34,7 @@ std::vector<std::int32_t> neighbours_of(const model::Problem& problem) {
     for (const model::Link& link :
          std::span(mesh.links).first(problem.types[mesh.type].shape.faces())) {
       const int boundary = link.kind == Kind::vacuum ? -1 : -2;
-      neighbours.push_back(link.kind == Kind::neighbour ? link.mesh : boundary);
+      neighbours.push_back(link.passes() ? link.mesh : boundary);
     }
   }
   return neighbours;
@@ -44,7 +42,7 @@ std::vector<std::int32_t> neighbours_of(const model::Problem& problem) {
 
 std::vector<double> watts_of(const Results& results) {
   const std::vector<double>& fissions = results.powers.fissions;
-  const double scale = results.rating->watts / std::reduce(fissions.begin(), fissions.end());
+  const double scale = results.rating->watts / fissions_in_core(results.problem, results.rates);
   return column(fissions, [&](double rate) { return scale * rate; });
 }
 
@@ -68,6 +66,9 @@ void write_meshes(const Hdf5Group& group, const Results& results) {
   group.write("x", column(meshes, [](const Mesh& mesh) { return mesh.centre.x; }));
   group.write("y", column(meshes, [](const Mesh& mesh) { return mesh.centre.y; }));
   group.write("z", column(meshes, &Mesh::z));
+  if (problem.symmetry.size() > 1) {
+    group.write("copies", column(meshes, &Mesh::copies));
+  }
   group.write("height", column(meshes, [&](const Mesh& mesh) {
                 return problem.types[mesh.type].shape.height;
               }));
@@ -144,6 +145,12 @@ void write_axial_powers(const Hdf5Group& file, const Powers& powers) {
   axial.write("power", column(powers.levels, &Level::power));
 }
 
+void write_symmetry(const Hdf5Group& group, const std::vector<model::Motion>& motions) {
+  group.write("turns", column(motions, &model::Motion::turns));
+  group.write("mirrored",
+              column(motions, [](model::Motion motion) { return int{motion.mirrored}; }));
+}
+
 void write_attributes(const Hdf5Group& file, const Results& results) {
   const model::Problem& problem = results.problem;
   file.set_text("title", problem.title);
@@ -155,6 +162,9 @@ void write_attributes(const Hdf5Group& file, const Results& results) {
   file.set_number("leakage", results.rates.balance.leakage);
   file.set_integer("sides", problem.types.front().shape.sides);
   file.set_number("pitch", problem.types.front().shape.pitch);
+  if (problem.types.front().shape.is_oblong()) {
+    file.set_number("pitch_y", problem.types.front().shape.pitch_y);
+  }
   file.set_integer("dimensions", problem.types.front().shape.three_dimensional() ? 3 : 2);
   file.set_integer("groups", problem.groups);
   if (results.rating) {
@@ -178,6 +188,9 @@ void write_results_h5(const std::filesystem::path& path, const Results& results)
   write_pins(file.create_group("pins"), results);
   if (results.problem.types.front().shape.three_dimensional()) {
     write_axial_powers(file, results.powers);
+  }
+  if (results.problem.symmetry.size() > 1) {
+    write_symmetry(file.create_group("symmetry"), results.problem.symmetry);
   }
   results.section->add_to_file(file, results);
   file.flush();

@@ -55,6 +55,10 @@ std::string summary_json(const Results& results) {
                      {"leakage", balance.leakage},
                      {"k", balance.k()}};
   json["powers"] = powers_json(results);
+  json["edits"] = edits_json(results);
+  for (const model::Bank& bank : problem.banks) {
+    json["banks"][bank.name] = bank.position;
+  }
   if (results.rating) {
     const std::optional<double> source =
         results.rating->neutrons_per_second(problem, results.rates);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace cometune::results {
@@ -27,15 +28,16 @@ class PieceSets {
     return piece;
   }
 
-  /// Joins pieces with the same centre, where the mesh of `others` lies at `offset`.
+  /// Joins pieces with the same centre. `seen_by_others` moves one into the mesh of `others`.
   void join(const std::vector<CutPiece>& pieces, const std::vector<CutPiece>& others,
-            model::Point offset) {
+            const auto& seen_by_others) {
     // Far below any pin's size, and above the rounding of typed dimensions.
     constexpr double near = 1e-4;  // cm
     for (const CutPiece& piece : pieces) {
+      const model::Point centre = seen_by_others(piece.centre);
       for (const CutPiece& other : others) {
-        if (std::fabs(piece.centre.x - other.centre.x - offset.x) < near &&
-            std::fabs(piece.centre.y - other.centre.y - offset.y) < near) {
+        if (std::fabs(centre.x - other.centre.x) < near &&
+            std::fabs(centre.y - other.centre.y) < near) {
           const auto [low, high] = std::minmax({first(piece.index), first(other.index)});
           parents_[high] = low;
         }
@@ -65,12 +67,15 @@ std::vector<int> first_pieces(const model::Problem& problem) {
   PieceSets sets(count);
   for (int mesh = 0; mesh < problem.meshes.size(); ++mesh) {
     const model::MeshShape& shape = problem.types[problem.meshes[mesh].type].shape;
-    sets.join(cut[mesh], cut[mesh], {});
-    for (int face = 0; face < shape.sides / 2; ++face) {
+    sets.join(cut[mesh], cut[mesh], std::identity());
+    for (int face = 0; face < shape.sides; ++face) {
       const model::Link& link = problem.meshes[mesh].links[face];
       const model::Point normal = shape.normal(face);
-      if (link.kind == model::Link::Kind::neighbour) {
-        sets.join(cut[mesh], cut[link.mesh], {shape.pitch * normal.x, shape.pitch * normal.y});
+      if (link.passes()) {
+        sets.join(cut[mesh], cut[link.mesh], [&](model::Point centre) {
+          return link.motion(shape, {centre.x - shape.width(face) * normal.x,
+                                     centre.y - shape.width(face) * normal.y});
+        });
       }
     }
   }

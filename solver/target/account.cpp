@@ -130,7 +130,8 @@ Results with_account(Results solved, const model::Problem& given, meshing::Unmes
       .pin_bound = solved.pin_bound,
       .misses_target = solved.misses_target,
       .importance = std::move(importance),
-      .noise = solved.noise};
+      .noise = solved.noise,
+      .sampled = std::move(solved.sampled)};
 }
 
 }  // namespace cometune::target

@@ -33,7 +33,10 @@ double histories_for_powers(const model::MeshType& type, double target) {
   return slices * histories_per_slice(target);
 }
 
-void choose_histories(model::Problem& problem, const Survey& survey, double target, double sigma) {
+}  // namespace
+
+void choose_histories(model::Problem& problem, const Survey& survey, std::optional<double> target,
+                      double sigma) {
   // Fewer would hardly give each face and group a history in each batch.
   constexpr double fewest_histories = 1e5;
   // A reshuffle moves the shares, and should still find its responses.
@@ -42,12 +45,10 @@ void choose_histories(model::Problem& problem, const Survey& survey, double targ
     model::MeshType& type = problem.types[index];
     const std::int64_t usual =
         rounded_up(std::max({histories_for_k(survey, index, sigma),
-                             histories_for_powers(type, target), fewest_histories}));
+                             target ? histories_for_powers(type, *target) : 0, fewest_histories}));
     type.chosen_histories = {usual / slack, usual};
   }
 }
-
-}  // namespace
 
 /// The current varies little across a face of a thin, uniform mesh, but keeps its direction through
 /// several. That changes which degrees are worth their cost.

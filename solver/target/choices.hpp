@@ -11,6 +11,10 @@ namespace cometune::target {
 
 model::Problem with_first_orders(model::Problem problem, const Survey& survey);
 
+/// Enough for that σ of k, and for powers that suit the `target` unless there is none.
+void choose_histories(model::Problem& problem, const Survey& survey, std::optional<double> target,
+                      double sigma);
+
 struct FirstChoice {
   model::Problem problem;
   bool is_probe = false;  ///< its histories are only enough to measure σ

@@ -36,7 +36,7 @@ Currents currents_by_kind(const model::Problem& problem) {
     const model::Mesh& mesh = problem.meshes[index];
     for (int face = 0; face < core.rows().faces; ++face) {
       const model::Link& link = mesh.links[face];
-      const bool has_neighbour = link.kind == model::Link::Kind::neighbour;
+      const bool has_neighbour = link.passes();
       auto& sums = kinds[{has_neighbour ? problem.meshes[link.mesh].type : mesh.type, mesh.type}];
       sums.resize(problem.groups);
       for (int group = 0; group < problem.groups; ++group) {

@@ -37,7 +37,7 @@ double comet_allowance(const model::Problem& problem, const Survey& survey, doub
   for (const model::Mesh& mesh : problem.meshes) {
     const model::MeshType& type = problem.types[mesh.type];
     const auto is_pin = [](const model::PinPiece& piece) { return !piece.is_zone; };
-    slices += 1.0 * type.slicing().slices * std::ranges::count_if(type.pieces, is_pin);
+    slices += mesh.copies * type.slicing().slices * std::ranges::count_if(type.pieces, is_pin);
   }
   return survey.flights *
          (uses * monte_carlo::likely_histories(survey.k, priced, survey.relaxation) +

@@ -16,7 +16,7 @@ SurveyedCore::SurveyedCore(model::Problem given, ranks::Communicator& comm)
   meshing_ = meshing::Meshing::within(given_, HUGE_VAL);
   survey_ = survey_of(meshed(), comm_);
   // Each type takes a pilot run, and so many will seldom get responses.
-  if (meshed().types.size() <= meshing::most_made_types) {
+  if (meshed().types.size() <= meshing::most_made_types && !given_.has_walls()) {
     narrow_reactive_meshes();
   }
 }

@@ -39,6 +39,9 @@ class TargetedSolver::Pursuit {
   }
 
   std::optional<Results> run() {
+    if (problem_.has_walls() && !solver_.target_.needs_comet) {
+      return by_monte_carlo("walls cut through the meshes");
+    }
     // Meshes that were made for this map will seldom serve another.
     const bool serves_once = core_.meshing().changes_pitch() && may_leave_comet();
     allowance_ = comet_allowance(problem_, survey_, account_.target, serves_once ? 1 : usual_uses);
@@ -84,9 +87,12 @@ class TargetedSolver::Pursuit {
       } else if (!shortfall_.empty() && may_leave_comet()) {
         return by_monte_carlo(shortfall_);
       } else {
+        results::SampledEdits sampled = edits_of_audit();
         if (results) {
           results->k_bound = k_bound_;
+          results->sampled = std::move(sampled);
         }
+        solver_.last_problem_ = problem_;
         return finish(std::move(results));
       }
     }
@@ -173,9 +179,7 @@ class TargetedSolver::Pursuit {
       }
     }
     // The audit began from this answer's source, so it is no judge of a very different one.
-    if (verdict.bound > 3 * account_.target) {
-      audit_.reset();
-    }
+    audit_is_stale_ = verdict.bound > 3 * account_.target;
     return longer_expansion(weak);
   }
 
@@ -187,7 +191,7 @@ class TargetedSolver::Pursuit {
     const ScopedTimer timer(account_.audit_seconds);
     const Claim claim{solution().k, solution().k_sigma, account_.target};
     const Progress progress = context_.reporter.start("Auditing");
-    if (!audit_) {
+    if (std::exchange(audit_is_stale_, false) || !audit_) {
       const monte_carlo::Audit::Plan plan{claim.k, claim.likely_audit_sigma(),
                                           survey_.mesh_relaxation};
       audit_.emplace(problem_, solution().rates, plan, context_, comm_);
@@ -195,6 +199,11 @@ class TargetedSolver::Pursuit {
     const Verdict verdict = run_until_decided(*audit_, claim, progress);
     account_.audit = {audit_->k(), audit_->sigma(), audit_->histories()};
     return verdict;
+  }
+
+  results::SampledEdits edits_of_audit() {
+    const ScopedTimer timer(account_.audit_seconds);
+    return account_.audit && audit_ ? audit_->edits(account_.target) : results::SampledEdits();
   }
 
   std::optional<double> pin_bound(const Results& results) const {
@@ -270,6 +279,7 @@ class TargetedSolver::Pursuit {
   model::Problem problem_;
   double allowance_ = 0;  ///< what COMET may still cost
   std::optional<monte_carlo::Audit> audit_;
+  bool audit_is_stale_ = false;
   std::optional<double> k_bound_;
   std::string shortfall_;  ///< of the last answer, or empty
   Account account_{.target = solver_.target_.k_bound, .survey_seconds = core_.seconds()};
@@ -301,12 +311,14 @@ std::optional<Results> TargetedSolver::solve(const SurveyedCore& core) {
 }
 
 model::Problem as_first_sized(const SurveyedCore& core) {
+  model::require_no_walls(core.given(), "a workload");
   return core.given().has_outside_responses() ? core.given()
                                               : with_first_orders(core.meshed(), core.survey());
 }
 
 model::Problem as_first_solved(const SurveyedCore& core, double target, const Context& context,
                                ranks::Communicator& comm) {
+  model::require_no_walls(core.given(), "a response");
   return core.given().has_outside_responses()
              ? core.given()
              : first_choice(core.meshed(), core.survey(), target, context, comm).problem;

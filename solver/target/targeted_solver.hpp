@@ -33,6 +33,8 @@ class TargetedSolver final : public results::Solver {
 
   /// Of the last solve by COMET, or null if Monte Carlo gave the answer.
   const comet::Solution* solution() const { return by_comet_ ? &comet_.solution() : nullptr; }
+  /// The meshes and the settings of that solution.
+  const model::Problem& last_problem() const { return last_problem_; }
 
  private:
   class Pursuit;
@@ -44,6 +46,7 @@ class TargetedSolver final : public results::Solver {
   ranks::Communicator& comm_;
   comet::CometSolver comet_;
   bool by_comet_ = false;
+  model::Problem last_problem_;
 };
 
 /// The meshes and orders with which a solve begins, for tuning its workloads ahead.

@@ -10,11 +10,12 @@ Gate gate_of(std::span<const model::Mesh> meshes, const model::MeshShape& shape,
   const model::Mesh& here = meshes[mesh];
   const int face = model::Motion{here.turns}.face(shape, own_face);
   const model::Link& link = here.links[face];
-  if (link.kind != model::Link::Kind::neighbour) {
-    return {link.kind, mesh, face};
+  if (!link.passes()) {
+    return {link.kind, mesh, face, {}, link.albedo};
   }
-  const int turns = (here.turns - meshes[link.mesh].turns + shape.sides) % shape.sides;
-  return {link.kind, link.mesh, shape.opposite(face), turns};
+  const model::Motion into_next = model::Motion{meshes[link.mesh].turns}.inverse(shape);
+  return {model::Link::Kind::neighbour, link.mesh, link.entrance(shape, face),
+          into_next.after(shape, link.motion.after(shape, {here.turns})), link.albedo};
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cometune/solver/model/problem.hpp"
+#include "cometune/solver/transport/core_materials.hpp"
 #include "cometune/solver/transport/flight.hpp"
 
 namespace cometune::transport {
@@ -13,9 +14,10 @@ namespace cometune::transport {
 /// What lies behind a face of a mesh.
 struct Gate {
   model::Link::Kind kind = model::Link::Kind::vacuum;
-  int mesh = 0;   ///< that a neutron is in afterwards
-  int face = 0;   ///< by which it has entered that mesh, in the core's frame
-  int turns = 0;  ///< from the frame of this mesh's type to that of the next
+  int mesh = 0;          ///< that a neutron is in afterwards
+  int face = 0;          ///< by which it has entered that mesh, in the core's frame
+  model::Motion motion;  ///< from the frame of this mesh's type to that of the next
+  float albedo = 1;
 };
 
 struct PlacedMesh {
@@ -28,6 +30,9 @@ struct TypeView {
   const double* chi = nullptr;
   const int* spectra = nullptr;  ///< [material][group of the fission], where in `chi` each starts
   model::Slicing slicing;
+  const model::Wall* walls = nullptr;
+  int wall_count = 0;
+  const int* core_materials = nullptr;  ///< by its materials, their numbers in the whole core
 };
 
 /// A core's tallies: first the leakage by group, then these rows for each mesh.
@@ -55,6 +60,7 @@ struct CoreView {
   const TypeView* types = nullptr;
   const PlacedMesh* meshes = nullptr;
   const Gate* gates = nullptr;  ///< [mesh][face in the frame of its type]
+  KineticsView kinetics;
 };
 
 /// A core arranged for following neutrons from mesh to mesh. `types` must outlive it.
@@ -65,6 +71,7 @@ class CoreTables {
   std::span<const model::MeshType> types() const { return types_; }
   std::span<const PlacedMesh> meshes() const { return meshes_; }
   const model::MeshType& type_of(int mesh) const { return types_[meshes_[mesh].type]; }
+  const CoreMaterials& materials() const { return materials_; }
   const MeshRows& rows() const { return rows_; }
   std::int64_t row_count() const { return row_count_; }
 
@@ -78,9 +85,12 @@ class CoreTables {
           {types_[type].shape, types_[type].geometry.view(upload), physics[type]->view(upload)},
           upload(chi_[type]),
           upload(spectra_[type]),
-          types_[type].slicing()};
+          types_[type].slicing(),
+          upload(types_[type].walls),
+          static_cast<int>(types_[type].walls.size()),
+          upload(materials_.numbers(type))};
     }
-    return {rows_, upload(views), upload(meshes_), upload(gates_)};
+    return {rows_, upload(views), upload(meshes_), upload(gates_), materials_.view(upload)};
   }
 
  private:
@@ -88,6 +98,7 @@ class CoreTables {
   std::vector<std::unique_ptr<Physics>> make_physics() const;
 
   std::span<const model::MeshType> types_;
+  CoreMaterials materials_{types_};
   MeshRows rows_;
   std::int64_t row_count_;
   std::vector<std::vector<double>> chi_;

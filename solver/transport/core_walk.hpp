@@ -5,6 +5,7 @@
 #include "cometune/solver/transport/collision.hpp"
 #include "cometune/solver/transport/generation.hpp"
 #include "cometune/solver/transport/stray_neutron.hpp"
+#include "cometune/solver/transport/walls.hpp"
 
 namespace cometune::transport {
 
@@ -12,8 +13,8 @@ namespace cometune::transport {
 /// site: one of its tentative collisions, chosen in proportion to what each produces, with the
 /// production of them all.
 ///
-/// `Tally::add(row, score)` takes the scores. Absorption is the weight really lost in a mesh, not
-/// its expectation, so every history balances exactly.
+/// `Tally::add(row, score)` takes the scores, and `add_collisions` those by material. Absorption is
+/// the weight really lost in a mesh, not its expectation, so every history balances exactly.
 template <class Tally>
 class CoreWalk {
  public:
@@ -30,12 +31,16 @@ class CoreWalk {
     site_weight_ = 0;
     next_site_at_ = 0;
     steps_ = 0;
+    seconds_ = 0;
+    counts_collisions_ = generation_.edits.collisions != nullptr && history % edit_stride == 0;
     enter(birth.mesh);
   }
 
   /// One tentative collision or one crossing: so short that a GPU's threads stay in step.
   COMETUNE_HOST_DEVICE WalkState step() {
-    const FlightEnd end = hop(type_->mesh, neutron_, random_, *this);
+    const WallCrossing wall =
+        next_wall(type_->mesh.shape, type_->walls, type_->wall_count, neutron_);
+    const FlightEnd end = hop(type_->mesh, neutron_, random_, *this, wall.distance);
     if (end.goes_on) {
       return WalkState::running;
     }
@@ -43,6 +48,8 @@ class CoreWalk {
     if (end.collision != nullptr) {
       collide(type_->mesh.physics, *end.collision, neutron_, random_);
       play_roulette(neutron_, lightest_weight, random_);
+    } else if (end.at_wall) {
+      meet(*wall.wall);
     } else if (end.face < 0) {
       return WalkState::undefined_region;
     }
@@ -73,12 +80,21 @@ class CoreWalk {
   /// These two are for `hop`.
   COMETUNE_HOST_DEVICE void track(const Neutron& neutron, double distance) {
     track_ += neutron.weight * distance;
+    if (generation_.edits.lifetimes != nullptr) {
+      seconds_ += static_cast<float>(distance * inverse_speed_along(distance));
+    }
   }
 
   COMETUNE_HOST_DEVICE void visit(const Neutron& neutron, int pin, const Interaction& interaction) {
     const double produced = neutron.weight * interaction.production_rate;
     production_ += produced;
     site_weight_ += std::fabs(produced);
+    if (counts_collisions_) {
+      const int groups = generation_.core.rows.groups;
+      const auto material = (&interaction - type_->mesh.physics.interactions) / groups;
+      tally_.add_collisions(type_->core_materials[material] * groups + neutron.group,
+                            neutron.weight * interaction.collision_probability);
+    }
     if (pin >= 0) {
       tally_.add(first_row_ +
                      generation_.core.rows.fissions(type_->slicing.index(pin, neutron.position.z)),
@@ -90,6 +106,9 @@ class CoreWalk {
       site_->position = neutron.position;
       site_->mesh = mesh_;
       site_->group = neutron.group;
+      if (generation_.edits.lifetimes != nullptr) {
+        generation_.edits.lifetimes[site_ - generation_.sites] = seconds_;
+      }
     }
   }
 
@@ -106,6 +125,36 @@ class CoreWalk {
     production_ = 0;
   }
 
+  /// Delta tracking does not know the materials that a flight passes, so one point stands for all.
+  COMETUNE_HOST_DEVICE double inverse_speed_along(double distance) {
+    const KineticsView& kinetics = generation_.core.kinetics;
+    int material = 0;
+    if (kinetics.speeds_vary) {
+      const Vector point = ahead(neutron_, distance * random_.uniform());
+      const int own = type_->mesh.geometry.locate({point.x, point.y}, point.z).material;
+      material = type_->core_materials[own < 0 ? 0 : own];
+    }
+    return kinetics.inverse_speeds == nullptr
+               ? 0
+               : kinetics.inverse_speeds[material * generation_.core.rows.groups + neutron_.group];
+  }
+
+  /// Lets all but that share of the weight leak, and returns how much did.
+  COMETUNE_HOST_DEVICE double keep_share(double albedo) {
+    const double lost = neutron_.weight * (1 - albedo);
+    tally_.add(neutron_.group, lost);
+    neutron_.weight -= lost;
+    return lost;
+  }
+
+  COMETUNE_HOST_DEVICE void meet(const model::Wall& wall) {
+    const model::Link& condition = wall.condition;
+    entering_weight_ -=
+        keep_share(condition.kind == model::Link::Kind::vacuum ? 0 : condition.albedo);
+    neutron_.direction = turned_back(condition.kind, neutron_.direction,
+                                     outward_normal(wall, neutron_.position), random_);
+  }
+
   /// False if the neutron has leaked.
   COMETUNE_HOST_DEVICE bool cross(int face) {
     const MeshRows& rows = generation_.core.rows;
@@ -113,6 +162,9 @@ class CoreWalk {
     if (gate.kind == model::Link::Kind::vacuum) {
       tally_.add(neutron_.group, neutron_.weight);
       return false;
+    }
+    if (gate.albedo < 1) {
+      keep_share(gate.albedo);
     }
     enter(gate.mesh);
     tally_.add(first_row_ + rows.incoming(gate.face, neutron_.group), neutron_.weight);
@@ -122,24 +174,25 @@ class CoreWalk {
     const model::Point normal = side ? shape.normal(face) : model::Point{};
     Vector& position = neutron_.position;
     Vector& direction = neutron_.direction;
-    if (gate.kind == model::Link::Kind::reflective) {
-      const double along = direction.x * normal.x + direction.y * normal.y;
-      direction = {direction.x - 2 * along * normal.x, direction.y - 2 * along * normal.y,
-                   side ? direction.z : -direction.z};
+    const double up = face == shape.top() ? 1 : -1;
+    if (gate.kind != model::Link::Kind::neighbour) {
+      direction = turned_back(gate.kind, direction, {normal.x, normal.y, side ? 0 : up}, random_);
       return true;
     }
-    position = {position.x - shape.pitch * normal.x, position.y - shape.pitch * normal.y,
-                side ? position.z : (face == shape.top() ? -0.5 : 0.5) * shape.height};
-    if (gate.turns != 0) {
-      const model::Point turn = shape.normal(gate.turns);
-      position = turned(position, turn);
-      direction = turned(direction, turn);
+    position = {position.x - shape.width(face) * normal.x,
+                position.y - shape.width(face) * normal.y,
+                side ? position.z : -up * shape.height / 2};
+    if (gate.motion.turns != 0 || gate.motion.mirrored) {
+      position = moved(position, shape, gate.motion);
+      direction = moved(direction, shape, gate.motion);
     }
     return true;
   }
 
-  COMETUNE_HOST_DEVICE static Vector turned(Vector vector, model::Point turn) {
-    return {turn.x * vector.x - turn.y * vector.y, turn.y * vector.x + turn.x * vector.y, vector.z};
+  COMETUNE_HOST_DEVICE static Vector moved(Vector vector, const model::MeshShape& shape,
+                                           model::Motion motion) {
+    const model::Point across = motion(shape, {vector.x, vector.y});
+    return {across.x, across.y, vector.z};
   }
 
   const Generation& generation_;
@@ -147,6 +200,8 @@ class CoreWalk {
   RandomStream random_{0, 0};
   Neutron neutron_;
   int steps_ = 0;
+  float seconds_ = 0;  ///< since its birth
+  bool counts_collisions_ = false;
 
   int mesh_ = 0;
   const TypeView* type_ = nullptr;

@@ -58,8 +58,16 @@ class ScoreList {
   Score scores_[room];
 };
 
+struct WalkScores {
+  ScoreList rates;
+  ScoreList collisions;
+
+  void add(std::int64_t row, double score) { rates.add(row, score); }
+  void add_collisions(std::int64_t row, double score) { collisions.add(row, score); }
+};
+
 [[gnu::flatten]] WalkReport walk_piece(const Generation& generation, int population, int first,
-                                       int end, ScoreList& scores) {
+                                       int end, WalkScores& scores) {
   WalkReport report;
   CoreWalk walk(generation, scores);
   for (int history = first; history < end; ++history) {
@@ -94,11 +102,15 @@ void walk(const Generation& generation, int /*units*/) {
     if (astray) {
       return;
     }
-    const bool counted = generation.tallies != nullptr;
-    ScoreList scores(counted ? generation.tallies + population * generation.row_count : nullptr,
-                     locks[population]);
+    const auto list_for = [&](std::int64_t* tallies, std::int64_t rows) {
+      return ScoreList(tallies != nullptr ? tallies + population * rows : nullptr,
+                       locks[population]);
+    };
+    WalkScores scores{list_for(generation.tallies, generation.row_count),
+                      list_for(generation.edits.collisions, generation.edits.collision_rows)};
     const WalkReport report = walk_piece(generation, population, first, end, scores);
-    scores.flush();
+    scores.rates.flush();
+    scores.collisions.flush();
     if (report.negative_sites != 0) {
       negative_sites = true;
     }

@@ -15,11 +15,13 @@ struct MeshView {
   PhysicsView physics;
 };
 
-/// How a hop ended: in a collision, on a face, or with neither where the geometry is undefined.
+/// How a hop ended: in a collision, on a face or a wall, or with none of these where the geometry
+/// is undefined.
 struct FlightEnd {
   const Interaction* collision = nullptr;
   int face = -1;
   bool goes_on = false;  ///< its collision was not real
+  bool at_wall = false;
 };
 
 struct Crossing {
@@ -43,7 +45,7 @@ COMETUNE_HOST_DEVICE inline Crossing next_crossing(const model::MeshShape& shape
   for (int face = 0; face < shape.sides / 2; ++face) {
     const model::Point normal = shape.normal(face);
     consider(normal.x * position.x + normal.y * position.y,
-             normal.x * direction.x + normal.y * direction.y, shape.pitch / 2, face,
+             normal.x * direction.x + normal.y * direction.y, shape.width(face) / 2, face,
              face + shape.sides / 2);
   }
   if (shape.three_dimensional()) {
@@ -60,23 +62,28 @@ COMETUNE_HOST_DEVICE inline Vector ahead(const Neutron& neutron, double distance
 }
 
 COMETUNE_HOST_DEVICE inline bool is_inside(const model::MeshShape& shape, Vector position) {
-  const double half_pitch = shape.pitch / 2;
-  const bool within_sides =
-      shape.sides == 4 ? std::fabs(position.x) <= half_pitch && std::fabs(position.y) <= half_pitch
-                       : shape.contains({position.x, position.y});
+  const bool within_sides = shape.sides == 4 ? std::fabs(position.x) <= shape.width(0) / 2 &&
+                                                   std::fabs(position.y) <= shape.width(1) / 2
+                                             : shape.contains({position.x, position.y});
   return within_sides && (!shape.three_dimensional() || std::fabs(position.z) <= shape.height / 2);
 }
 
 /// Delta tracking to the next tentative collision or to the mesh's surface. The scorer is told of
 ///   track(neutron, distance)             every stretch flown, and
 ///   visit(neutron, pin, interaction)     every tentative collision, real or not.
+/// `to_wall` is the distance to a wall that the neutron meets before it leaves the mesh.
 template <class Scorer>
 COMETUNE_HOST_DEVICE FlightEnd hop(const MeshView& mesh, Neutron& neutron, RandomStream& random,
-                                   Scorer& scorer) {
+                                   Scorer& scorer, double to_wall = HUGE_VAL) {
   const double mean_path = mesh.physics.tentative_paths[neutron.group];
   const RandomStream::Pair pair = random.pair();
   // Float's logarithm is the quicker; where it rounds to zero, a void must still be crossed.
   const double distance = mean_path * (0x1p-40 - std::log(static_cast<float>(pair.first)));
+  if (distance > to_wall) {
+    scorer.track(neutron, to_wall);
+    neutron.position = ahead(neutron, to_wall);
+    return {.at_wall = true};
+  }
   const Vector target = ahead(neutron, distance);
   if (!is_inside(mesh.shape, target)) {
     const Crossing crossing = next_crossing(mesh.shape, neutron);

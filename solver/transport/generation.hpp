@@ -27,6 +27,25 @@ struct Birth {
   int group = 0;
 };
 
+/// Sums over a neutron and its ancestors, back to some generation.
+struct Lineage {
+  float delayed = 0;  ///< the chances that each was born delayed
+  float seconds = 0;  ///< from each one's birth to that of the next
+};
+
+/// One history in this many counts its collisions by material, since all of them go to few tallies.
+inline constexpr int edit_stride = 8;
+
+/// What a generation counts for the edits. A pointer is null if that is not wanted.
+struct EditArrays {
+  std::int64_t* collisions = nullptr;  ///< [population][material of the core][group]
+  std::int64_t collision_rows = 0;     ///< of one population
+  /// These go as the sites. Without `ancestors`, the lineages start with this generation.
+  float* lifetimes = nullptr;
+  Lineage* lineages = nullptr;
+  const Lineage* ancestors = nullptr;
+};
+
 enum class WalkState { running, finished, undefined_region, endless, overweight };
 
 /// What the histories of a generation tell the host.
@@ -54,12 +73,26 @@ struct Generation {
   std::int64_t* tallies = nullptr;          ///< [population][row]; null if nothing is counted
   std::int64_t row_count = 0;
   WalkReport* report = nullptr;
+  EditArrays edits;
 
   /// Each population has a stream for every birth and every history, and one for its comb.
   COMETUNE_HOST_DEVICE RandomStream stream(int population, int number) const {
     return {key, static_cast<std::uint64_t>(population) << 32 | static_cast<unsigned>(number)};
   }
 };
+
+/// `transfer` is the place in KineticsView::delayed of the fission that gave birth.
+COMETUNE_HOST_DEVICE inline Lineage inherited(const Generation& generation, int parent,
+                                              std::int64_t transfer) {
+  const EditArrays& edits = generation.edits;
+  if (edits.ancestors == nullptr) {
+    return {};
+  }
+  const double* delayed = generation.core.kinetics.delayed;
+  return {edits.ancestors[parent].delayed +
+              (delayed != nullptr ? static_cast<float>(delayed[transfer]) : 0),
+          edits.ancestors[parent].seconds + edits.lifetimes[parent]};
+}
 
 /// Births are picked from the last generation's sites by a comb, at even steps through their
 /// weights. Relatives so stay side by side, and the comb's noise cancels among neighbours.
@@ -89,6 +122,11 @@ COMETUNE_HOST_DEVICE inline void pick_birth(const Generation& generation, int po
     ++group;
   }
   generation.births[population * generation.size + history] = {site.position, site.mesh, group};
+  if (generation.edits.lineages != nullptr) {
+    const std::int64_t from = std::int64_t{type.core_materials[material]} * groups + site.group;
+    generation.edits.lineages[population * generation.size + history] =
+        inherited(generation, parent, from * groups + group);
+  }
 }
 
 /// The steps of a generation, as one kind of device takes them.

@@ -36,7 +36,7 @@ COMETUNE_HOST_DEVICE inline model::Point sample_disc(RandomStream& random) {
 /// Uniform over a mesh's cross-section.
 COMETUNE_HOST_DEVICE inline model::Point sample_cross_section(const model::MeshShape& shape,
                                                               RandomStream& random) {
-  const double length = shape.sides == 4 ? shape.pitch : 2 * shape.side_length();
+  const double length = shape.depth();
   while (true) {
     const RandomStream::Pair pair = random.pair();
     const model::Point point{(pair.first - 0.5) * shape.pitch, (pair.second - 0.5) * length};
@@ -52,6 +52,19 @@ COMETUNE_HOST_DEVICE inline Vector sample_isotropic(RandomStream& random) {
   const double square = point.x * point.x + point.y * point.y;
   const double scale = 2 * std::sqrt(1 - square);
   return {point.x * scale, point.y * scale, 1 - 2 * square};
+}
+
+/// By the cosine law about the unit vector `normal`: a unit sphere that touches a surface is seen
+/// from the point of contact with that density.
+COMETUNE_HOST_DEVICE inline Vector sample_cosine_law(Vector normal, RandomStream& random) {
+  while (true) {
+    const Vector any = sample_isotropic(random);
+    const Vector sum{any.x + normal.x, any.y + normal.y, any.z + normal.z};
+    const double length = std::sqrt(sum.x * sum.x + sum.y * sum.y + sum.z * sum.z);
+    if (length > 1e-4) {
+      return {sum.x / length, sum.y / length, sum.z / length};
+    }
+  }
 }
 
 /// A direction at the given cosine to `axis`, uniform in azimuth.

@@ -96,6 +96,7 @@ double PowerIteration::advance(int size, bool counted) {
   generation_.parents = generation_.size;
   generation_.size = size;
   generation_.tallies = counted ? tallies_ : nullptr;
+  generation_.edits = edits_ ? edits_->prepare(size) : EditArrays();
 
   const bool outgrown = histories() > room_;
   if (outgrown) {
@@ -109,6 +110,9 @@ double PowerIteration::advance(int size, bool counted) {
   }
   walk();
   add_up_sites();
+  if (edits_) {
+    edits_->count_lineages();
+  }
   return quantum * std::reduce(total_weights_.begin(), total_weights_.end(), 0.0) /
          static_cast<double>(histories());
 }

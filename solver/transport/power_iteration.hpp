@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "cometune/base/device.hpp"
+#include "cometune/solver/transport/edit_counter.hpp"
 #include "cometune/solver/transport/sites.hpp"
 
 namespace cometune::transport {
@@ -36,6 +38,13 @@ class PowerIteration {
   /// Runs one generation of `size` histories in each population, and returns their mean k. Throws
   /// InputError if a history goes astray.
   double advance(int size, bool counted);
+
+  /// All later generations count the edits too, whether or not they are `counted`.
+  void start_edits() { edits_.emplace(core_, device_, generation_.populations); }
+  /// By population; empty unless they were started.
+  std::vector<EditCounts> edits() const {
+    return edits_ ? edits_->counts() : std::vector<EditCounts>();
+  }
 
   /// Of one population in the last generation.
   double k_of(int population) const;
@@ -72,6 +81,7 @@ class PowerIteration {
   Generation generation_;
   std::int64_t* tallies_ = nullptr;
   std::vector<std::int64_t> total_weights_;
+  std::optional<EditCounter> edits_;
 
   std::size_t room_ = 0;  ///< histories that these three can hold
   Buffer births_{nullptr, nullptr};

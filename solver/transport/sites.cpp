@@ -13,8 +13,7 @@ std::uint64_t place_on_curve(const model::MeshShape& shape, const FissionSite& s
     return static_cast<unsigned>(std::clamp(offset / width + 0.5, 0.0, 1.0) * ((1 << bits) - 1));
   };
   const unsigned x = cell(site.position.x, shape.pitch);
-  const unsigned y =
-      cell(site.position.y, shape.sides == 4 ? shape.pitch : 2 * shape.side_length());
+  const unsigned y = cell(site.position.y, shape.depth());
   const unsigned z = shape.three_dimensional() ? cell(site.position.z, shape.height) : 0;
   std::uint64_t place = site.mesh;
   for (int bit = bits - 1; bit >= 0; --bit) {

@@ -43,9 +43,12 @@ def main(words: list[str]) -> None:
         return
     size = done.size
     print(f"wrote {done.problem}")
-    print(f"  core   {size['dimensions']}-D, {size['shape']}, pitch {size['pitch']} cm")
+    pitch = " by ".join(map(str, dict.fromkeys([size["pitch"], size["pitch_y"]])))
+    sector = f", 1 of {size['sectors']} sectors" if size["sectors"] > 1 else ""
+    print(f"  core   {size['dimensions']}-D, {size['shape']}, pitch {pitch} cm{sector}")
     print(
         f"  size   meshes {size['meshes']} ({len(size['types'])} distinct), "
         f"layers {size['layers']}, fuel pins {size['pins']}, groups {size['groups']}"
     )
-    print("  middle at ({:g}, {:g}, {:g}) cm of the model".format(*done.origin))
+    place = "({:g}, {:g}, {:g})".format(*done.origin)
+    print(f"  {'centre' if sector else 'middle'} at {place} cm of the model")

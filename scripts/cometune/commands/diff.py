@@ -18,7 +18,7 @@ def main(words: list[str]) -> None:
     parser.add_argument("a", metavar="A", help="a folder of results")
     parser.add_argument("b", metavar="B", help="the reference: a folder, or a CSV of pin powers")
     options = parser.parse_args(words)
-    comparison = compare(options.a, options.b)
+    comparison = compare(options.a, options.b, unfolded=options.unfold)
     report = {
         "converged": dict(zip("ab", comparison.converged, strict=True)),
         "warnings": {

@@ -47,7 +47,7 @@ def different_layers(places: Floats) -> list[tuple[str, Floats]]:
 
 def draw_layer(axes: Axes, model: dict[str, Any], rows: Floats) -> None:
     sides = 4 if model["shape"] == "square" else 6
-    outlines = rows[:, None, 2:] + corners(sides, model["pitch"])
+    outlines = rows[:, None, 2:] + corners(sides, model["pitch"], model["pitch_y"])
     colours = palette(len(model["types"]))[rows[:, 0].astype(int)]
     axes.add_collection(
         PolyCollection(list(outlines), facecolors=colours, edgecolors="white", alpha=0.55)

@@ -2,20 +2,27 @@
 
 import math
 import os
-import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import h5py
 import numpy as np
 
 from cometune.errors import InputError
-from cometune.files import Outputs, PathLike
-from cometune.openmc.core import find_core
+from cometune.files import Outputs, PathLike, path_from
+from cometune.openmc.attempts import with_best_core
+from cometune.openmc.complaints import retold
+from cometune.openmc.core import Core
+from cometune.openmc.domain import find_domain
+from cometune.openmc.endless import close_model
 from cometune.openmc.geometry import read_geometry
 from cometune.openmc.inputs import Inputs, read_inputs
-from cometune.openmc.materials import Materials
+from cometune.openmc.instances import with_instances
+from cometune.openmc.materials import Materials, UnreadableError
 from cometune.openmc.writer import Writer
 from cometune.program import check
 from cometune.stored import read_hdf5
@@ -56,28 +63,51 @@ def _find_library(inputs: Inputs, chosen: PathLike | None) -> Path:
     return Path(file).resolve()
 
 
-def _path_from(problem: Path, library: Path) -> str:
-    """Relative if the two are near each other, and so likely to be moved together."""
-    relative = os.path.relpath(library, problem.parent.resolve())
-    shared = Path(os.path.commonpath([library, problem.parent.resolve()]))
-    far = relative.startswith("../../../") or shared == shared.parent
-    return str(library) if far or problem.is_symlink() else relative
+@contextmanager
+def _open_library(file: Path) -> Iterator[h5py.File]:
+    try:
+        with read_hdf5(file) as opened:
+            if np.asarray(opened.attrs.get("filetype")).astype(str) != "mgxs":
+                raise OSError("it is of another kind")
+            yield opened
+    except (OSError, UnreadableError) as error:
+        raise InputError(
+            f"cannot read {file} as a multigroup library ({error}); give a file written by "
+            "MGXSLibrary.export_to_hdf5"
+        ) from error
 
 
-def _write_checked(outputs: Outputs, text: str, output: Path) -> dict[str, Any]:
-    """The program looks for holes, overlaps and bad data before the file replaces another."""
-    with outputs.staged(output) as stage, warnings.catch_warnings(action="ignore"):
-        stage.write_text(text, encoding="utf-8")
-        try:
-            size = check(stage.absolute())
-        except InputError as error:
-            cause = re.sub(rf"{re.escape(str(stage.absolute()))}(:\d+)*: ", "", str(error))
-            raise InputError(f"the model cannot be converted: {cause}") from error
-        size["files"][0] = str(output)
-        size["warnings"] = [
-            warning.replace(str(stage.absolute()), str(output)) for warning in size["warnings"]
-        ]
-    return size
+@dataclass(frozen=True)
+class _Saver:
+    outputs: Outputs
+    output: Path
+    source: Path
+    materials: Materials
+    notes: list[str]  # that the problem's results should show
+    mesh_height: float | None
+
+    def save(self, core: Core) -> Conversion:
+        """The program looks for holes, overlaps and bad data before the file replaces another."""
+        if self.mesh_height is not None and "top" not in core.boundary:
+            raise InputError("--mesh-height has no effect on a 2-D model; leave it out")
+        core.warnings[:0] = self.notes
+        source = self.source
+        title = source.parent.name if source.stem in ("model", "geometry") else source.stem
+        writer = Writer(core, self.materials)
+        text = writer.text(title or source.stem, source.name)
+        with self.outputs.staged(self.output) as stage, warnings.catch_warnings(action="ignore"):
+            stage.write_text(text, encoding="utf-8")
+            name = str(stage.absolute())
+            try:
+                size = check(name)
+            except InputError as error:
+                _, names_file, rest = str(error).partition(name)
+                cause = retold(rest, text, core, writer.names) if names_file else error
+                raise InputError(f"the model cannot be converted: {cause}") from error
+        size["files"][0] = str(self.output)
+        notes = [warning.replace(name, str(self.output)) for warning in size.pop("warnings")]
+        origin = (core.frame.origin.real, core.frame.origin.imag, core.z)
+        return Conversion(str(self.output), origin, core.frame.degrees, size, notes)
 
 
 def convert(
@@ -102,29 +132,13 @@ def convert(
     outputs = Outputs("convert", [file, inputs.file, *inputs.file.parent.glob("*.xml")], force)
     outputs.claim([output])
     try:
-        core = find_core(read_geometry(inputs.geometry), pitch, mesh_height)
+        root = with_instances(read_geometry(inputs.geometry))
+        with _open_library(file) as opened:
+            materials = Materials(inputs, opened, path_from(output, file))
+            root, cuts = close_model(find_domain(root, materials.fissions), pitch, materials.depth)
+            saver = _Saver(outputs, output, inputs.file.resolve(), materials, cuts, mesh_height)
+            done = with_best_core(root, pitch, mesh_height, saver.save)
     except RecursionError as error:
         raise InputError("a cell's region nests too deeply; simplify it") from error
-    if mesh_height is not None and "top" not in core.boundary:
-        raise InputError("--mesh-height has no effect on a 2-D model; leave it out")
-
-    source = inputs.file.resolve()
-    title = source.parent.name if source.stem in ("model", "geometry") else source.stem
-    try:
-        with read_hdf5(file) as opened:
-            if np.asarray(opened.attrs.get("filetype")).astype(str) != "mgxs":
-                raise ValueError("it is of another kind")
-            materials = Materials(inputs, opened, _path_from(output, file))
-            text = Writer(core, materials).text(title or source.stem, source.name)
-    except InputError:
-        raise
-    except (OSError, KeyError, ValueError, TypeError) as error:
-        raise InputError(
-            f"cannot read {file} as a multigroup library ({error}); give a file written by "
-            "MGXSLibrary.export_to_hdf5"
-        ) from error
-
-    size = _write_checked(outputs, text, output)
-    notes += size.pop("warnings")
-    origin = (core.frame.origin.real, core.frame.origin.imag, core.z)
-    return Conversion(str(output), origin, core.frame.degrees, size, notes)
+    done.warnings[:0] = notes
+    return done

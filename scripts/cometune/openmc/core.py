@@ -1,22 +1,35 @@
 """Lays a grid of coarse meshes over the model, layer by layer."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from typing import Any, NamedTuple
 
 from cometune.errors import InputError
-from cometune.openmc.faces import Faces, boundary_faults
-from cometune.openmc.geometry import Universe
-from cometune.openmc.grids import Grid, axial_cuts, axial_ends, boundaries, outline, propose_grids
-from cometune.openmc.parts import Cells, Medium, Placed, any_varies
+from cometune.openmc.faces import Faces, MisfitError
+from cometune.openmc.geometry import Universe, with_regions
+from cometune.openmc.grids import Grid, axial_cuts, axial_ends, boundaries, outline
+from cometune.openmc.inputs import Element
+from cometune.openmc.parts import BEYOND_VACUUM, VOID, Cells, Medium, Placed, any_varies
 from cometune.openmc.plane import TOLERANCE, Frame, Site, Tile, lay_out, tidy
-from cometune.openmc.regions import Slab, Surface
+from cometune.openmc.probing import FAR
+from cometune.openmc.regions import (
+    VACUUM,
+    Boundary,
+    Region,
+    Side,
+    Slab,
+    Surface,
+    join,
+    moved,
+    within,
+)
 from cometune.openmc.sections import Sections
-from cometune.openmc.shapes import Solid
+from cometune.openmc.sectors import Sector
+from cometune.openmc.shapes import is_solid
 
 Map = dict[Site, Placed]
-FAR = 1e5  # cm, the longest length of a problem file
 MOST_FAULTS = 20  # listed in one message
 
 
@@ -32,14 +45,22 @@ class Core:
     tile: Tile
     rows: list[list[Site]]
     layers: list[Layer]
-    boundary: dict[str, str]
+    boundary: dict[str, Boundary]
+    grid_frame: Frame  # of site (0, 0), in the model
     frame: Frame  # of the problem, in the model
     z: float  # of the problem's middle, in the model
     warnings: list[str]
+    symmetry: dict[str, Any] | None
+    walls: Region  # the problem lies on all of its sides, in its own coordinates
 
 
-class MisfitError(InputError):
-    """A grid does not suit the boundary, though another may."""
+class Attempt(NamedTuple):
+    """One way to lay meshes over a model."""
+
+    root: Universe
+    grid: Grid
+    sector: Sector | None = None
+    walls: tuple[Side, ...] = ()  # the boundaries that may cut through meshes and return neutrons
 
 
 def refuse(faults: Iterable[str]) -> None:
@@ -54,27 +75,29 @@ def refuse(faults: Iterable[str]) -> None:
 class _Meshes:
     """Finds the legend entry of each mesh. A mesh that is another one turned shares its entry."""
 
-    def __init__(self, sections: Sections, grid: Grid) -> None:
+    def __init__(self, sections: Sections, grid: Grid, walls: Collection[Element]) -> None:
         self._sections = sections
+        self._walls = walls
         self._grid = grid
         self._entries: dict[Placed, Placed] = {}
         self.cut_by: dict[str, None] = {}  # the labels of vacuum surfaces that cut meshes
 
     def layer(self, sites: list[Site], slab: Slab) -> tuple[Map, dict[Site, Surface]]:
-        """The map of a slab, and a vacuum surface for each mesh that one cuts."""
+        """The map of a slab, and a boundary surface for each mesh that one cuts."""
         entries, cuts = {}, {}
         for site in sites:
             model = self._grid.frame.then(Frame(self._grid.tile.centre(site))).inverse()
             content, surfaces = self._sections.mesh(model, slab, self._grid.tile)
             for surface in surfaces:
-                if surface.boundary != "vacuum":
+                if surface.boundary != VACUUM and surface.source not in self._walls:
                     raise MisfitError(
                         f"{surface.source.label} is {surface.boundary} and cuts through "
                         f"{self._grid.description}"
                     )
-                if site not in cuts or isinstance(surface.shape, Solid):
+                if site not in cuts or is_solid(surface.shape):
                     cuts[site] = surface
-                self.cut_by[surface.source.label] = None
+                if surface.source not in self._walls:
+                    self.cut_by[surface.source.label] = None
             if content is not None:
                 if content not in self._entries:
                     self._entries[content] = self._entry(content, model, slab)
@@ -85,8 +108,10 @@ class _Meshes:
         part, frame = content
         if isinstance(part, Medium):
             return content
-        step = 360 / self._grid.tile.sides
-        for turns in range(1, self._grid.tile.sides):
+        tile = self._grid.tile
+        count = tile.sides if tile.pitch == tile.pitch_y else 2
+        step = 360 / count
+        for turns in range(1, count):
             turned, _ = self._sections.mesh(
                 Frame(0j, -turns * step).then(model), slab, self._grid.tile
             )
@@ -144,16 +169,41 @@ def _stack(slabs: list[tuple[float, Map]], mesh_height: float) -> list[Layer]:
     return layers
 
 
-def _lay(root: Universe, grid: Grid, mesh_height: float | None) -> Core:
-    sections = Sections(root)
-    meshes = _Meshes(sections, grid)
+def _lay_map(attempt: Attempt, layers: list[Layer]) -> tuple[list[list[Site]], Frame, Any]:
+    """The rows of the map, the problem's frame in the model, and its symmetry."""
+    tile, frame, description = attempt.grid
+    sites = {site for layer in layers for site in layer.map}
+    if attempt.sector is None:
+        rows, centre = lay_out(tile, sites)
+        return rows, frame.then(Frame(centre)).tidy(), None
+    rows, _ = lay_out(tile, sites)
+    found = attempt.sector.symmetry(tile, rows, frame)
+    if found is None:
+        raise MisfitError(f"the centre of symmetry lies between {description}")
+    return rows, frame.then(Frame(found[1])).tidy(), found[0]
+
+
+def lay_core(attempt: Attempt, mesh_height: float | None) -> Core:
+    root, grid, sector, inner_sides = attempt
+    walls = {side.surface.source for side in inner_sides}
     sites = grid.tile.sites_around(map(grid.frame.inverse().place, outline(root)))
+    content = root
+    if sector:
+        # The meshes on its edges stay whole.
+        sites = [site for site in sites if sector.holds(grid.frame.place(grid.tile.centre(site)))]
+        content = with_regions(root, lambda region: within(region, sector.sides))
+
+    def beyond(cuts: list[Surface]) -> Medium:
+        return VOID if all(cut.source in walls for cut in cuts) else BEYOND_VACUUM
+
+    sections = Sections(content, beyond)
+    meshes = _Meshes(sections, grid, walls)
     slabs = [
         (low, z, high, *meshes.layer(sites, _slab(low, high))) for low, z, high in _slabs(root)
     ]
     refuse(sections.faults)
 
-    faces = Faces(grid, boundaries(root))
+    faces = Faces(grid, boundaries(content), sector, walls)
     for _, z, _, entries, cuts in slabs:
         faces.add_sides(entries, cuts, z)
     for (_, _, z, below, cuts_below), (_, _, _, above, cuts_above) in pairwise(slabs):
@@ -171,7 +221,8 @@ def _lay(root: Universe, grid: Grid, mesh_height: float | None) -> Core:
     warnings = []
     uniform = all(entries == stack[0][1] for _, entries in stack)
     uniform = uniform and not any_varies(stack[0][1].values())
-    if uniform and "vacuum" not in (boundary.get("bottom"), boundary.get("top")):
+    ends = [boundary[name] for name in ("bottom", "top") if name in boundary]
+    if uniform and all(end.kind in ("reflective", "periodic") and end.albedo == 1 for end in ends):
         layers, middle = [Layer(math.inf, 1, stack[0][1])], 0.0
         boundary = {name: kind for name, kind in boundary.items() if name not in ("bottom", "top")}
     elif math.isinf(top - bottom):
@@ -192,34 +243,17 @@ def _lay(root: Universe, grid: Grid, mesh_height: float | None) -> Core:
             f"the problem is the model turned {grid.frame.degrees:g} degrees clockwise, so that "
             "rows of meshes run east"
         )
-    rows, centre = lay_out(grid.tile, {site for layer in layers for site in layer.map})
-    frame = grid.frame.then(Frame(centre)).tidy()
-    return Core(grid.tile, rows, layers, boundary, frame, tidy(middle), warnings)
-
-
-def find_core(root: Universe, pitch: float | None, mesh_height: float | None) -> Core:
-    """Uses the first grid that suits the boundary."""
-    refuse(boundary_faults(root))
-    if not outline(root):
-        raise InputError(
-            "no boundary surfaces close the model in x and y; set boundary_type on the surfaces "
-            "around the root universe's cells"
-        )
-    misfits = []
-    for grid in propose_grids(root, pitch):
-        try:
-            core = _lay(root, grid, mesh_height)
-        except MisfitError as misfit:
-            misfits.append(str(misfit))
-            continue
-        if misfits:
-            core.warnings.append(
-                f"{misfits[0]}, so the meshes are {grid.description}, of pitch "
-                f"{grid.tile.pitch:g} cm"
-            )
-        return core
-    cause = misfits[0] if misfits else "the model has no lattice whose cells can be meshes"
-    raise InputError(
-        f"{cause}; put the boundary on the faces of a lattice's cells, or give --pitch for squares "
-        "that tile a rectangular one"
+    rows, frame, symmetry = _lay_map(attempt, layers)
+    inside = moved(join(False, inner_sides), frame.inverse(), -middle)
+    return Core(
+        grid.tile,
+        rows,
+        layers,
+        boundary,
+        grid.frame,
+        frame,
+        tidy(middle),
+        warnings,
+        symmetry,
+        inside,
     )

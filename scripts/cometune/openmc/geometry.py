@@ -3,15 +3,16 @@
 import functools
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cometune.errors import InputError
 from cometune.openmc.inputs import Element, by_id
+from cometune.openmc.parts import VOID, Medium
 from cometune.openmc.plane import Frame, Site, Tile
 from cometune.openmc.quadrics import ROUNDING, UPRIGHT, Pose, read_pose, read_shape
-from cometune.openmc.regions import Region, Side, Surface, read_region
+from cometune.openmc.regions import Region, Side, Surface, read_boundary, read_region
 
 DEEPEST = 32  # levels of universes, as in a problem file
 
@@ -23,6 +24,22 @@ class Cell:
     fill: "Fill | None"  # None: a material, or void
     frame: Frame | None  # of the fill. None: it is stretched, or a tilted lattice
     lift: float  # the fill's translation along z
+    instance: int = 0  # which of its materials, temperatures and densities counts
+
+    def medium(self) -> Medium:
+        """Of a cell without a fill."""
+
+        def own(values: list[float]) -> float | None:
+            return values[self.instance % len(values)] if values else None
+
+        source = self.source
+        names = source.text("material").split()
+        name = names[self.instance % len(names)]
+        if name == "void":
+            return VOID
+        if not name.isdecimal():
+            raise InputError(f"'material' of {source.label} is {name!r}; give a material's id")
+        return Medium(int(name), own(source.numbers("temperature")), own(source.numbers("density")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +73,47 @@ class Lattice:
 Fill = Universe | Lattice
 
 
+def fills_in(fill: Fill) -> list[Fill]:
+    """Those that it holds directly, each once."""
+    if isinstance(fill, Universe):
+        inner = [cell.fill for cell in fill.cells]
+    else:
+        inner = [fill.outer, *(each for level in fill.levels for each in level.values())]
+    return [each for each in dict.fromkeys(inner) if each is not None]
+
+
+def cells_in(top: Fill) -> list[Cell]:
+    """At any depth, each once."""
+    found = {top: None}
+    waiting = [top]
+    while waiting:
+        new = [inner for inner in fills_in(waiting.pop()) if inner not in found]
+        found |= dict.fromkeys(new)
+        waiting += new
+    return [cell for fill in found if isinstance(fill, Universe) for cell in fill.cells]
+
+
+def with_regions(root: Universe, change: Callable[[Region], Region]) -> Universe:
+    """A copy in which the regions at every depth are changed, less the cells that vanish."""
+
+    @functools.cache
+    def copy(fill: Fill) -> Fill:
+        if isinstance(fill, Universe):
+            return copy_universe(fill)
+        levels = [{site: copy(each) for site, each in level.items()} for level in fill.levels]
+        return replace(fill, levels=levels, outer=fill.outer and copy(fill.outer))
+
+    def copy_universe(universe: Universe) -> Universe:
+        cells = [
+            replace(cell, region=region, fill=cell.fill and copy(cell.fill))
+            for cell in universe.cells
+            if (region := change(cell.region)) is not False
+        ]
+        return Universe(universe.id, cells)
+
+    return copy_universe(root)
+
+
 def _frame_of(pose: Pose) -> Frame | None:
     """None unless it only turns about z."""
     (cosine, _, _), (sine, _, _), _ = pose.turn
@@ -83,8 +141,9 @@ class _Reader:
         def positive_side(number: int) -> Side | None:
             if number not in self.surfaces:
                 return None
-            shape, positive = read_shape(self.surfaces[number], pose)
-            return Side(Surface(shape, self.surfaces[number]), positive)
+            source = self.surfaces[number]
+            shape, positive = read_shape(source, pose)
+            return Side(Surface(shape, source, read_boundary(source)), positive)
 
         return positive_side
 
@@ -194,14 +253,7 @@ class _Reader:
 
 
 def read_geometry(geometry: Element) -> Universe:
-    """The root universe, less any cells that only wrap it."""
+    """The root universe."""
     for element in geometry.children("dagmc_universe"):
         raise InputError(f"{element.label} is a CAD model; rebuild it from cells and lattices")
-    root = _Reader(geometry).root()
-    while len(root.cells) == 1:
-        cell = root.cells[0]
-        moved = cell.frame != Frame() or cell.lift != 0
-        if cell.region is not True or moved or not isinstance(cell.fill, Universe):
-            break
-        root = cell.fill
-    return root
+    return _Reader(geometry).root()

@@ -3,15 +3,16 @@
 import cmath
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
 from typing import NamedTuple
 
 from cometune.errors import InputError
 from cometune.openmc.geometry import Fill, Lattice, Universe
 from cometune.openmc.plane import MOST_SITES, TOLERANCE, Frame, Tile, dot, tidy
-from cometune.openmc.regions import Surface, surfaces_of
-from cometune.openmc.shapes import Ball, Circle, Level, Line, Solid, Tube
+from cometune.openmc.probing import FAR, probed_box
+from cometune.openmc.regions import VACUUM, Surface, surfaces_of
+from cometune.openmc.shapes import Ball, Circle, Level, Line, Quadric, Shape, Slope, Tube, is_solid
 
 
 class Grid(NamedTuple):
@@ -22,12 +23,24 @@ class Grid(NamedTuple):
 
 def boundaries(root: Universe) -> list[Surface]:
     surfaces = (surface for cell in root.cells for surface in surfaces_of(cell.region))
-    return list({surface.source: surface for surface in surfaces if surface.boundary}.values())
+    return list({(each.source, each): each for each in surfaces if each.boundary}.values())
+
+
+def _needs_probing(root: Universe) -> bool:
+    return any(isinstance(surface.shape, Slope | Quadric) for surface in boundaries(root))
 
 
 def outline(root: Universe) -> list[complex]:
     """Points whose convex hull holds all that the boundary surfaces enclose."""
-    shapes = [surface.shape for surface in boundaries(root)]
+    if not _needs_probing(root):
+        return corners_of([surface.shape for surface in boundaries(root)])
+    low, high = probed_box(root)
+    corners = [complex(x, y) for x in (low[0], high[0]) for y in (low[1], high[1])]
+    return corners if (high - low)[:2].max() < FAR else []
+
+
+def corners_of(shapes: Sequence[Shape | None]) -> list[complex]:
+    """Where upright planes meet, and the corners of boxes around round shapes."""
     points = [
         shape.centre + shape.radius * corner
         for shape in shapes
@@ -74,6 +87,13 @@ def _grid(sides: int, pitch: float, frame: Frame, description: str) -> Grid:
     return Grid(Tile(sides, tidy(pitch), tidy(pitch)), Frame(frame.origin, degrees), description)
 
 
+def _oblongs(tile: Tile, frame: Frame, description: str) -> Grid:
+    pitches = [tidy(tile.pitch), tidy(tile.pitch_y)]
+    quarter_turns, degrees = divmod(tidy(frame.degrees), 90)
+    pitch, pitch_y = pitches[::-1] if quarter_turns % 2 else pitches
+    return Grid(Tile(4, pitch, pitch_y), Frame(frame.origin, degrees), description)
+
+
 def _squares(corner: Frame, pitch: float, description: str) -> Grid:
     return _grid(4, pitch, corner.then(Frame(complex(pitch, pitch) / 2)), description)
 
@@ -86,19 +106,20 @@ def _common_pitch(width: float, depth: float) -> float | None:
 
 
 def _side_conditions(root: Universe) -> set[str]:
-    return {each.boundary for each in boundaries(root) if not isinstance(each.shape, Level)}
+    sides = (each for each in boundaries(root) if not isinstance(each.shape, Level))
+    return {each.boundary.kind for each in sides if each.boundary}
 
 
-def _widest_mesh(root: Universe, width: float) -> float:
+def widest_mesh(root: Universe, width: float) -> float:
     """Where no lattice sets the pitch. A mesh as critical as its core has no response."""
     fewest = 4 if "vacuum" in _side_conditions(root) else 1
     return width / max(fewest, math.ceil(width / 20))
 
 
 def _boundary_grid(root: Universe, pitch: float | None) -> Grid | None:
-    """Squares from the corner of a rectangular boundary, or the one hexagon of a hexagonal one."""
+    """Meshes from the corner of a rectangular boundary, or the one hexagon of a hexagonal one."""
     lines = [each.shape for each in boundaries(root) if isinstance(each.shape, Line)]
-    if len(lines) not in (4, 6):
+    if len(lines) not in (4, 6) or _needs_probing(root):
         return None
     frame = Frame(0j, math.degrees(cmath.phase(lines[0].normal)) % (360 / len(lines)))
     points = [frame.inverse().place(point) for point in outline(root)]
@@ -115,14 +136,20 @@ def _boundary_grid(root: Universe, pitch: float | None) -> Grid | None:
     if pitch is None:
         pitch = _common_pitch(*widths)
         if pitch and not _outermost_lattices(root):
-            pitch /= math.ceil(pitch / _widest_mesh(root, max(widths)) - 1e-9)
+            pitch /= math.ceil(pitch / widest_mesh(root, max(widths)) - 1e-6)
     corner = frame.then(Frame(complex(min(xs), min(ys))))
-    return _squares(corner, pitch, "squares that tile the boundary") if pitch else None
+    if pitch:
+        return _squares(corner, pitch, "squares that tile the boundary")
+    if min(widths) < TOLERANCE:
+        return None
+    widest = max(widths) if _outermost_lattices(root) else widest_mesh(root, max(widths))
+    tile = Tile(4, *(width / math.ceil(width / widest - 1e-6) for width in widths))
+    return _oblongs(tile, corner.then(Frame(tile.corners()[0])), "oblongs that tile the boundary")
 
 
-def _covering_grid(root: Universe, pitch: float | None) -> Grid:
+def covering_grid(root: Universe, pitch: float | None) -> Grid:
     """Squares over a boundary that may cut them. They start at its mirrors, if it has any."""
-    mirrors = [each.shape for each in boundaries(root) if each.boundary != "vacuum"]
+    mirrors = [each.shape for each in boundaries(root) if each.boundary != VACUUM]
     lines = [shape for shape in mirrors if isinstance(shape, Line)]
     points = outline(root)
     corner, widths = [], []
@@ -135,7 +162,7 @@ def _covering_grid(root: Universe, pitch: float | None) -> Grid:
         ]
         corner.append(min(planes or reaches))
         widths.append(max(reaches) - min(reaches))
-    pitch = pitch or _widest_mesh(root, max(*widths, 1e-3))
+    pitch = pitch or widest_mesh(root, max(*widths, 1e-3))
     return _squares(Frame(complex(*corner)), pitch, "squares that cover the boundary")
 
 
@@ -150,15 +177,17 @@ def propose_grids(root: Universe, pitch: float | None) -> Iterator[Grid]:
                 yield _grid(6, tile.pitch, frame, f"the cells of {label}")
         elif pitch is not None:
             yield _squares(corner, pitch, f"squares from the corner of {label}")
-        elif common := _common_pitch(tile.pitch, tile.pitch_y):
-            yield _squares(corner, common, f"the cells of {label}")
-            # A plane of symmetry often runs through the middle of a row of assemblies.
-            yield _squares(corner, common / 2, f"the quartered cells of {label}")
+        else:
+            yield _oblongs(tile, frame, f"the cells of {label}")
+            # Planes of symmetry may run through the middles of the cells on every side.
+            quarter = Tile(4, tile.pitch / 2, tile.pitch_y / 2)
+            middle = corner.then(Frame(quarter.corners()[0]))
+            yield _oblongs(quarter, middle, f"the quartered cells of {label}")
     if grid := _boundary_grid(root, pitch):
         yield grid
-    is_round = any(isinstance(each.shape, Circle | Ball | Tube) for each in boundaries(root))
+    is_round = any(not isinstance(each.shape, Line | Level) for each in boundaries(root))
     if is_round or not lattices or _side_conditions(root) == {"vacuum"}:
-        yield _covering_grid(root, pitch)
+        yield covering_grid(root, pitch)
 
 
 def axial_ends(root: Universe) -> list[float]:
@@ -169,6 +198,9 @@ def axial_ends(root: Universe) -> list[float]:
             ends.append(shape.z)
         elif isinstance(shape, Ball | Tube):
             ends += [shape.z - shape.radius, shape.z + shape.radius]
+    if _needs_probing(root):
+        low, high = probed_box(root)
+        ends += [tidy(z) for z in (low[2], high[2]) if abs(z) < FAR / 2]
     return ends
 
 
@@ -177,8 +209,7 @@ def _has_solids(fill: Fill | None) -> bool:
     if isinstance(fill, Lattice):
         return any(map(_has_solids, [fill.outer, *chain(*map(dict.values, fill.levels))]))
     return fill is not None and any(
-        _has_solids(cell.fill)
-        or any(isinstance(each.shape, Solid) for each in surfaces_of(cell.region))
+        _has_solids(cell.fill) or any(is_solid(each.shape) for each in surfaces_of(cell.region))
         for cell in fill.cells
     )
 

@@ -1,12 +1,17 @@
 """Chooses each material's sets, densities and temperatures as OpenMC does."""
 
+import functools
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import h5py
+import numpy as np
 
 from cometune.errors import InputError
 from cometune.openmc.inputs import Element, Inputs, by_id
-from cometune.openmc.mixing import Share, mix
+from cometune.openmc.mixing import Share, form_of, mix
 from cometune.openmc.parts import VOID, Medium
 
 ATOMS_PER_GRAM = 0.602214076 / 1.00866491595  # in 1e24, of atoms as heavy as a neutron
@@ -19,6 +24,20 @@ ATOM_UNITS = {"macro": 1, "atom/b-cm": 1, "atom/cc": 1e-24, "atom/cm3": 1e-24}
 MASS_UNITS = {"g/cc": 1, "g/cm3": 1, "kg/m3": 1e-3}
 
 
+class UnreadableError(Exception):
+    """The library lacks something that OpenMC writes, or has it in another shape."""
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (KeyError, ValueError, TypeError, IndexError) as error:
+        raise UnreadableError(error) from error
+
+
 class Materials:
     def __init__(self, inputs: Inputs, library: h5py.File, library_path: str) -> None:
         """`library_path` is how the problem file names the library."""
@@ -26,6 +45,7 @@ class Materials:
         self._settings = inputs.settings
         self._library = library
         self._library_path = library_path
+        self.fissions = functools.cache(self._fissions)
 
     def source(self, medium: Medium) -> Element:
         if medium.material not in self._elements:
@@ -39,19 +59,60 @@ class Materials:
         default = self._settings.number("temperature_default", 293.6)
         return self.source(medium).number("temperature", default)
 
+    def _fissions(self, medium: Medium) -> bool:
+        """False too if it cannot be read, which `keys` then tells."""
+        if medium.material not in self._elements:
+            return False
+        parts = self.source(medium).children("macroscopic", "nuclide")
+        names = set(self._library).intersection(part.text("name") for part in parts)
+        return any(self._library[name].attrs.get("fissionable", False) for name in names)
+
+    @_reading()
+    def depth(self, medium: Medium) -> float:
+        """From beyond which hardly a neutron returns, in cm; infinite if it multiplies them.
+
+        The slowest mode in it falls as exp(−x / L), where L² is the largest eigenvalue of
+        (Σt − Σs)⁻¹ D. There and back through six of those lengths leaves 6 in a million.
+        """
+        if medium == VOID:
+            return 1
+        keys = {
+            name: np.array(each)
+            for name, each in mix(self._library, self._shares(medium), 2).items()
+        }
+        transport = keys["total"] - keys.get("scatter_p1", 0 * keys["scatter"]).sum(axis=1)
+        removal = np.diag(keys["total"]) - keys["scatter"]
+        if "nu_fission" in keys or transport.min() <= 0:
+            return math.inf
+        inverse_squares = np.linalg.eigvals(3 * transport[:, None] * removal).real
+        if inverse_squares.min() <= 0:
+            return math.inf
+        return 6 * max(float(inverse_squares.min()) ** -0.5, 1 / float(keys["total"].min()))
+
+    def _shares(self, medium: Medium) -> list[Share]:
+        source = self.source(medium)
+        densities = self._densities(source)
+        # In multigroup mode, a cell's density takes the place of the material's atoms per b-cm.
+        factor = medium.density / sum(each for _, each in densities) if medium.density else 1
+        if factor <= 0:
+            raise InputError(f"a cell gives {source.label} a negative density; correct it")
+        return [
+            Share(name, kelvin, factor * density * weight)
+            for name, density in densities
+            for kelvin, weight in self._temperatures(source, name, self.kelvin(medium))
+        ]
+
+    @_reading()
     def keys(self, medium: Medium) -> dict[str, Any]:
         """The material's entry in the problem: a set by name if it is just that, else numbers."""
         if isinstance(medium.material, str):
             groups = int(self._library.attrs["energy_groups"])
             total = 0 if medium == VOID else ABSORBER
             return {"total": [total] * groups, "scatter": [[0] * groups] * groups}
-        source = self.source(medium)
-        shares = [
-            Share(name, kelvin, density * weight)
-            for name, density in self._densities(source)
-            for kelvin, weight in self._temperatures(source, name, self.kelvin(medium))
-        ]
-        highest = max(int(self._library[share.name].attrs["order"]) for share in shares)
+        shares = self._shares(medium)
+        sets = [self._library[share.name] for share in shares]
+        series = [int(each.attrs["order"]) for each in sets if form_of(each) == "legendre"]
+        highest = max(series, default=0)
         order = int(self._settings.number("max_order", highest))
         name, kelvin, density = shares[0]
         if len(shares) == 1 and density == 1 and order >= highest:

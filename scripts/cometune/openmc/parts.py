@@ -10,14 +10,15 @@ from typing import NamedTuple
 
 from cometune.openmc.plane import Frame, Tile
 from cometune.openmc.regions import Region, surfaces_of
-from cometune.openmc.shapes import Solid
+from cometune.openmc.shapes import is_solid
 
 
 class Medium(NamedTuple):
-    """A material of the model at a cell's temperature, or one of the two below."""
+    """A material of the model at a cell's temperature and density, or one of the two below."""
 
     material: int | str
     temperature: float | None = None
+    density: float | None = None
 
 
 VOID = Medium("void")
@@ -50,6 +51,7 @@ class Named:
     body: Rings | Array | Cells
     name: str  # wanted, and not yet unique
     origin: str  # such as "universe 3"
+    cell_labels: tuple[str, ...] = ()  # of the model's cells, as the body lists them
 
     def fills(self) -> list[Placed]:
         body = self.body
@@ -63,7 +65,7 @@ class Named:
     def varies_along_z(self) -> bool:
         cells = self.body.cells if isinstance(self.body, Cells) else ()
         shapes = (surface.shape for region, _ in cells for surface in surfaces_of(region))
-        return any(isinstance(shape, Solid) for shape in shapes) or any_varies(self.fills())
+        return any(map(is_solid, shapes)) or any_varies(self.fills())
 
 
 def any_varies(fills: Iterable[Placed]) -> bool:

@@ -1,12 +1,14 @@
 """Reads a surface's equation, and finds which shape it has in the frame that it is used in."""
 
+import cmath
 import math
 from typing import NamedTuple
 
 import numpy as np
 
 from cometune.openmc.inputs import Element
-from cometune.openmc.shapes import Ball, Circle, Level, Line, Shape, Slope, Tube
+from cometune.openmc.plane import direction
+from cometune.openmc.shapes import Ball, Circle, Level, Line, Quadric, Shape, Slope, Tube, form_from
 from cometune.shapes import Floats
 
 ROUNDING = 1e-12  # relative
@@ -25,6 +27,27 @@ class Pose(NamedTuple):
 UPRIGHT = Pose(np.eye(3), np.zeros(3))
 
 
+def _as_meant(normal: complex) -> complex:
+    """People type the sides of a hexagon with 0.866, 1.732 or 0.577."""
+    three_digits = 5e-4
+    exact = direction(30 * round(math.degrees(cmath.phase(normal)) / 30))
+    is_slanted = exact.real != 0 and exact.imag != 0
+    return exact if is_slanted and abs(normal - exact) < three_digits else normal
+
+
+def _general(form: Floats, pose: Pose) -> Quadric:
+    into_fill = np.eye(4)
+    into_fill[:3] = np.column_stack([pose.turn.T, -pose.turn.T @ pose.shift])
+    return Quadric.of(into_fill.T @ form @ into_fill)
+
+
+def _about(centre: Floats, factors: Floats, constant: float, pose: Pose) -> Quadric:
+    """(p − centre) · factors (p − centre) + constant."""
+    form = np.diag([0, 0, 0, constant])
+    form[:3, :3] = factors
+    return _general(form, pose.then(Pose(np.eye(3), centre)))
+
+
 def _plane(normal: Floats, offset: float, pose: Pose) -> tuple[Shape | None, bool]:
     length = math.hypot(*normal)
     if length == 0:
@@ -33,13 +56,13 @@ def _plane(normal: Floats, offset: float, pose: Pose) -> tuple[Shape | None, boo
     offset = float(offset / length + unit @ pose.shift)
     x, y, z = unit.tolist()
     if abs(z) < ROUNDING:
-        return Line(complex(x, y), offset), True
+        return Line(_as_meant(complex(x, y)), offset), True
     if math.hypot(x, y) < ROUNDING:
         return Level(offset / z), z > 0
     return Slope(complex(x, y), z, offset), True
 
 
-def _round(centre: Floats, axis: Floats, radius: float, pose: Pose) -> Shape | None:
+def _round(centre: Floats, axis: Floats, radius: float, pose: Pose) -> Shape:
     """A sphere has an axis of no length."""
     x, y, z = (pose.turn @ centre + pose.shift).tolist()
     east, north, up = (pose.turn @ axis).tolist()
@@ -49,13 +72,13 @@ def _round(centre: Floats, axis: Floats, radius: float, pose: Pose) -> Shape | N
         return Circle(complex(x, y), radius)
     if abs(up) < ROUNDING:
         return Tube(Line(complex(north, -east), north * x - east * y), z, radius)
-    return None
+    return _about(centre, np.eye(3) - np.outer(axis, axis), -(radius**2), pose)
 
 
 def _quadric(coefficients: list[float], pose: Pose) -> tuple[Shape | None, bool]:
     """OpenMC writes a cylinder in this form unless it was made along an axis."""
-    xx, yy, zz, xy, yz, xz, *linear, constant = coefficients
-    form = np.array([[2 * xx, xy, xz], [xy, 2 * yy, yz], [xz, yz, 2 * zz]]) / 2
+    *linear, constant = coefficients[6:]
+    form = form_from(coefficients)[:3, :3]
     if not form.any():
         return _plane(np.array(linear), -constant, pose)
     scale = float(max(np.linalg.eigvalsh(form), key=abs))
@@ -65,7 +88,7 @@ def _quadric(coefficients: list[float], pose: Pose) -> tuple[Shape | None, bool]
     centre = np.array(linear) / (-2 * scale)
     is_cylinder = np.allclose(values, [0, 1, 1], rtol=0, atol=ROUNDING)
     if not (is_sphere or is_cylinder) or abs(centre @ axis) > ROUNDING * (1 + math.hypot(*centre)):
-        return None, True
+        return _general(form_from(coefficients), pose), True
     radius = math.sqrt(max(centre @ centre - constant / scale, 0))
     return _round(centre, axis, radius, pose), scale > 0
 
@@ -86,6 +109,10 @@ def read_shape(surface: Element, pose: Pose) -> tuple[Shape | None, bool]:
     if kind == "sphere":
         *centre, radius = surface.numbers("coeffs", 4)
         return _round(np.array(centre), np.zeros(3), abs(radius), pose), True
+    if kind in ("x-cone", "y-cone", "z-cone"):
+        *apex, slope_squared = surface.numbers("coeffs", 4)
+        factors = np.diag([-slope_squared if axis == kind[0] else 1 for axis in "xyz"])
+        return _about(np.array(apex), factors, 0, pose), True
     if kind == "quadric":
         return _quadric(surface.numbers("coeffs", 10), pose)
     return None, True

@@ -10,7 +10,7 @@ from cometune.openmc.inputs import Element
 from cometune.openmc.plane import Frame, Tile
 from cometune.openmc.shapes import Level, Shape
 
-UNKNOWN_SHAPE = "is not a plane, a sphere, or a cylinder that is upright or level"
+UNKNOWN_SHAPE = "is neither a plane nor a surface of the second degree"
 
 
 class Slab(NamedTuple):
@@ -20,19 +20,38 @@ class Slab(NamedTuple):
     reach: float
 
 
+class Boundary(NamedTuple):
+    kind: str
+    albedo: float = 1
+
+    def __str__(self) -> str:
+        return self.kind + (f" with an albedo of {self.albedo:g}" if self.albedo != 1 else "")
+
+
+VACUUM = Boundary("vacuum")
+MIRROR = Boundary("reflective")
+
+
+def read_boundary(surface: Element) -> Boundary | None:
+    kind = surface.text("boundary").lower()
+    if kind in ("", "transmission", "transmit"):
+        return None
+    kind = "reflective" if kind in ("reflect", "reflecting") else kind
+    if kind not in ("vacuum", "reflective", "periodic", "white"):
+        raise InputError(f"{surface.label} has the unknown boundary {kind!r}; correct it")
+    albedo = surface.number("albedo", 1)
+    if not 0 <= albedo <= 1:
+        raise InputError(f"{surface.label} has an albedo of {albedo:g}; give one from 0 to 1")
+    return VACUUM if kind == "vacuum" or albedo == 0 else Boundary(kind, albedo)
+
+
 @dataclass(frozen=True)
 class Surface:
     """Two of the same shape are equal, whatever their ids."""
 
     shape: Shape | None  # None: a problem file has no such shape
     source: Element = field(compare=False)
-
-    @property
-    def boundary(self) -> str:
-        kind = self.source.text("boundary").lower()
-        if kind in ("", "transmission", "transmit"):
-            return ""
-        return "reflective" if kind in ("reflect", "reflecting") else kind
+    boundary: Boundary | None = field(default=None, compare=False)
 
 
 class Side(NamedTuple):
@@ -68,12 +87,39 @@ def substitute(region: Region, replace: Callable[[Side], Region]) -> Region:
     return region if isinstance(region, bool) else replace(region)
 
 
-def surfaces_of(region: Region) -> Iterator[Surface]:
+def sides_of(region: Region) -> Iterator[Side]:
     if isinstance(region, Side):
-        yield region.surface
+        yield region
     elif isinstance(region, Join):
         for term in region.terms:
-            yield from surfaces_of(term)
+            yield from sides_of(term)
+
+
+def surfaces_of(region: Region) -> Iterator[Surface]:
+    return (side.surface for side in sides_of(region))
+
+
+def reshaped(side: Side, shape: Shape) -> Side:
+    return Side(Surface(shape, side.surface.source, side.surface.boundary), side.positive)
+
+
+def moved(region: Region, frame: Frame, lift: float = 0) -> Region:
+    def move(side: Side) -> Side:
+        shape = side.surface.shape
+        return side if shape is None else reshaped(side, shape.placed(frame, -lift))
+
+    return substitute(region, move)
+
+
+def within(region: Region, sides: Iterable[Side]) -> Region:
+    """What a region comes to among the points that lie on all those sides."""
+    known = {side.surface.source: side.positive for side in sides}
+
+    def decide(side: Side) -> Region:
+        source = side.surface.source
+        return known[source] == side.positive if source in known else side
+
+    return substitute(region, decide)
 
 
 def clip(region: Region, frame: Frame, slab: Slab, tile: Tile) -> Region:
@@ -88,7 +134,7 @@ def clip(region: Region, frame: Frame, slab: Slab, tile: Tile) -> Region:
         shape = shape.placed(frame, slab.z)
         positive = shape.side_of(tile, slab.reach)
         if positive is None:
-            return Side(Surface(shape, side.surface.source), side.positive)
+            return reshaped(side, shape)
         return positive == side.positive
 
     return substitute(region, replace)

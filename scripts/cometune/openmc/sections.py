@@ -4,10 +4,11 @@ A section is measured from the middle of both, and keeps only what reaches into 
 that box a pin in, and the cells of other heights, fall away, and meshes that look alike are alike.
 """
 
+from collections.abc import Callable
 from itertools import pairwise
 
 from cometune.openmc.geometry import Cell, Fill, Lattice, Universe
-from cometune.openmc.parts import BEYOND_VACUUM, VOID, Array, Cells, Medium, Named, Placed, Rings
+from cometune.openmc.parts import VOID, Array, Cells, Medium, Named, Placed, Rings
 from cometune.openmc.plane import TOLERANCE, Frame, Site, Tile, direction, dot, lay_out, tidy
 from cometune.openmc.regions import (
     UNKNOWN_SHAPE,
@@ -16,11 +17,10 @@ from cometune.openmc.regions import (
     Slab,
     Surface,
     clip,
-    join,
     substitute,
     surfaces_of,
 )
-from cometune.openmc.shapes import Circle, Line
+from cometune.openmc.shapes import Circle, Level
 
 
 def _rings(cells: list[tuple[Region, Placed]]) -> Rings | None:
@@ -64,14 +64,16 @@ def _sites_under(lattice: Lattice, frame: Frame, tile: Tile) -> list[Site]:
 
 
 class Sections:
-    def __init__(self, root: Universe) -> None:
+    def __init__(self, root: Universe, beyond: Callable[[list[Surface]], Medium]) -> None:
+        """`beyond` gives what fills a mesh beyond the boundary surfaces that cut it."""
         self.root = root
+        self._beyond = beyond
         self.faults: dict[str, None] = {}  # an ordered set
         self._known: dict[tuple[Fill, Frame, Slab, Tile], Placed] = {}
         self._parts: dict[tuple[type, Rings | Array | Cells], Named] = {}
-        self._outermost = {
-            surface.source for cell in root.cells for surface in surfaces_of(cell.region)
-        }
+        own = [surface for cell in root.cells for surface in surfaces_of(cell.region)]
+        self._outermost = {surface.source for surface in own}
+        self._ends = {(each, each.boundary) for each in own if isinstance(each.shape, Level)}
 
     def mesh(self, frame: Frame, slab: Slab, tile: Tile) -> tuple[Placed | None, list[Surface]]:
         """A mesh's content, or None outside the model, and the boundary surfaces that cut it."""
@@ -79,11 +81,11 @@ class Sections:
         if not cells:
             return None, []
         cuts = [each for region, _ in cells for each in surfaces_of(region) if each.boundary]
-        outer = Placed(BEYOND_VACUUM) if cuts else None
+        outer = Placed(self._beyond(cuts)) if cuts else None
         return self._combine(self.root, cells, frame, slab, tile, outer), cuts
 
-    def named(self, body: Rings | Array | Cells, name: str, origin: str) -> Named:
-        return self._parts.setdefault((type(body), body), Named(body, name, origin))
+    def named(self, body: Rings | Array | Cells, name: str, origin: str, *labels: str) -> Named:
+        return self._parts.setdefault((type(body), body), Named(body, name, origin, labels))
 
     def _fault(self, message: str) -> Placed:
         """Notes what cannot be converted, and gives a stand-in so that the rest is seen too."""
@@ -118,10 +120,13 @@ class Sections:
     ) -> Placed:
         for region, cell in cells:
             for surface in surfaces_of(cell.region):
-                if surface.boundary and surface.source not in self._outermost:
+                is_known = (
+                    surface.source in self._outermost or (surface, surface.boundary) in self._ends
+                )
+                if surface.boundary and not is_known:
                     self._fault(
                         f"{surface.source.label} is {surface.boundary} inside universe "
-                        f"{universe.id}; only the root universe's surfaces can be boundaries"
+                        f"{universe.id}, which a lattice holds; put the boundary around the lattice"
                     )
             for surface in surfaces_of(region):
                 if surface.shape is None:
@@ -137,7 +142,8 @@ class Sections:
             return rings.fills[0]
         name = f"{'pin' if rings else 'universe'}_{universe.id}"
         body = rings or Cells(tuple(filled), outer)
-        return Placed(self.named(body, name, f"universe {universe.id}"))
+        labels = (cell.source.label for _, cell in cells)
+        return Placed(self.named(body, name, f"universe {universe.id}", *labels))
 
     def _content(self, cell: Cell, frame: Frame, slab: Slab, tile: Tile) -> Placed:
         source = cell.source
@@ -149,18 +155,7 @@ class Sections:
                 )
             inner = Slab(slab.z - cell.lift, slab.reach)
             return self._section(cell.fill, frame.then(cell.frame), inner, tile)
-        materials = set(source.text("material").split())
-        temperatures = set(source.numbers("temperature"))
-        if len(materials) > 1 or len(temperatures) > 1:
-            return self._fault(
-                f"{source.label} has a material or temperature for each instance; "
-                "give each its own universe"
-            )
-        if materials == {"void"}:
-            return Placed(VOID)
-        if source.text("density"):
-            return self._fault(f"{source.label} has its own density; set it on a material")
-        return Placed(Medium(source.integers("material")[0], min(temperatures, default=None)))
+        return Placed(cell.medium())
 
     def _lattice(self, lattice: Lattice, frame: Frame, slab: Slab, tile: Tile) -> Placed:
         level, z = lattice.level_at(slab.z)
@@ -192,22 +187,5 @@ class Sections:
         origin = f"lattice {source.integer('id')}"
         name = source.text("name") or origin.replace(" ", "_")
         rows, middle = lay_out(lattice.tile, contents)
-        body: Array | Cells
-        if lattice.tile.pitch == lattice.tile.pitch_y:
-            body = Array(lattice.tile, tuple(tuple(map(contents.get, row)) for row in rows), outer)
-        else:
-            body = Cells(tuple(_box(lattice, *item, middle) for item in contents.items()), outer)
+        body = Array(lattice.tile, tuple(tuple(map(contents.get, row)) for row in rows), outer)
         return Placed(self.named(body, name, origin), grid.then(Frame(middle)).tidy())
-
-
-def _box(lattice: Lattice, site: Site, content: Placed, middle: complex) -> tuple[Region, Placed]:
-    """One tile of a lattice of oblongs, which a problem file can only give as cells."""
-    frame = Frame(lattice.tile.centre(site) - middle)
-    sides = [
-        Side(Surface(Line(axis, sign * lattice.tile.reach(axis)).placed(frame), lattice.source), up)
-        for axis in (1 + 0j, 1j)
-        for sign, up in ((-1, True), (1, False))
-    ]
-    if isinstance(content.part, Named):
-        content = Placed(content.part, frame.then(content.frame).tidy())
-    return join(False, sides), content

@@ -1,9 +1,13 @@
 """The shapes of surfaces, and how each lies to a prism: a tile within `reach` of z = 0."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from cometune.openmc.plane import TOLERANCE, Frame, Tile, direction, dot, tidy, tidy_point
+from cometune.shapes import Floats
 
 # Each shape's `placed(frame, z)` is the shape in a frame, with heights measured from z. Its
 # `side_of(tile, reach)` tells whether a prism is on its positive side, or is None if it cuts it.
@@ -63,6 +67,9 @@ class Level:
 
     z: float
 
+    def placed(self, _frame: Frame, z: float) -> "Level":
+        return Level(tidy(self.z - z))
+
 
 @dataclass(frozen=True)
 class Slope:
@@ -114,5 +121,60 @@ class Tube:
         return _side_of_round(self.radius, *map(math.hypot, across, _distances(self.z, reach)))
 
 
-Solid = Slope | Ball | Tube  # its section changes with height
-Shape = Line | Circle | Level | Solid
+# The rows and columns in a form of the factors of x², y², z², xy, yz, xz, x, y, z and 1.
+_TERMS = (0, 1, 2, 0, 1, 0, 0, 1, 2, 3), (0, 1, 2, 1, 2, 2, 3, 3, 3, 3)
+
+
+def form_from(factors: Sequence[float]) -> Floats:
+    """The symmetric matrix F of a quadric, whose value at p = (x, y, z, 1) is p · F p."""
+    form = np.zeros((4, 4))
+    form[_TERMS] = factors
+    return (form + form.T) / 2
+
+
+@dataclass(frozen=True)
+class Quadric:
+    """Any other surface of the second degree, such as a cone."""
+
+    factors: tuple[float, ...]
+
+    @staticmethod
+    def of(form: Floats) -> "Quadric":
+        factors = (2 * form - np.diag(np.diag(form)))[_TERMS]
+        return Quadric(tuple(tidy(each, 12) for each in factors / np.abs(factors[:6]).max()))
+
+    @property
+    def varies_along_z(self) -> bool:
+        return bool(form_from(self.factors)[2].any())
+
+    def placed(self, frame: Frame, z: float) -> "Quadric":
+        back = frame.inverse()
+        turn = direction(back.degrees)
+        into_own = np.eye(4)
+        into_own[:2, :2] = [[turn.real, -turn.imag], [turn.imag, turn.real]]
+        into_own[:3, 3] = back.origin.real, back.origin.imag, z
+        return Quadric.of(into_own.T @ form_from(self.factors) @ into_own)
+
+    def side_of(self, tile: Tile, reach: float) -> bool | None:
+        """Bounds its value in small boxes by Taylor's series, so it may also be None nearby."""
+        count = 8
+        half = np.array([tile.reach(1), tile.reach(1j), reach]) / count
+        centres = (np.indices((count,) * 3).reshape(3, -1).T * 2 + 1 - count) * half
+        points = np.column_stack([centres, np.ones(len(centres))])
+        form = form_from(self.factors)
+        slopes = points @ form
+        values = (slopes * points).sum(axis=1)
+        spreads = 2 * np.abs(slopes[:, :3]) @ half + half @ np.abs(form[:3, :3]) @ half
+        if (values > spreads).all():
+            return True
+        return False if (values < -spreads).all() else None
+
+
+Shape = Line | Circle | Level | Slope | Ball | Tube | Quadric
+
+
+def is_solid(shape: Shape | None) -> bool:
+    """Whether its section changes with height, other than at one level."""
+    if isinstance(shape, Quadric):
+        return shape.varies_along_z
+    return isinstance(shape, Slope | Ball | Tube)

@@ -4,16 +4,26 @@ import math
 import string
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from cometune.errors import InputError
 from cometune.openmc.core import Core, refuse
 from cometune.openmc.materials import Materials
-from cometune.openmc.parts import Array, Cells, Medium, Named, Placed, Rings
+from cometune.openmc.parts import Array, Medium, Named, Placed, Rings
 from cometune.openmc.plane import Frame, Tile, tidy_point
-from cometune.openmc.regions import Join, Region, Side, Surface, surfaces_of
-from cometune.openmc.shapes import Ball, Circle, Line, Slope, Tube
-from cometune.openmc.spelling import Names, flow, printable
+from cometune.openmc.regions import (
+    VACUUM,
+    Boundary,
+    Join,
+    Region,
+    Side,
+    Surface,
+    sides_of,
+    surfaces_of,
+)
+from cometune.openmc.shapes import Ball, Circle, Line, Quadric, Slope, Tube
+from cometune.spelling import Names, flow, printable
 
 Rows = Sequence[Sequence[Placed | None]]
 
@@ -45,6 +55,8 @@ def _surface(surface: Surface) -> dict[str, Any]:
     if isinstance(shape, Slope):
         normal = [shape.normal.real, shape.normal.imag, shape.normal_z]
         return {"plane": {"normal": normal, "offset": shape.offset}}
+    if isinstance(shape, Quadric):
+        return {"quadric": shape.factors}
     assert isinstance(shape, Line)
     if shape.normal in (1, 1j):
         return {"x_plane" if shape.normal == 1 else "y_plane": shape.offset}
@@ -63,7 +75,22 @@ def _region(region: Region, names: dict[Surface, str]) -> str:
 
 
 def _grid(tile: Tile) -> list[str]:
+    if tile.pitch != tile.pitch_y:
+        return ["shape: rectangular", f"pitch: {flow([tile.pitch, tile.pitch_y])}"]
     return [f"shape: {'square' if tile.sides == 4 else 'hexagonal'}", f"pitch: {flow(tile.pitch)}"]
+
+
+def _condition(boundary: Boundary) -> str | dict[str, Any]:
+    return boundary.kind if boundary.albedo == 1 else boundary._asdict()
+
+
+def _wall(side: Side) -> str:
+    keys = {
+        "surface": _surface(side.surface),
+        **({"inside": "positive"} if side.positive else {}),
+        "boundary": _condition(side.surface.boundary or VACUUM),
+    }
+    return f"  - {flow(keys)}  # {printable(side.surface.source.label)}"
 
 
 def _map(rows: Rows, symbols: dict[Placed, str]) -> list[str]:
@@ -83,15 +110,16 @@ class Writer:
         for layer in core.layers:
             for fill in layer.map.values():
                 self._collect(fill.part)
-        self._names: dict[Medium | Named, str] = {}
+        self.names: dict[Medium | Named, str] = {}
         self._unique = Names()
 
     def text(self, title: str, source: str) -> str:
         core = self._core
         x, y = core.frame.origin.real, core.frame.origin.imag
+        origin = "centre of symmetry" if core.symmetry else "middle of the core"
         lines = [
             f"# Converted from the OpenMC model {printable(source)}.",
-            f"# The middle of the core is at ({x:.10g}, {y:.10g}, {core.z:.10g}) cm of the model.",
+            f"# The {origin} is at ({x:.10g}, {y:.10g}, {core.z:.10g}) cm of the model.",
             "version: 1",
             f"title: {flow(printable(title))}",
             *(["warnings:"] if core.warnings else []),
@@ -104,9 +132,9 @@ class Writer:
         if universes:
             lines += ["", "universes:"]
         for part in universes:
-            self._names[part] = self._unique.claim(part.name)
-            lines.append(f"  {flow(self._names[part])}:  # {part.origin}")
-            lines += _indent(_indent(self._universe(part.body)))
+            self.names[part] = self._unique.claim(part.name)
+            lines.append(f"  {flow(self.names[part])}:  # {part.origin}")
+            lines += _indent(_indent(self._universe(part)))
         lines += ["", "core:", *_indent(self._core_lines())]
         lines += [""]
         return "\n".join(lines)
@@ -136,9 +164,10 @@ class Writer:
                 kelvin = self._materials.kelvin(media[0])
                 name = self._materials.source(media[0]).text("name") or f"material_{material}"
                 name += f"_{kelvin:g}K" if versions[material] > 1 else ""
+                name += f"_density_{media[0].density:g}" if media[0].density else ""
                 comment = f"  # material {material}"
             name = self._unique.claim(name)
-            self._names |= dict.fromkeys(media, name)
+            self.names |= dict.fromkeys(media, name)
             if "library" in keys:
                 lines.append(f"{flow(name)}: {flow(keys)}{comment}")
                 continue
@@ -155,10 +184,10 @@ class Writer:
 
     def _placing(self, fill: Placed) -> dict[str, Any]:
         keys = {"rotate": fill.frame.degrees, "translate": fill.frame.origin}
-        return {"fill": self._names[fill.part], **{key: each for key, each in keys.items() if each}}
+        return {"fill": self.names[fill.part], **{key: each for key, each in keys.items() if each}}
 
     def _fill(self, fill: Placed) -> str | dict[str, Any]:
-        return self._names[fill.part] if fill.frame == Frame() else self._placing(fill)
+        return self.names[fill.part] if fill.frame == Frame() else self._placing(fill)
 
     def _legend(self, maps: Iterable[Rows]) -> tuple[list[str], dict[Placed, str]]:
         fills = dict.fromkeys(fill for rows in maps for row in rows for fill in row if fill)
@@ -170,7 +199,8 @@ class Writer:
         lines = [f"  {symbol}: {flow(self._fill(fill))}" for fill, symbol in symbols.items()]
         return ["legend:", *lines], symbols
 
-    def _universe(self, body: Rings | Array | Cells) -> list[str]:
+    def _universe(self, part: Named) -> list[str]:
+        body = part.body
         if isinstance(body, Rings):
             return [f"pin: {flow({'radii': body.radii, 'fills': [*map(self._fill, body.fills)]})}"]
         outer = [f"outer: {flow(self._fill(body.outer))}"] if body.outer else []
@@ -184,9 +214,10 @@ class Writer:
         lines = ["surfaces:"] if names else []
         lines += [f"  {name}: {flow(_surface(surface))}" for surface, name in names.items()]
         lines.append("cells:")
-        for region, fill in body.cells:
+        for (region, fill), label in zip_longest(body.cells, part.cell_labels):
             where = {} if region is True else {"region": _region(region, names)}
-            lines.append(f"  - {flow(where | self._placing(fill))}")
+            comment = f"  # {printable(label)}" if label else ""
+            lines.append(f"  - {flow(where | self._placing(fill))}{comment}")
         return ["csg:", *_indent(lines + outer)]
 
     def _core_lines(self) -> list[str]:
@@ -203,7 +234,12 @@ class Writer:
             for layer, rows in zip(core.layers, maps, strict=True):
                 lines += [f"  - height: {flow(layer.height)}", f"    meshes: {layer.meshes}"]
                 lines += _indent(_indent(_map(rows, symbols)))
-        return [*lines, f"boundary: {flow(core.boundary)}"]
+        if core.symmetry:
+            lines.append(f"symmetry: {flow(core.symmetry)}")
+        if walls := [_wall(side) for side in sides_of(core.walls)]:
+            lines += ["walls:", *walls]
+        conditions = {name: _condition(boundary) for name, boundary in core.boundary.items()}
+        return [*lines, f"boundary: {flow(conditions)}"]
 
 
 def _material_order(entry: tuple[tuple[int | str, str], object]) -> float:

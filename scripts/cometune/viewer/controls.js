@@ -20,6 +20,11 @@ const tabs = [
     figures: [currentMap, ...(core.dimensions === 3 ? [currentSolid] : [])],
     controls: "faceQuantity group layer play fade",
   },
+  core.rateCharts.length > 0 && {
+    name: "Reactions",
+    figures: core.rateCharts.map((chart) => () => chartPlot(chart)),
+    controls: "",
+  },
   core.charts.length > 0 && {
     name: "Convergence",
     figures: core.charts.map((chart) => () => chartPlot(chart)),

@@ -1,4 +1,4 @@
-// Axial profiles and convergence histories.
+// Axial profiles, convergence histories and reaction rates.
 
 function curvePlot(title, data, xaxis, yaxis) {
   const style = { type: "scatter", mode: "lines+markers", marker: { size: 5 } };
@@ -32,12 +32,15 @@ function axialProfile({ quantity }) {
   );
 }
 
+// The same in every chart. Other curves take plotly's own colours.
+const runColours = new Map([["", "#31688e"], ["A", "#31688e"], ["B", "#e8710a"]]);
+
 function chartPlot({ title, xLabel, yLabel, logarithmic, curves }) {
   const data = curves.map(([name, y]) => ({
     name,
     x0: 1,
     y,
-    line: { color: name === "B" ? "#e8710a" : "#31688e" }, // the same in every chart
+    line: { color: runColours.get(name) },
     hovertemplate: `<b>%{y:${logarithmic ? ".2e" : ".8~f"}}</b><br>${xLabel}: %{x}<extra></extra>`,
   }));
   const few = data.every(({ y }) => y.length < 12);

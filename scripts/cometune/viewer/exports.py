@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cometune.files import Outputs, PathLike
 from cometune.results import Meshes, Pins
-from cometune.shapes import Floats, corners
+from cometune.shapes import Floats
 from cometune.tables import write_rows
 from cometune.viewer.ownership import outputs_of
 from cometune.viewer.scene import Scene
@@ -127,7 +127,7 @@ def write_vtk(scene: Scene, stem: PathLike, *, force: bool = False) -> list[Path
     core = scene.core
     meshes, pins = core.meshes, core.pins
     ends = [-0.5, 0.5] if core.dimensions == 3 else [0.0]
-    outline = np.tile(corners(core.sides, core.pitch), (len(ends), 1))
+    outline = np.tile(core.outline, (len(ends), 1))
     prisms = np.dstack(
         [
             meshes.x[:, None] + outline[:, 0],

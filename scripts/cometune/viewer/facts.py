@@ -3,8 +3,10 @@
 import numpy as np
 
 from cometune.comparison import Comparison, percent
+from cometune.edits import Edits
 from cometune.results import Results
 from cometune.viewer.quantities import sigma_percent
+from cometune.viewer.rates import strongest_absorbers
 
 Facts = dict[str, dict[str, str]]
 
@@ -97,6 +99,35 @@ def _extreme_slices(results: Results) -> dict[str, str]:
     return lines
 
 
+def _edit_facts(edits: Edits) -> dict[str, str]:
+    figures = [
+        ("F_Q", edits.f_q, "{:.4f}", None),
+        ("F_ΔH", edits.f_delta_h, "{:.4f}", None),
+        ("Axial offset", edits.axial_offset, "{:+.2%}", None),
+        ("β-effective", edits.beta_effective, "{:.6f} (σ {:.2g})", edits.beta_effective_sigma),
+        (
+            "Generation time",
+            edits.generation_time,
+            "{:.4g} s (σ {:.2g})",
+            edits.generation_time_sigma,
+        ),
+    ]
+    return {
+        label: form.format(value, sigma)
+        for label, value, form, sigma in figures
+        if value is not None
+    }
+
+
+def _rate_facts(edits: Edits) -> dict[str, str]:
+    """Of the materials that absorb most. The page draws them by group."""
+    return {
+        name: f"absorbs {rates.absorption.sum():.4g}"
+        + (f"\nproduces {rates.production.sum():.4g}" if rates.production.any() else "")
+        for name, rates in strongest_absorbers(edits).items()
+    }
+
+
 def results_facts(results: Results) -> Facts:
     facts: Facts = {}
     if warnings := _warnings("These results", results.converged, results.warnings):
@@ -119,8 +150,11 @@ def results_facts(results: Results) -> Facts:
         if results.pin_bound is not None:
             facts["Pin powers"]["Bound of the highest"] = f"± {100 * results.pin_bound:.2g}%"
         facts["Pin powers"] |= _noise(results)
+    if edits := results.edits:
+        facts["Edits"] = _edit_facts(edits)
+        facts["For each fission neutron"] = _rate_facts(edits)
     facts["Run"] = _run_facts(results)
-    return facts
+    return {heading: lines for heading, lines in facts.items() if lines}
 
 
 def comparison_facts(comparison: Comparison) -> Facts:

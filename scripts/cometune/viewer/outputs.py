@@ -25,6 +25,7 @@ def make_parser(command: str, summary: str, example: str, page: str) -> argparse
         ("--png", "also draw the main plots, in a .png beside the page"),
         ("--vtk", "also write meshes and pins for ParaView, as .vtu beside the page"),
         ("--csv", "also write meshes and pins as .csv beside the page"),
+        ("--unfold", "make the whole core of a sector that was solved with `symmetry`"),
         ("--json", "print one JSON object"),
     ]:
         parser.add_argument(flag, action="store_true", help=text)

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from plotly.offline import get_plotlyjs
 
 from cometune.files import PathLike
-from cometune.shapes import Floats, corners
+from cometune.shapes import Floats
 from cometune.viewer.ownership import outputs_of
 from cometune.viewer.patterns import find_patterns
 from cometune.viewer.progress import Chart
@@ -68,7 +68,10 @@ def _describe_chart(chart: Chart) -> dict[str, Any]:
         "logarithmic": chart.logarithmic,
         # Not packed, since k converges beyond single precision.
         "curves": [
-            [name, [value if np.isfinite(value) else None for value in values.tolist()]]
+            [
+                html.escape(name),
+                [value if np.isfinite(value) else None for value in values.tolist()],
+            ]
             for name, values in chart.curves.items()
         ],
     }
@@ -81,7 +84,8 @@ def _describe(scene: Scene) -> dict[str, Any]:
     return {
         "dimensions": core.dimensions,
         "pitch": core.pitch,
-        "corners": corners(core.sides, core.pitch).tolist(),
+        "pitchY": core.pitch_y or core.pitch,
+        "corners": core.outline.tolist(),
         "typeNames": core.type_names,
         "meshes": {name: _packed(getattr(core.meshes, name)) for name in columns}
         | {"pattern": _packed(patterns.of_mesh), "firstPin": patterns.first_pin.tolist()},
@@ -94,6 +98,7 @@ def _describe(scene: Scene) -> dict[str, Any]:
         "quantities": [_describe_quantity(scene, quantity) for quantity in scene.quantities],
         "faceQuantities": [_describe_faces(quantity) for quantity in scene.face_quantities],
         "charts": [_describe_chart(chart) for chart in scene.charts],
+        "rateCharts": [_describe_chart(chart) for chart in scene.rate_charts],
     }
 
 
@@ -101,7 +106,8 @@ def _summary(scene: Scene) -> str:
     parts = []
     for heading, lines in scene.facts.items():
         rows = "".join(
-            f"<dt>{label}</dt><dd>{html.escape(text)}</dd>" for label, text in lines.items()
+            f"<dt>{html.escape(label)}</dt><dd>{html.escape(text)}</dd>"
+            for label, text in lines.items()
         )
         kind = ' class="warnings"' if heading.startswith("Warnings") else ""
         parts.append(f"<h2>{heading}</h2><dl{kind}>{rows}</dl>")

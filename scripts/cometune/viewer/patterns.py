@@ -32,13 +32,17 @@ def _spacing(offsets: Floats, pitch: float) -> float:
 def find_patterns(core: Results) -> PinPatterns:
     meshes, pins = core.meshes, core.pins
     starts = np.searchsorted(pins.mesh, np.arange(len(meshes) + 1))
+    mirrored = 0 if meshes.mirrored is None else meshes.mirrored
     _, examples, of_mesh = np.unique(
-        meshes.type * core.sides + meshes.turns, return_index=True, return_inverse=True
+        (2 * meshes.type + mirrored) * core.sides + meshes.turns,
+        return_index=True,
+        return_inverse=True,
     )
     offsets = []
     for mesh in examples:
         own = slice(starts[mesh], starts[mesh + 1])
         shifts = [pins.x[own] - meshes.x[mesh], pins.y[own] - meshes.y[mesh]]
         offsets.append(np.column_stack(shifts).round(6))
-    spacings = np.array([_spacing(pattern, core.pitch) for pattern in offsets])
+    narrowest = min(core.pitch, core.pitch_y or core.pitch)
+    spacings = np.array([_spacing(pattern, narrowest) for pattern in offsets])
     return PinPatterns(offsets, spacings, of_mesh, starts[:-1])

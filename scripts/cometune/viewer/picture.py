@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 
 from cometune.figures import label_map, literal, save
 from cometune.files import PathLike
-from cometune.shapes import Floats, corners
+from cometune.shapes import Floats
 from cometune.viewer.ownership import outputs_of
 from cometune.viewer.patterns import find_patterns
 from cometune.viewer.progress import Chart
@@ -40,7 +40,7 @@ def _mesh_map(scene: Scene, quantity: Quantity, axes: Axes) -> None:
     core = scene.core
     shown = core.meshes.layer == scene.first_layer
     centres = np.column_stack([core.meshes.x, core.meshes.y])[shown]
-    outlines = centres[:, None] + corners(core.sides, core.pitch)
+    outlines = centres[:, None] + core.outline
     shapes = PolyCollection(list(outlines), edgecolors="#c3c9d1", linewidths=0.5)
     _paint(axes, shapes, quantity, quantity.meshes[shown])
     label_map(axes, f"Meshes{_in_layer(scene)}")

@@ -57,6 +57,22 @@ def sigma_percent(table: Meshes | Pins) -> Floats | None:
     return np.asarray(100 * table.power_sigma / np.where(table.power == 0, np.nan, table.power))
 
 
+def _over_whole_height(core: Results) -> tuple[Floats | None, Floats | None]:
+    """By mesh the power of its assembly, and by pin that of its column, whose peak is F_ΔH."""
+    meshes, pins = core.meshes, core.pins
+    if core.dimensions == 2 or pins.share is None or not len(pins):
+        return None, None
+    _, column = np.unique(pins.x + 1j * pins.y, return_inverse=True)
+    copies = core.copies[pins.mesh]
+    # A column counts for as much of a pin as its fullest layer holds.
+    shares = np.zeros((column.max() + 1, pins.layer.max() + 1))
+    np.add.at(shares, (column, pins.layer), pins.share * copies)
+    weights = shares.max(axis=1)
+    powers = np.bincount(column, core.pin_weights * pins.power) / np.where(weights > 0, weights, 1)
+    by_pin = powers[column] / np.average(powers, weights=weights)
+    return core.assembly_map()[meshes.row, meshes.column], by_pin
+
+
 def core_quantities(core: Results) -> list[Quantity]:
     meshes, pins = core.meshes, core.pins
     return [
@@ -70,6 +86,7 @@ def core_quantities(core: Results) -> list[Quantity]:
                 meshes.watts,
                 pins.watts,
             ),
+            ("column_power", "Power over the whole height (mean = 1)", *_over_whole_height(core)),
         ]
         if by_mesh is not None and by_pin is not None
     ]

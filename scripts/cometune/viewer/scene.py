@@ -1,6 +1,6 @@
 """What there is to show. The page, the picture and the exports all draw on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from cometune.viewer.quantities import (
     difference_face_quantities,
     difference_quantities,
 )
+from cometune.viewer.rates import rate_charts
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,7 @@ class Scene:
     facts: Facts
     converged: bool
     inputs: tuple[PathLike, ...] = ()
+    rate_charts: list[Chart] = field(default_factory=list)
 
     @property
     def is_difference(self) -> bool:
@@ -92,4 +94,5 @@ def scene_of(subject: Results | Comparison) -> Scene:
         progress_charts({"": subject}),
         results_facts(subject),
         subject.converged,
+        rate_charts=rate_charts(subject.edits),
     )

@@ -130,7 +130,7 @@ function faceCentres(chosen, values, share) {
   const points = { x: [], y: [], z: [], value: [], text: [] };
   for (const mesh of chosen) {
     faceNames.forEach((_, face) => {
-      const reach = face < sides ? (inset * core.pitch) / 2 : 0;
+      const reach = face < sides ? (inset * (face % 2 ? core.pitchY : core.pitch)) / 2 : 0;
       const rise = face < sides ? 0 : face - sides - 0.5;
       const value = values[mesh * faceNames.length + face];
       if (!Number.isNaN(value) && isKept(mesh * faceNames.length + face, share)) {

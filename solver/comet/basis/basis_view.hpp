@@ -20,9 +20,9 @@ struct FacePoint {
 /// Half the extents of a face, which scale FacePoint::place to cm. A 2-D mesh has no height.
 COMETUNE_HOST_DEVICE inline model::Point half_extents(const model::MeshShape& shape, int face) {
   if (face < shape.sides) {
-    return {shape.side_length() / 2, shape.height / 2};
+    return {shape.side_length(face) / 2, shape.height / 2};
   }
-  return {shape.pitch / 2, shape.sides == 4 ? shape.pitch / 2 : shape.side_length()};
+  return {shape.pitch / 2, shape.depth() / 2};
 }
 
 COMETUNE_HOST_DEVICE inline FacePoint face_point(const model::MeshShape& shape, int face,

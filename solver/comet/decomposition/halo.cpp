@@ -25,9 +25,9 @@ Halo::Halo(const Subdomain& domain) {
   for (const int mesh : domain.meshes()) {
     for (int face = 0; face < faces; ++face) {
       if (const int peer = domain.peer_at(mesh, face); peer >= 0) {
-        const int beyond = domain.problem().meshes[mesh].links[face].mesh;
+        const model::Link& link = domain.problem().meshes[mesh].links[face];
         ours.push_back({peer, face, domain.place_of(mesh), mesh});
-        theirs.push_back({peer, shape.opposite(face), domain.place_of(beyond), beyond});
+        theirs.push_back({peer, link.entrance(shape, face), domain.place_of(link.mesh), link.mesh});
       }
     }
   }

@@ -22,7 +22,7 @@ bool wraps_around(const model::Problem& problem, const model::Mesh& mesh, int fa
   const double advance =
       normal.x * (beyond.centre.x - mesh.centre.x) + normal.y * (beyond.centre.y - mesh.centre.y);
   // Centres project onto a normal at whole or half pitches.
-  return advance < 0.75 * shape.pitch;
+  return advance < 0.75 * shape.width(face) || mesh.links[face].motion != model::Motion{};
 }
 
 }  // namespace

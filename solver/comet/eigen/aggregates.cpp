@@ -13,8 +13,8 @@ namespace {
 std::vector<int> aggregates_of_faces(const model::Problem& problem) {
   const model::MeshShape& shape = problem.types.front().shape;
   // Centres lie at whole or half pitches, so an odd quarter keeps them off the aggregates' edges.
-  const auto stretch = [&](double position) {
-    return static_cast<int>(std::floor((position / shape.pitch + 0.25) / Aggregates::width));
+  const auto stretch = [&](double position, int axis) {
+    return static_cast<int>(std::floor((position / shape.width(axis) + 0.25) / Aggregates::width));
   };
   std::map<std::array<int, 3>, int> numbers;
   std::vector<int> aggregates;
@@ -23,7 +23,7 @@ std::vector<int> aggregates_of_faces(const model::Problem& problem) {
       const model::Link& link = problem.meshes[mesh].links[face];
       const bool is_shared = link.kind == model::Link::Kind::neighbour;
       const model::Mesh& owner = problem.meshes[is_shared ? std::min(mesh, link.mesh) : mesh];
-      const std::array place{stretch(owner.centre.x), stretch(owner.centre.y),
+      const std::array place{stretch(owner.centre.x, 0), stretch(owner.centre.y, 1),
                              owner.layer / Aggregates::width};
       aggregates.push_back(
           numbers.try_emplace(place, static_cast<int>(numbers.size())).first->second);

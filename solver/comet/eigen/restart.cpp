@@ -57,6 +57,9 @@ std::string digest_of(const model::Problem& problem) {
     digest.add(problem.types[mesh.type].digest).add(mesh.turns);
     for (const model::Link& link : mesh.links) {
       digest.add(static_cast<int>(link.kind)).add(link.mesh);
+      if (link.motion != model::Motion{} || link.albedo != 1) {
+        digest.add(link.motion.turns).add(link.motion.mirrored).add(link.albedo);
+      }
     }
   }
   return digest.hex();

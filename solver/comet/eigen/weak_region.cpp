@@ -22,29 +22,28 @@ constexpr double weak_link_share = 0.01;
 std::vector<int> destinations_in(const model::Problem& problem) {
   const model::MeshShape& shape = problem.types.front().shape;
   std::vector<int> destinations;
-  for (const model::Mesh& mesh : problem.meshes) {
+  for (int mesh = 0; mesh < problem.meshes.size(); ++mesh) {
     for (int face = 0; face < shape.faces(); ++face) {
-      const model::Link& link = mesh.links[face];
-      if (link.kind == model::Link::Kind::neighbour) {
-        destinations.push_back(link.mesh * shape.faces() + shape.opposite(face));
-      } else if (link.kind == model::Link::Kind::reflective) {
-        destinations.push_back(static_cast<int>(destinations.size()));
-      } else {
-        destinations.push_back(-1);
-      }
+      const model::Link& link = problem.meshes[mesh].links[face];
+      const int entry =
+          (link.passes() ? link.mesh : mesh) * shape.faces() + link.entrance(shape, face);
+      destinations.push_back(link.kind == model::Link::Kind::vacuum ? -1 : entry);
     }
   }
   return destinations;
 }
 
 /// By entry, what is sent to it less what it takes in.
-std::vector<double> imbalances_of(const Crossings& crossings,
+std::vector<double> imbalances_of(const model::Problem& problem, const Crossings& crossings,
                                   const std::vector<int>& destinations) {
-  std::vector<double> imbalances;
+  const int faces = problem.types.front().shape.faces();
+  std::vector<double> imbalances(destinations.size());
   for (std::size_t entry = 0; entry < destinations.size(); ++entry) {
-    // Two faces that meet are each other's destination.
-    const int facing = destinations[entry];
-    imbalances.push_back((facing < 0 ? 0 : crossings.outgoing[facing]) - crossings.incoming[entry]);
+    imbalances[entry] -= crossings.incoming[entry];
+    if (destinations[entry] >= 0) {
+      imbalances[destinations[entry]] +=
+          problem.meshes[entry / faces].links[entry % faces].albedo * crossings.outgoing[entry];
+    }
   }
   return imbalances;
 }
@@ -128,7 +127,7 @@ std::optional<WeakRegion> find_weak_region(const model::Problem& problem,
 
   // Where currents are positive and balanced mesh by mesh, no mode can have a higher k (the
   // Collatz-Wielandt bound), however faint they are.
-  std::vector<double> imbalances = imbalances_of(crossings, destinations);
+  std::vector<double> imbalances = imbalances_of(problem, crossings, destinations);
   const double core_imbalance = length_of(imbalances) / length_of(crossings.incoming);
   const auto is_balanced = [&](int entry) {
     const auto over_mesh = [&](const std::vector<double>& values) {

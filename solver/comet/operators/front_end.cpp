@@ -20,14 +20,28 @@ kernels::Pattern into_type_frame(const Basis& basis, int turns) {
 }
 
 /// Picks a face's outgoing moments, as the incoming moments that they become.
-kernels::Pattern through_face(const Basis& basis, int face, bool passing) {
+kernels::Pattern through_face(const Basis& basis, int face, const model::Link& link) {
+  // A white face returns the cosine law, which is the constant function of heading.
+  const std::vector<int> forgotten =
+      link.kind == model::Link::Kind::white
+          ? basis.functions_from({.space = response::highest_order + 1, .angle = 1})
+          : std::vector<int>();
+  // A neutron's motion is that of the mesh beyond, which takes this face along.
+  const int moved_face = link.motion.face(basis.shape(), face);
   std::vector<response::PatternEntry> entries;
   for (int moment = 0; moment < basis.face_size(); ++moment) {
     const int function = moment % basis.functions();
-    entries.push_back({moment, face * basis.face_size() + moment,
-                       passing ? response::passing_sign(basis, face, function) : 1});
+    const double sign = link.passes() ? response::passing_sign(basis, face, function) : 1;
+    if (!std::ranges::binary_search(forgotten, function)) {
+      entries.push_back({moment, moved_face * basis.face_size() + moment, sign * link.albedo});
+    }
   }
-  return response::make_pattern(basis.face_size(), basis.mesh_size(), std::move(entries));
+  kernels::Pattern picking =
+      response::make_pattern(basis.face_size(), basis.mesh_size(), std::move(entries));
+  if (link.motion == model::Motion{}) {
+    return picking;
+  }
+  return response::multiply(picking, response::moved_moments(basis, {link.motion}));
 }
 
 /// Builds the maps around the products. Meshes with the same mirrors and turns share patterns.
@@ -54,12 +68,10 @@ class MapBuilder {
       if (link.kind == model::Link::Kind::vacuum) {
         continue;
       }
-      const bool passing = link.kind == model::Link::Kind::neighbour;
-      const std::int64_t target_mesh = passing ? link.mesh : index;
-      const int target_face = passing ? shape.opposite(face) : face;
+      const std::int64_t target_mesh = link.passes() ? link.mesh : index;
       after.transfers.push_back(
-          {exit_for(frame, face, passing), start,
-           target_mesh * basis_.mesh_size() + basis_.index(target_face, 0, 0)});
+          {exit_for(frame, face, link), start,
+           target_mesh * basis_.mesh_size() + basis_.index(link.entrance(shape, face), 0, 0)});
     }
   }
 
@@ -78,10 +90,12 @@ class MapBuilder {
     return entry->second;
   }
 
-  int exit_for(int frame, int face, bool passing) {
-    const auto [entry, is_new] = exits_.try_emplace({frame, face, passing}, after.patterns.size());
+  int exit_for(int frame, int face, const model::Link& link) {
+    const auto [entry, is_new] = exits_.try_emplace(
+        {frame, face, link.kind, link.motion.turns, link.motion.mirrored, link.albedo},
+        after.patterns.size());
     if (is_new) {
-      after.patterns.push_back(response::multiply(through_face(basis_, face, passing),
+      after.patterns.push_back(response::multiply(through_face(basis_, face, link),
                                                   kernels::transposed(before.patterns[frame])));
     }
     return entry->second;
@@ -89,7 +103,7 @@ class MapBuilder {
 
   const Basis& basis_;
   std::map<std::pair<std::optional<response::Mirrors>, int>, int> frames_;
-  std::map<std::tuple<int, int, bool>, int> exits_;
+  std::map<std::tuple<int, int, model::Link::Kind, int, bool, float>, int> exits_;
 };
 
 void add_matrix(kernels::Workload& workload, int rows, int columns) {

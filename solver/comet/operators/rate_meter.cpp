@@ -24,7 +24,7 @@ void add_mesh(const model::Mesh& mesh, const model::MeshType& type, const double
     const int in_core = model::Motion{mesh.turns}.face(shape, face);
     const double outflow = values[rows.outflow(face)];
     rates.outgoing[first_face + in_core] = outflow;
-    rates.balance.leakage += mesh.links[in_core].kind == model::Link::Kind::vacuum ? outflow : 0;
+    rates.balance.leakage += mesh.links[in_core].lost_share() * outflow;
   }
   const double volume = shape.area() * (shape.three_dimensional() ? shape.height : 1);
   for (int group = 0; group < rows.groups; ++group) {

@@ -26,9 +26,9 @@ COMETUNE_HOST_DEVICE inline transport::Neutron sample_entry(const model::MeshSha
   }
   const transport::RandomStream::Pair place = random.pair();
   const model::Point normal = shape.normal(face);
-  const double along = (place.first - 0.5) * shape.side_length();
-  return {.position = {normal.x * shape.pitch / 2 - normal.y * along,
-                       normal.y * shape.pitch / 2 + normal.x * along,
+  const double along = (place.first - 0.5) * shape.side_length(face);
+  return {.position = {normal.x * shape.width(face) / 2 - normal.y * along,
+                       normal.y * shape.width(face) / 2 + normal.x * along,
                        (place.second - 0.5) * shape.height},
           .direction = {-normal.x * inward - normal.y * heading.x,
                         -normal.y * inward + normal.x * heading.x, heading.y},

@@ -48,6 +48,9 @@ void describe_mesh(const storage::Hdf5Group& file, const ResponseLabel& label) {
   file.set_text("digest", type.digest);
   file.set_integer("sides", type.shape.sides);
   file.set_number("pitch", type.shape.pitch);
+  if (type.shape.is_oblong()) {
+    file.set_number("pitch_y", type.shape.pitch_y);
+  }
   file.set_number("height", type.shape.height);
   file.set_integer("slices", type.slicing().slices);
   file.set_integer("groups", label.basis.groups());

@@ -17,8 +17,8 @@ constexpr std::int64_t fewest_histories = 4 * batch_count;
 std::vector<double> face_shares(const model::MeshType& type) {
   const model::MeshShape& shape = type.shape;
   const std::vector<MeshSymmetry> symmetries = all_symmetries(type);
-  const double side = shape.side_length() * (shape.three_dimensional() ? shape.height : 1);
-  const double surface = shape.sides * side + (shape.faces() - shape.sides) * shape.area();
+  const double mean_side = (shape.face_area(0) + shape.face_area(1)) / 2;
+  const double surface = shape.sides * mean_side + (shape.faces() - shape.sides) * shape.area();
 
   std::vector<double> shares(shape.faces());
   for (int face = 0; face < shape.faces(); ++face) {
@@ -26,7 +26,7 @@ std::vector<double> face_shares(const model::MeshType& type) {
     for (const MeshSymmetry& symmetry : symmetries) {
       first = std::min(first, symmetry.move.face(shape, face));
     }
-    shares[first] += (face < shape.sides ? side : shape.area()) / surface;
+    shares[first] += shape.face_area(face) / surface;
   }
   return shares;
 }

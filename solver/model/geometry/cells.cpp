@@ -106,9 +106,17 @@ bool Expression::contains(Point point) const {
                              : std::ranges::any_of(terms, inside);
   }
   const Point offset = point - surface.point;
+  if (surface.quadric) {
+    return (surface.quadric->value(offset, 0) < surface.quadric->bound) ==
+           (kind == Kind::negative_side);
+  }
   const bool negative = surface.radius > 0 ? dot(offset, offset) < surface.radius * surface.radius
                                            : dot(offset, surface.normal) < 0;
   return negative == (kind == Kind::negative_side);
+}
+
+bool Expression::has_quadrics() const {
+  return surface.quadric || std::ranges::any_of(terms, &Expression::has_quadrics);
 }
 
 int Expression::sides() const {
@@ -131,6 +139,11 @@ std::string canonicalise(Expression& expression) {
     for (const double value : {surface.z, surface.normal_z, surface.axis.x, surface.axis.y}) {
       digest.add(quantise(value, 1e-9));
     }
+  }
+  if (const auto& form = surface.quadric) {
+    digest.add(std::vector{form->quadratic, form->more_yy, form->quadratic_z, form->xy,
+                           form->with_z.x, form->with_z.y, form->linear.x, form->linear.y,
+                           form->linear_z, form->bound});
   }
   std::map<std::string, Expression> sorted;
   for (Expression& term : expression.terms) {

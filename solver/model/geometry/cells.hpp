@@ -19,6 +19,11 @@ struct Expression {
   bool is_side() const { return kind == Kind::negative_side || kind == Kind::positive_side; }
   bool contains(Point point) const;  ///< for a region that does not vary along z
   int sides() const;                 ///< of surfaces, in all its terms
+  bool has_quadrics() const;
+  /// Of one that `is_side`.
+  Expression other_side() const {
+    return {kind == Kind::negative_side ? Kind::positive_side : Kind::negative_side, surface};
+  }
 };
 
 /// Sorts the terms by their geometry, and returns a key that does not depend on names or order.

@@ -17,6 +17,9 @@ Digest geometry_digest(const Geometry& geometry, const MeshShape& shape) {
   };
   add(shape.sides, shape.pitch, geometry.fills.size(), geometry.rings.size(),
       geometry.lattices.size(), geometry.branches.size());
+  if (shape.is_oblong()) {
+    add(shape.pitch_y);
+  }
   add_fill(geometry.root);
   std::ranges::for_each(geometry.fills, add_fill);
   for (const Ring& ring : geometry.rings) {
@@ -31,8 +34,11 @@ Digest geometry_digest(const Geometry& geometry, const MeshShape& shape) {
   for (const Branch& branch : geometry.branches) {
     add(branch.origin.x, branch.origin.y, branch.linear.x, branch.linear.y, branch.quadratic,
         branch.bound, branch.below, branch.above);
-    if (branch.linear_z != 0 || branch.quadratic_z != 0) {
+    if (branch.varies_along_z()) {
       add(branch.origin_z, branch.linear_z, branch.quadratic_z, branch.axis.x, branch.axis.y);
+    }
+    if (branch.is_skew()) {
+      add(branch.more_yy, branch.xy, branch.with_z.x, branch.with_z.y);
     }
   }
   return digest;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include "cometune/solver/model/geometry/quadric.hpp"
+
 namespace cometune::model {
 namespace {
 
@@ -113,6 +115,11 @@ Expression shadow(const Expression& region, Heights heights) {
   if (!region.surface.varies_along_z()) {
     return region;
   }
+  if (region.surface.quadric) {
+    return heights.low == heights.high
+               ? Expression{region.kind, section_of(region.surface, heights.low)}
+               : everywhere_if(true);
+  }
   return region.surface.curved_in_z ? shadow_of_round(region, heights)
                                     : shadow_of_plane(region, heights);
 }
@@ -171,6 +178,10 @@ void list_curves(const Expression& region, const Box& box, Curves& curves) {
     return;
   }
   const Surface& surface = region.surface;
+  if (surface.quadric) {
+    trace_conic(surface, box, curves);
+    return;
+  }
   if (surface.radius > 0) {
     curves.push_back({.from = surface.point, .radius = surface.radius});
     return;

@@ -49,8 +49,8 @@ Curves outline(const MeshShape& shape, const Frame& frame) {
   Curves sides;
   for (int face = 0; face < shape.sides; ++face) {
     const Point normal = shape.normal(face);
-    const Point middle = shape.pitch / 2 * normal;
-    const Point half = shape.side_length() / 2 * Point{-normal.y, normal.x};
+    const Point middle = shape.width(face) / 2 * normal;
+    const Point half = shape.side_length(face) / 2 * Point{-normal.y, normal.x};
     sides.push_back({frame.position(middle - half), frame.position(middle + half)});
   }
   return sides;
@@ -64,8 +64,18 @@ Box bounds(const Curves& curves) {
   return box;
 }
 
-Layout::Layout(const Content& content, const MeshShape& shape, const Region& whole, double z)
-    : name_(content.name()), shape_(shape), windows_{{{}, corners_of(whole.curves)}} {
+Region region_of(const MeshShape& shape, Heights heights, std::int64_t& work_left) {
+  const Curves sides = outline(shape, {});
+  return {bounds(sides), sides, [shape](Point point) { return shape.contains(point); }, &work_left,
+          heights};
+}
+
+Layout::Layout(const Content& content, const MeshShape& shape, const Region& whole, double z,
+               Expression within_walls)
+    : name_(content.name()),
+      shape_(shape),
+      within_walls_(std::move(within_walls)),
+      windows_{{{}, corners_of(whole.curves)}} {
   geometry.rings.push_back({endless});  // what a default Fill points to: undefined
   geometry.root = place(content, {.z = z}, whole);
   sort_pins();

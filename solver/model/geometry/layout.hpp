@@ -33,12 +33,17 @@ Expression moved_into(const Frame& frame, Expression region);
 Curves outline(const MeshShape& shape, const Frame& frame);
 Box bounds(const Curves& curves);
 
+/// A whole mesh. It refers to `work_left`.
+Region region_of(const MeshShape& shape, Heights heights, std::int64_t& work_left);
+
 /// Expands the universes of one mesh into a Geometry. It leaves out whatever is hidden or lies
 /// outside the mesh, and refuses holes and overlaps.
 class Layout {
  public:
-  /// `whole` is the mesh, and `z` the height in it of the content's origin.
-  Layout(const Content& content, const MeshShape& shape, const Region& whole, double z);
+  /// `whole` is the mesh, and `z` the height in it of the content's origin. A pin that reaches out
+  /// of `within_walls` is cut, as by the mesh's edge.
+  Layout(const Content& content, const MeshShape& shape, const Region& whole, double z,
+         Expression within_walls = {});
 
   Geometry geometry;
   std::vector<const NamedMaterial*> materials;  ///< as they are met
@@ -46,6 +51,7 @@ class Layout {
   std::vector<PinPiece> pieces;                 ///< by pin
   Curves edges;                                 ///< every upright surface between two regions
   std::vector<Surface> varying_surfaces;        ///< and all the others
+  bool has_quadrics = false;                    ///< whose `edges` are only polygons near them
 
  private:
   /// Fuel that is put directly into regions with one centre makes one pin.
@@ -101,6 +107,7 @@ class Layout {
 
   std::string name_;
   MeshShape shape_;
+  Expression within_walls_;
   std::vector<Window> windows_;                  ///< around what is being placed, the mesh first
   std::vector<const PlacedCell*> enclosures_;    ///< the CSG cells around what is being placed
   std::map<std::string, int> material_indices_;  ///< by digest

@@ -18,6 +18,9 @@ Expression moved_into(const Frame& frame, Expression region) {
     surface.normal = frame.direction(surface.normal);
     surface.axis = frame.direction(surface.axis);
     surface.z += surface.varies_along_z() ? frame.z : 0;
+    if (surface.quadric) {
+      surface.quadric = std::make_shared<const Branch>(surface.quadric->turned(frame.east));
+    }
   }
   return region;
 }
@@ -46,6 +49,12 @@ Fill Layout::place_cells(const Universe& universe, const CellUniverse& parts, co
       continue;
     }
     here.box = *extent;
+    const Fuel fuel = fuel_in(here, cell.fill, zone_axes, region);
+    if (here.region.has_quadrics()) {
+      // The extent is only that of a polygon near the surface.
+      here.box = region.box;
+      has_quadrics = true;
+    }
     for (const PlacedCell& other : placed) {
       if (const std::optional<Triple> point = point_in_both(region, here, other)) {
         const auto [first, second] = std::minmax(cell.line, other.line);
@@ -56,7 +65,6 @@ Fill Layout::place_cells(const Universe& universe, const CellUniverse& parts, co
       }
     }
     const Region inside = part_in(region, here, here.heights);
-    const Fuel fuel = fuel_in(here, cell.fill, zone_axes, region);
     enclosures_.push_back(&here);
     here.fill = add_fill(place_in_cell(cell.fill, frame, inside, fuel, shared));
     enclosures_.pop_back();

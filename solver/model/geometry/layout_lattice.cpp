@@ -30,13 +30,13 @@ struct Table {
 Lattice make_lattice(const Map& map, const Table& table, const Frame& frame) {
   const Point second_axis = map.cell.normal(1);
   const Point first_centre = frame.position(map.centre(table.first));
-  const auto axis = [&](Point local_gradient, int count) {
-    const Point gradient = 1 / map.cell.pitch * frame.direction(local_gradient);
+  const auto axis = [&](Point local_gradient, double pitch, int count) {
+    const Point gradient = 1 / pitch * frame.direction(local_gradient);
     const double at_first_centre = map.cell.sides == 4 ? 0.5 : 0;
     return LatticeAxis{gradient, at_first_centre - dot(gradient, first_centre), count - 1.0};
   };
-  return {axis({1, -second_axis.x / second_axis.y}, table.columns),
-          axis({0, 1 / second_axis.y}, table.rows), table.columns};
+  return {axis({1, -second_axis.x / second_axis.y}, map.cell.width(0), table.columns),
+          axis({0, 1 / second_axis.y}, map.cell.width(1), table.rows), table.columns};
 }
 
 /// Rounding can put a point just inside a cell that lies outside the region. Such a cell answers

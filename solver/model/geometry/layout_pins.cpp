@@ -58,7 +58,7 @@ double whole_if_nearly(double share) {
 
 bool Layout::is_too_wide_for_a_pin(double radius) const {
   constexpr double widest_pin = 6;  // cm, as a pebble
-  return 2 * radius > std::max(shape_.pitch, widest_pin) + sliver;
+  return 2 * radius > std::max(shape_.greatest_width(), widest_pin) + sliver;
 }
 
 std::vector<Point> Layout::axes_of_zones(const CellUniverse& parts, const Frame& frame,
@@ -98,7 +98,7 @@ Layout::Fuel Layout::fuel_in(const PlacedCell& cell, const Content& content,
   Box box = uncut_box(flat, cell.box, region);
   int wide_axes = 0;
   for (double Point::* axis : {&Point::x, &Point::y}) {
-    if (box.high.*axis - box.low.*axis > shape_.pitch + sliver) {
+    if (box.high.*axis - box.low.*axis > shape_.width(axis == &Point::x ? 0 : 1) + sliver) {
       box.low.*axis = cell.box.low.*axis;
       box.high.*axis = cell.box.high.*axis;
       ++wide_axes;
@@ -109,9 +109,8 @@ Layout::Fuel Layout::fuel_in(const PlacedCell& cell, const Content& content,
     return uncut;
   }
   // Only the mesh's edge cuts a pin. Any other cut is part of its shape.
-  const bool leaves_mesh = std::ranges::any_of(rectangle(box), [&](Point corner) {
-    return !MeshShape{shape_.sides, shape_.pitch + 2 * sliver}.contains(corner);
-  });
+  const bool leaves_mesh = std::ranges::any_of(
+      rectangle(box), [&](Point corner) { return !shape_.widened(sliver).contains(corner); });
   if (!leaves_mesh || (coincide(box.low, cell.box.low) && coincide(box.high, cell.box.high))) {
     return uncut;
   }
@@ -123,7 +122,7 @@ Box Layout::uncut_box(const Expression& flat, const Box& cut, const Region& regi
   for (const PlacedCell* enclosure : enclosures_) {
     enclosed.terms.push_back(shadow(enclosure->region, enclosure->heights));
   }
-  const double reach = 2 * (shape_.pitch + sliver);
+  const double reach = 2 * (shape_.greatest_width() + sliver);
   const Point margin{reach, reach};
   Region uncut{.box = {cut.low - margin, cut.high + margin},
                .contains = [&enclosed](Point point) { return enclosed.contains(point); },
@@ -165,7 +164,7 @@ double Layout::share_in_mesh(const Fuel& fuel) const {
   const Window& nearest = windows_.back();
   const bool ends_at_walls = fuel.outline.empty() || coincide(fuel.centre, nearest.centre);
   const Polygon whole = ends_at_walls ? clipped(fuel.outline, nearest.outline) : fuel.outline;
-  Polygon inside = whole;
+  Polygon inside = behind_planes(whole, shadow(within_walls_, fuel.heights));
   for (const Window& window : windows_) {
     inside = clipped(inside, window.outline);
   }
@@ -198,8 +197,8 @@ void Layout::sort_pins() {
   const std::vector<PinPiece> unsorted_pieces = std::exchange(pieces, {});
   std::vector<int> rank(unsorted.size());
   for (const int pin : order) {
-    // A pin is a column, so fuel that stands above other fuel belongs to the same one.
-    if (varying_surfaces.empty() || pins.empty() || !coincide(unsorted[pin], pins.back())) {
+    // A pin is a column, so all fuel around one axis belongs to the same one.
+    if (pins.empty() || !coincide(unsorted[pin], pins.back())) {
       pins.push_back(unsorted[pin]);
       pieces.push_back(unsorted_pieces[pin]);
     } else {

@@ -1,6 +1,6 @@
 #include "cometune/solver/model/geometry/surface.hpp"
 
-#include "cometune/solver/model/geometry/region.hpp"
+#include "cometune/solver/model/geometry/quadric.hpp"
 
 namespace cometune::model {
 namespace {
@@ -46,10 +46,16 @@ Surface read_round_surface(const Entry& shape, const std::string& kind) {
           .axis = along_x ? Point{1, 0} : Point{0, 1}};
 }
 
+}  // namespace
+
 Surface read_surface(const Entry& entry) {
-  const Entry& shape = entry.one_of({"x_plane", "y_plane", "z_plane", "plane", "cylinder",
-                                     "x_cylinder", "y_cylinder", "level_cylinder", "sphere"});
+  const Entry& shape =
+      entry.one_of({"x_plane", "y_plane", "z_plane", "plane", "cylinder", "x_cylinder",
+                    "y_cylinder", "level_cylinder", "sphere", "quadric"});
   const std::string kind = as_keyword(shape.key());
+  if (kind == "quadric") {
+    return read_quadric(shape);
+  }
   if (!kind.ends_with("plane")) {
     return read_round_surface(shape, kind);
   }
@@ -65,9 +71,15 @@ Surface read_surface(const Entry& entry) {
   return plane_surface(normal, shape.at("offset").coordinate());
 }
 
-}  // namespace
-
 Branch Surface::branch(int below, int above) const {
+  if (quadric) {
+    Branch placed = *quadric;
+    placed.origin = point;
+    placed.origin_z = z;
+    placed.below = below;
+    placed.above = above;
+    return placed;
+  }
   return {.origin = point,
           .linear = normal,
           .quadratic = radius > 0 ? 1.0 : 0.0,

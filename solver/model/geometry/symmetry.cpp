@@ -29,11 +29,11 @@ bool keeps_surfaces(const std::vector<Surface>& surfaces, const MeshShape& shape
 std::optional<Symmetry> prove(const Layout& layout, const MeshShape& shape, const Region& whole,
                               Motion motion, double z_sign = 1) {
   const std::vector<Surface>& varying = layout.varying_surfaces;
-  if (!keeps_surfaces(varying, shape, motion, z_sign)) {
+  if (layout.has_quadrics || !shape.can_turn(motion.turns) ||
+      !keeps_surfaces(varying, shape, motion, z_sign)) {
     return std::nullopt;
   }
-  const Motion inverse =
-      motion.mirrored ? motion : Motion{(shape.sides - motion.turns) % shape.sides};
+  const Motion inverse = motion.inverse(shape);
   Curves upright = layout.edges;
   for (const Curve& curve : layout.edges) {
     upright.push_back({inverse(shape, curve.from), inverse(shape, curve.to), curve.radius});
@@ -80,10 +80,8 @@ std::optional<Symmetry> prove(const Layout& layout, const MeshShape& shape, cons
 }
 
 /// `second` after `first`.
-Symmetry compose(const Symmetry& second, const Symmetry& first, int sides) {
-  const int turns = second.motion.mirrored ? sides - first.motion.turns : first.motion.turns;
-  Symmetry both{
-      {(second.motion.turns + turns) % sides, second.motion.mirrored != first.motion.mirrored}};
+Symmetry compose(const Symmetry& second, const Symmetry& first, const MeshShape& shape) {
+  Symmetry both{second.motion.after(shape, first.motion)};
   for (const int image : first.pin_images) {
     both.pin_images.push_back(second.pin_images[image]);
   }
@@ -101,8 +99,7 @@ std::vector<Symmetry> find_symmetries(const Layout& layout, const MeshShape& sha
   // Every such group is made by its least turn and any one of its mirrors.
   for (int turns = 1; turns <= shape.sides / 2 && group.size() == 1; ++turns) {
     if (const auto least = prove(layout, shape, whole, {turns})) {
-      for (Symmetry next = *least; next.motion.turns != 0;
-           next = compose(*least, next, shape.sides)) {
+      for (Symmetry next = *least; next.motion.turns != 0; next = compose(*least, next, shape)) {
         group.push_back(next);
       }
     }
@@ -111,7 +108,7 @@ std::vector<Symmetry> find_symmetries(const Layout& layout, const MeshShape& sha
   for (int turns = 0; turns < shape.sides / rotations; ++turns) {
     if (const auto mirror = prove(layout, shape, whole, {turns, true})) {
       for (int rotation = 0; rotation < rotations; ++rotation) {
-        group.push_back(compose(group[rotation], *mirror, shape.sides));
+        group.push_back(compose(group[rotation], *mirror, shape));
       }
       break;
     }

@@ -94,6 +94,9 @@ void normalise(std::span<double> spectrum, NamedMaterial& named, const Entry& so
 void finish_chi(NamedMaterial& named, const Entry& source) {
   Material& material = named.material;
   const int groups = material.groups();
+  if (groups == 1 && all_zero(material.chi)) {
+    material.chi = {1};
+  }
   if (material.chi.size() <= groups) {
     normalise(material.chi, named, source);
     return;
@@ -155,6 +158,10 @@ NamedMaterial finish_material(Material material, const std::vector<double>& coll
   refuse_impossible_moments(data, reading.source);
   restore_balance(data, collisions);
   finish_fission(named, reading);
+  // Libraries hold zeros where nothing was tallied.
+  for (std::vector<double>* kinetics : {&data.delayed, &data.inverse_speed}) {
+    kinetics->resize(all_zero(*kinetics) ? 0 : kinetics->size());
+  }
   while (data.scatter.size() > 1 && all_zero(data.scatter.back())) {
     data.scatter.pop_back();
   }

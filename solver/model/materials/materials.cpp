@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "cometune/solver/model/limits.hpp"
 #include "cometune/solver/model/materials/openmc_library.hpp"
@@ -51,9 +53,14 @@ std::vector<double> read_matrix(const Entry& rows, int groups, const std::string
   return values;
 }
 
+bool is_matrix(const Entry& entry) {
+  return entry.kind == Entry::Kind::list && !entry.items().empty() &&
+         entry.items().front().kind == Entry::Kind::list;
+}
+
 std::vector<double> read_chi(const Entry& material, int groups) {
   const Entry* chi = material.find("chi");
-  if (chi != nullptr && !chi->items().empty() && chi->items().front().kind == Entry::Kind::list) {
+  if (chi != nullptr && is_matrix(*chi)) {
     return read_matrix(*chi, groups, material.key(), 0, largest);
   }
   return read_vector(material, "chi", groups, 0);
@@ -71,14 +78,88 @@ Reading reading_of(const Entry& material, Tallied unless_stated, const PowerRule
   return reading;
 }
 
+/// The length that most of a material's lists have, so that a message blames the odd one.
+int count_groups(const Entry& material) {
+  std::vector<std::size_t> lengths{material.at("total").items().size()};
+  for (const Entry& member : material.members()) {
+    if (member.kind == Entry::Kind::list && &member != &material.at("total") &&
+        as_keyword(member.key()) != "beta") {
+      lengths.push_back(member.items().size());
+      if (is_matrix(member)) {
+        lengths.push_back(member.items().front().items().size());
+      }
+    }
+  }
+  return static_cast<int>(std::ranges::max(
+      lengths, {}, [&](std::size_t length) { return std::ranges::count(lengths, length); }));
+}
+
+std::vector<double> read_inverse_speeds(const Entry& material, int groups) {
+  std::vector<double> inverses;
+  if (const Entry* speeds = material.find("speed")) {
+    for (const Entry& speed : one_per_group(*speeds, groups, material.key())) {
+      inverses.push_back(1 / speed.number(1, 3e10));
+    }
+  }
+  return inverses;
+}
+
+/// `beta` is one share, or one for each family of precursors.
+double read_beta(const Entry& beta) {
+  double sum = 0;
+  for (const Entry& family : beta.kind == Entry::Kind::list ? beta.items() : std::vector{beta}) {
+    sum += family.number(0, 1);
+  }
+  if (sum > 0.1) {
+    beta.fail("'beta' adds up to more than 0.1; give shares such as 0.0065, not pcm or percent");
+  }
+  return sum;
+}
+
+/// β χ_d(to) / χ(to), for a material whose spectra are finished.
+std::vector<double> read_delayed(const Entry& entry, const Material& material) {
+  const int groups = material.groups();
+  const std::vector<double> chi = read_vector(entry, "chi_delayed", groups, 0);
+  if (chi.empty() && entry.find("beta") == nullptr) {
+    return {};
+  }
+  const Entry& given = entry.at("beta");
+  if (is_matrix(given)) {
+    if (!chi.empty()) {
+      given.fail("'chi_delayed' has no effect beside a matrix for 'beta'; remove one of them");
+    }
+    return read_matrix(given, groups, material.name, 0, 1);
+  }
+  const double beta = read_beta(given);
+  const double sum = std::reduce(chi.begin(), chi.end());
+  if (!material.fissions() || (!chi.empty() && std::fabs(sum - 1) > 0.05)) {
+    entry.fail(fmt::format(
+        "the delayed neutrons of material {} need 'nu_fission', and any 'chi_delayed' a sum of 1",
+        quote(material.name)));
+  }
+  std::vector<double> shares;
+  for (int index = 0; index < groups * groups; ++index) {
+    const double all = material.spectrum(index / groups)[index % groups];
+    const double delayed = beta * (chi.empty() ? all : chi[index % groups] / sum);
+    if (delayed > 1.001 * all) {
+      entry.at("chi_delayed")
+          .fail(fmt::format("more delayed neutrons of material {} are born in group {} than 'chi' "
+                            "has there; 'chi' is the spectrum of prompt and delayed ones together",
+                            quote(material.name), index % groups + 1));
+    }
+    shares.push_back(all > 0 ? delayed / all : 0);
+  }
+  return shares;
+}
+
 NamedMaterial read_material(const Entry& entry, const PowerRule& rule) {
-  Names keys = {"total", "absorption", "fission", "nu_fission",
-                "chi",   "fuel",       "tallied", "multiplicity"};
+  Names keys = {"total",   "absorption",   "fission", "nu_fission",  "chi",  "fuel",
+                "tallied", "multiplicity", "beta",    "chi_delayed", "speed"};
   for (int order = 0; order <= limits::legendre_order; ++order) {
     keys.push_back(scatter_key(order));
   }
   entry.allow(keys);
-  const int groups = static_cast<int>(entry.at("total").items().size());
+  const int groups = count_groups(entry);
   if (groups < 1 || groups > limits::groups) {
     entry.at("total").fail(fmt::format("material {} has {} groups; give from 1 to {}",
                                        quote(entry.key()), groups, limits::groups));
@@ -88,7 +169,8 @@ NamedMaterial read_material(const Entry& entry, const PowerRule& rule) {
                     .absorption = read_vector(entry, "absorption", groups, -largest),
                     .fission = read_vector(entry, "fission", groups, 0),
                     .nu_fission = read_vector(entry, "nu_fission", groups, 0),
-                    .chi = read_chi(entry, groups)};
+                    .chi = read_chi(entry, groups),
+                    .inverse_speed = read_inverse_speeds(entry, groups)};
   material.scatter = {read_matrix(entry.at("scatter"), groups, material.name, -largest, largest)};
   for (int order = 1; order <= limits::legendre_order; ++order) {
     if (const Entry* rows = entry.find(scatter_key(order))) {
@@ -108,7 +190,10 @@ NamedMaterial read_material(const Entry& entry, const PowerRule& rule) {
       }
     }
   }
-  return finish_material(std::move(material), collisions, reading_of(entry, Tallied::no, rule));
+  NamedMaterial named =
+      finish_material(std::move(material), collisions, reading_of(entry, Tallied::no, rule));
+  named.material.delayed = read_delayed(entry, named.material);
+  return named;
 }
 
 std::optional<double> read_temperature(const Entry& owner, std::optional<double> otherwise) {

@@ -137,9 +137,8 @@ class Escape {
     volume_ += shape.area() * (shape.three_dimensional() ? shape.height : 1);
     for (int face = 0; face < shape.faces(); ++face) {
       const Link& link = mesh.links[face];
-      if (link.kind == Link::Kind::vacuum) {
-        surface_ += shape.face_area(face);
-      } else if (link.kind == Link::Kind::neighbour) {
+      surface_ += link.lost_share() * shape.face_area(face);
+      if (link.passes()) {
         surface_ += lost_in(link.mesh) * shape.face_area(face);
       }
     }

@@ -8,6 +8,7 @@
 
 #include "cometune/base/error.hpp"
 #include "cometune/solver/model/limits.hpp"
+#include "cometune/solver/model/materials/binned_scattering.hpp"
 #include "cometune/solver/storage/hdf5.hpp"
 
 namespace cometune::model {
@@ -108,41 +109,47 @@ struct Datasets {
     return matrices;
   }
 
-  /// Neutrons born in each group per unit flux in each group, [from · groups + to].
-  Numbers production() const {
+  /// Neutrons born in each group per unit flux in each group, [from · groups + to]. `name` is a
+  /// matrix, or a list that goes with a spectrum. Delayed neutrons may have one of each by family.
+  Numbers production(const std::string& name, const std::string& own_spectrum) const {
+    const bool is_delayed = name.starts_with("delayed");
+    const storage::Extents extents = group.extents(name);
+    const std::size_t families = is_delayed && extents.size() > 1 ? count_families(name) : 1;
+    if (extents.size() == (is_delayed ? 3 : 2)) {
+      return summed_over_families(name, families, groups * groups);
+    }
     Numbers matrix(groups * groups);
-    const auto add = [&](const std::string& name, const std::string& own_spectrum, bool delayed) {
-      const storage::Extents extents = group.extents(name);
-      const std::size_t families = delayed && extents.size() > 1 ? extents[0] : 1;
-      if (families > 100) {
-        refuse(name, "has too many delayed groups");
+    const std::string spectrum = group.has(own_spectrum) ? own_spectrum : "chi";
+    const Numbers yield = read(name, families * groups, 0);
+    const Numbers chi =
+        groups == 1 ? Numbers{1}
+                    : read(spectrum, group.extents(spectrum).size() > 1 ? yield.size() : groups, 0);
+    for (std::size_t index = 0; index < yield.size(); ++index) {
+      const double* shares = &chi[index / groups * groups % chi.size()];
+      const double sum = std::accumulate(shares, shares + groups, 0.0);
+      for (std::size_t to = 0; to < groups && sum > 0; ++to) {
+        matrix[index % groups * groups + to] += yield[index] * shares[to] / sum;
       }
-      const std::string spectrum = group.has(own_spectrum) ? own_spectrum : "chi";
-      if (extents.size() == (delayed ? 3 : 2)) {
-        const Numbers values = read(name, families * matrix.size(), 0);
-        for (std::size_t index = 0; index < values.size(); ++index) {
-          matrix[index % matrix.size()] += values[index];
-        }
-        return;
-      }
-      const Numbers yield = read(name, families * groups, 0);
-      const Numbers chi =
-          read(spectrum, group.extents(spectrum).size() > 1 ? yield.size() : groups, 0);
-      for (std::size_t index = 0; index < yield.size(); ++index) {
-        const double* shares = &chi[index / groups * groups % chi.size()];
-        const double sum = std::accumulate(shares, shares + groups, 0.0);
-        for (std::size_t to = 0; to < groups && sum > 0; ++to) {
-          matrix[index % groups * groups + to] += yield[index] * shares[to] / sum;
-        }
-      }
-    };
-    if (group.has("nu-fission")) {
-      add("nu-fission", "chi", false);
-    } else {
-      add("prompt-nu-fission", "chi-prompt", false);
-      add("delayed-nu-fission", "chi-delayed", true);
     }
     return matrix;
+  }
+
+  std::size_t count_families(const std::string& name) const {
+    const storage::Extents extents = group.extents(name);
+    if (extents.empty() || extents[0] > 100) {
+      refuse(name, "does not have from 1 to 100 delayed groups");
+    }
+    return extents[0];
+  }
+
+  Numbers summed_over_families(const std::string& name, std::size_t families,
+                               std::size_t size) const {
+    const Numbers values = read(name, families * size, 0);
+    Numbers sums(size);
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      sums[index % size] += values[index];
+    }
+    return sums;
   }
 };
 
@@ -160,22 +167,92 @@ void split_production(const Numbers& matrix, std::size_t groups, Material& mater
   }
 }
 
-int legendre_terms(const Hdf5Group& data, const LibrarySet& set) {
-  for (const auto& [key, wanted] :
-       {std::pair{"representation", "isotropic"}, {"scatter_format", "legendre"}}) {
-    if (data.has_attribute(key) && as_keyword(data.text(key)) != wanted) {
-      set.reading.source.fail(fmt::format("the {} of {} in {} is {}; write the library with '{}'",
-                                          key, quote(set.name), set.file.string(),
-                                          quote(data.text(key)), wanted));
+/// As in OpenMC, `beta` goes with the total, and without it the prompt and delayed parts count.
+void read_fission_neutrons(const Datasets& sets, Material& material) {
+  const Hdf5Group& group = sets.group;
+  const std::size_t groups = sets.groups;
+  const bool has_parts = group.has("prompt-nu-fission") && group.has("delayed-nu-fission");
+  if (has_parts && !(group.has("beta") && group.has("nu-fission"))) {
+    Numbers total = sets.production("prompt-nu-fission", "chi-prompt");
+    material.delayed = sets.production("delayed-nu-fission", "chi-delayed");
+    for (std::size_t index = 0; index < total.size(); ++index) {
+      total[index] += material.delayed[index];
+      material.delayed[index] /= total[index] > 0 ? total[index] : 1;
+    }
+    split_production(total, groups, material);
+    return;
+  }
+  if (!group.has("nu-fission")) {
+    if (group.has("prompt-nu-fission")) {
+      sets.refuse("prompt-nu-fission", "comes with neither 'delayed-nu-fission' nor 'nu-fission'");
+    }
+    return;
+  }
+  if (group.extents("nu-fission").size() == 1 && (group.has("chi") || !group.has("chi-prompt"))) {
+    material.nu_fission = sets.vector("nu-fission");
+    material.chi = sets.vector("chi");
+  } else {
+    split_production(sets.production("nu-fission", "chi-prompt"), groups, material);
+  }
+  if (group.has("beta")) {
+    const Numbers beta = sets.summed_over_families("beta", sets.count_families("beta"),
+                                                   group.extents("beta").size() > 1 ? groups : 1);
+    for (std::size_t index = 0; index < groups * groups; ++index) {
+      material.delayed.push_back(beta[index / groups % beta.size()]);
     }
   }
-  const std::int64_t order = data.integer("order");
-  if (order < 0 || order > limits::legendre_order) {
-    set.reading.source.fail(fmt::format("{} in {} has Legendre order {}; write it with at most {}",
-                                        quote(set.name), set.file.string(), order,
-                                        limits::legendre_order));
+}
+
+/// None for a Legendre series.
+std::optional<Binning> binning_of(const Hdf5Group& data, const LibrarySet& set) {
+  const auto form = [&](const char* key, const char* usual) {
+    return data.has_attribute(key) ? as_keyword(data.text(key)) : usual;
+  };
+  if (form("representation", "isotropic") != "isotropic") {
+    set.reading.source.fail(
+        fmt::format("the representation of {} in {} is {}; write the library with 'isotropic'",
+                    quote(set.name), set.file.string(), quote(data.text("representation"))));
   }
-  return static_cast<int>(order) + 1;
+  const std::string format = form("scatter_format", "legendre");
+  if (format != "legendre" && format != "histogram" && format != "tabular") {
+    throw Failure(fmt::format("the scatter_format of {} in {} is the unknown {}", quote(set.name),
+                              set.file.string(), quote(format)));
+  }
+  return format == "legendre"
+             ? std::nullopt
+             : std::optional(format == "tabular" ? Binning::tabular : Binning::histogram);
+}
+
+/// [Legendre order][from · groups + to]
+std::vector<Numbers> read_scattering(const Hdf5Group& data, const Datasets& sets) {
+  const LibrarySet& set = sets.set;
+  const std::optional<Binning> binning = binning_of(data, set);
+  const std::int64_t order = data.integer("order");
+  if (!binning) {
+    if (order < 0 || order > limits::legendre_order) {
+      set.reading.source.fail(
+          fmt::format("{} in {} has Legendre order {}; write it with at most {}", quote(set.name),
+                      set.file.string(), order, limits::legendre_order));
+    }
+    return sets.bands("scatter_data/scatter_matrix", static_cast<int>(order) + 1);
+  }
+  const std::size_t transfers = sets.groups * sets.groups;
+  if (order < (binning == Binning::tabular ? 2 : 1) ||
+      order > limits::model_bytes / static_cast<std::int64_t>(transfers * sizeof(double))) {
+    sets.refuse("order", "is no possible number of cosines");
+  }
+  const std::vector<Numbers> bins =
+      sets.bands("scatter_data/scatter_matrix", static_cast<int>(order));
+  std::vector<Numbers> scatter(limits::legendre_order + 1, Numbers(transfers));
+  Numbers values(bins.size());
+  for (std::size_t transfer = 0; transfer < transfers; ++transfer) {
+    std::ranges::transform(bins, values.begin(), [&](const Numbers& bin) { return bin[transfer]; });
+    const Numbers moments = legendre_moments(values, *binning, limits::legendre_order);
+    for (std::size_t degree = 0; degree < moments.size(); ++degree) {
+      scatter[degree][transfer] = moments[degree];
+    }
+  }
+  return scatter;
 }
 
 NamedMaterial read_set(const LibrarySet& set, const std::string& material_name) {
@@ -186,13 +263,14 @@ NamedMaterial read_set(const LibrarySet& set, const std::string& material_name) 
                                         set.file.string(), groups, limits::groups));
   }
   const Hdf5Group data = library.group(set.name);
-  const int terms = legendre_terms(data, set);
   const Datasets sets{at_temperature(data, set), set, static_cast<std::size_t>(groups)};
 
+  std::vector<Numbers> scatter = read_scattering(data, sets);
   Material material{.name = material_name,
                     .total = sets.vector("total"),
                     .absorption = sets.read("absorption", groups, -limits::largest_cross_section),
-                    .scatter = sets.bands("scatter_data/scatter_matrix", terms)};
+                    .scatter = std::move(scatter),
+                    .inverse_speed = sets.vector("inverse-velocity")};
   // OpenMC's matrix already counts the neutrons that come out.
   Numbers collisions = material.scatter[0];
   if (sets.group.has("scatter_data/multiplicity_matrix")) {
@@ -206,12 +284,7 @@ NamedMaterial read_set(const LibrarySet& set, const std::string& material_name) 
     material.total.push_back(std::accumulate(row, row + groups, material.absorption[group]));
   }
 
-  if (sets.group.has("nu-fission") && sets.group.extents("nu-fission").size() == 1) {
-    material.nu_fission = sets.vector("nu-fission");
-    material.chi = sets.vector("chi");
-  } else if (sets.group.has("nu-fission") || sets.group.has("prompt-nu-fission")) {
-    split_production(sets.production(), groups, material);
-  }
+  read_fission_neutrons(sets, material);
   material.fission = sets.vector("fission");
 
   return finish_material(std::move(material), collisions, set.reading);

@@ -4,67 +4,14 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
+
+#include "cometune/solver/model/geometry/region.hpp"
+#include "cometune/solver/model/images.hpp"
+#include "cometune/solver/model/reader/boundaries.hpp"
 
 namespace cometune::model {
 namespace {
-
-enum class Boundary { vacuum, reflective, periodic };
-
-Names face_names(const MeshShape& shape) {
-  Names names = shape.sides == 4
-                    ? Names{"east", "north", "west", "south"}
-                    : Names{"east", "northeast", "northwest", "west", "southwest", "southeast"};
-  if (shape.three_dimensional()) {
-    names.insert(names.end(), {"bottom", "top"});
-  }
-  return names;
-}
-
-std::vector<Boundary> read_boundaries(const Entry& entry, const MeshShape& shape) {
-  const Names faces = face_names(shape);
-  for (const char* end : {"bottom", "top"}) {
-    if (!shape.three_dimensional() && entry.find(end) != nullptr) {
-      entry.at(end).fail(fmt::format(
-          "a 2-D core has no {}; remove it, or give the core 'layers' to make it 3-D", end));
-    }
-  }
-  for (const char* corner : {"north", "south"}) {
-    if (shape.sides == 6 && entry.find(corner) != nullptr) {
-      entry.at(corner).fail(fmt::format(
-          "no face of a hexagonal mesh looks {0}; use '{0}east' and '{0}west'", corner));
-    }
-  }
-  Names keys = faces;
-  keys.emplace_back("sides");
-  entry.allow(keys);
-  const auto read = [](const Entry& value) {
-    return static_cast<Boundary>(value.choice({"vacuum", "reflective", "periodic"}));
-  };
-  std::ranges::for_each(entry.members(), read);
-
-  std::vector<Boundary> boundaries;
-  for (int face = 0; face < shape.faces(); ++face) {
-    const Entry* value = entry.find(faces[face]);
-    if (value == nullptr && face < shape.sides) {
-      value = entry.find("sides");
-    }
-    if (value == nullptr) {
-      entry.fail(
-          fmt::format("the boundary does not cover the {0} face; add '{0}: vacuum', "
-                      "'reflective' or 'periodic'",
-                      faces[face]));
-    }
-    boundaries.push_back(read(*value));
-  }
-  for (int face = 0; face < shape.faces(); ++face) {
-    if (boundaries[face] == Boundary::periodic &&
-        boundaries[shape.opposite(face)] != Boundary::periodic) {
-      entry.fail(fmt::format("the {} face is periodic but the {} face is not; make both periodic",
-                             faces[face], faces[shape.opposite(face)]));
-    }
-  }
-  return boundaries;
-}
 
 /// The meshes by position, and the shifts by which a periodic core repeats.
 class Grid {
@@ -118,13 +65,40 @@ class Grid {
   std::map<std::tuple<int, int, int>, int> meshes_;
 };
 
+/// Across the edge of a sector, to the mesh whose image lies there.
+std::optional<Link> link_to_image(const Problem& problem, const MeshFinder& finder,
+                                  const MeshShape& shape, int index, int face) {
+  const Mesh& mesh = problem.meshes[index];
+  const Point beyond = mesh.centre + shape.width(face) * shape.normal(face);
+  for (const Motion motion : problem.symmetry) {
+    const Link link{Link::Kind::neighbour, finder.at(mesh.layer, motion(shape, beyond)), motion};
+    if (link.mesh == index && motion.mirrored && link.entrance(shape, face) == face) {
+      return Link{Link::Kind::reflective};
+    }
+    if (link.mesh >= 0) {
+      return link;
+    }
+  }
+  return std::nullopt;
+}
+
+void link_images(Problem& problem, const MeshShape& shape) {
+  const MeshFinder finder(problem.meshes, shape);
+  for (int index = 0; index < problem.meshes.size(); ++index) {
+    for (int face = 0; face < shape.sides; ++face) {
+      problem.meshes[index].links[face] = link_to_image(problem, finder, shape, index, face)
+                                              .value_or(problem.meshes[index].links[face]);
+    }
+  }
+}
+
 }  // namespace
 
-void link_meshes(std::vector<Mesh>& meshes, const MeshShape& shape, const Map& map,
-                 const Entry& boundary) {
-  const std::vector<Boundary> boundaries = read_boundaries(boundary, shape);
+void link_meshes(Problem& problem, const MeshShape& shape, const Map& map, const Entry& boundary) {
+  std::vector<Mesh>& meshes = problem.meshes;
+  const std::vector<Link> boundaries = read_boundaries(boundary, shape, problem.symmetry);
   const auto side_count =
-      std::count(boundaries.begin(), boundaries.begin() + shape.sides, Boundary::periodic);
+      std::ranges::count_if(std::span(boundaries).first(shape.sides), &Link::passes);
   const Grid grid(meshes, map);
   for (Mesh& mesh : meshes) {
     const Site here = map.site(mesh.row, mesh.column);
@@ -132,22 +106,19 @@ void link_meshes(std::vector<Mesh>& meshes, const MeshShape& shape, const Map& m
       const bool side = face < shape.sides;
       const Site site = side ? here + step_across(shape.sides, face) : here;
       const int layer = mesh.layer + (side ? 0 : face == shape.top() ? 1 : -1);
-      int next = grid.at(layer, site);
-      if (next < 0 && boundaries[face] == Boundary::periodic) {
-        next = grid.image(layer, site, face);
-        const bool partly =
-            side && shape.sides == 6 && side_count < 6 && next >= 0 && &meshes[next] != &mesh;
-        if (next < 0 || partly) {
+      const int next = grid.at(layer, site);
+      Link& link = mesh.links[face];
+      link = next >= 0 ? Link{Link::Kind::neighbour, next} : boundaries[face];
+      if (next < 0 && link.passes()) {
+        link.mesh = grid.image(layer, site, face);
+        const bool partly = side && shape.sides == 6 && side_count < 6 && link.mesh >= 0 &&
+                            &meshes[link.mesh] != &mesh;
+        if (link.mesh < 0 || partly) {
           boundary.fail(fmt::format(
               "the periodic {} face of the mesh in row {}, column {} has no partner; a periodic "
               "core is a full rectangle, or a full hexagon with all its sides periodic",
               face_names(shape)[face], mesh.row + 1, mesh.column + 1));
         }
-      }
-      if (next >= 0) {
-        mesh.links[face] = {Link::Kind::neighbour, next};
-      } else if (boundaries[face] == Boundary::reflective) {
-        mesh.links[face].kind = Link::Kind::reflective;
       }
     }
   }
@@ -160,6 +131,9 @@ void link_meshes(std::vector<Mesh>& meshes, const MeshShape& shape, const Map& m
             "the map a full hexagon");
       }
     }
+  }
+  if (problem.symmetry.size() > 1) {
+    link_images(problem, shape);
   }
 }
 

@@ -13,16 +13,19 @@ namespace cometune::model {
 /// Collects the distinct meshes that universes and materials make in a core.
 class MeshTypes : public MeshSource {
  public:
-  explicit MeshTypes(Universes& universes) : universes_(universes) {}
+  MeshTypes(Universes& universes, const Materials& materials)
+      : universes_(universes), materials_(materials) {}
 
   void check(const Entry& name) override { universes_.content(name); }
-  int type_of(const Entry& name, const MeshShape& shape, double z) override;
+  int type_of(const Filling& filling, const MeshShape& shape) override;
   void finish(Problem& problem) override;
 
  private:
+  int type_of(const Content& content, const Filling& filling, const MeshShape& shape);
   int add(MeshType type, const Entry& entry);
 
   Universes& universes_;
+  const Materials& materials_;
   std::vector<MeshType> types_;
   std::vector<std::string> warnings_;
   std::map<std::string, int> by_digest_;

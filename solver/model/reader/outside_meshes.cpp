@@ -51,7 +51,7 @@ MeshType read_outside_mesh(const storage::Hdf5Group& file, const std::filesystem
 bool same_shape(const MeshShape& first, const MeshShape& second) {
   const auto near = [](double one, double other) { return std::fabs(one - other) <= 1e-6 * other; };
   return first.sides == second.sides && near(first.pitch, second.pitch) &&
-         near(first.height, second.height);
+         near(first.width(1), second.width(1)) && near(first.height, second.height);
 }
 
 std::string describe_shape(const MeshShape& shape) {
@@ -99,7 +99,8 @@ void OutsideMeshes::check(const Entry& name) {
   }
 }
 
-int OutsideMeshes::type_of(const Entry& name, const MeshShape& shape, double /*z*/) {
+int OutsideMeshes::type_of(const Filling& filling, const MeshShape& shape) {
+  const Entry& name = *filling.name;
   const auto fits = [&](const MeshType& type) {
     return type.name == name.text() && same_shape(type.shape, shape);
   };

@@ -17,7 +17,7 @@ class OutsideMeshes : public MeshSource {
   explicit OutsideMeshes(const Entry& responses);
 
   void check(const Entry& name) override;
-  int type_of(const Entry& name, const MeshShape& shape, double z) override;
+  int type_of(const Filling& filling, const MeshShape& shape) override;
 
   /// Also sets the groups and orders, and refuses neighbours whose faces disagree.
   void finish(Problem& problem) override;

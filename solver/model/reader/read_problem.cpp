@@ -79,7 +79,7 @@ void read_orders(const Entry& top, Problem& problem) {
   }
 }
 
-void read_own_meshes(const Entry& top, Problem& problem) {
+void read_own_meshes(const Entry& top, const BankPositions& positions, Problem& problem) {
   // Only a first reading tells which materials the core uses.
   PowerRule rule;
   std::string lacks_fission;
@@ -90,9 +90,9 @@ void read_own_meshes(const Entry& top, Problem& problem) {
     Materials materials(top, rule);
     problem.files = materials.files();
     Universes universes(top.find("universes"), materials);
-    MeshTypes types(universes);
+    MeshTypes types(universes, materials);
     problem.meshes.clear();
-    read_core(top.at("core"), types, problem);
+    read_core(top.at("core"), types, positions, problem);
   } while (rule.learn_from(problem.types));
 
   if (rule.follows_nu_fission) {
@@ -104,10 +104,10 @@ void read_own_meshes(const Entry& top, Problem& problem) {
   }
 }
 
-void read_meshes(const Entry& top, Problem& problem) {
+void read_meshes(const Entry& top, const BankPositions& positions, Problem& problem) {
   const Entry* responses = top.find("responses");
   if (responses == nullptr) {
-    read_own_meshes(top, problem);
+    read_own_meshes(top, positions, problem);
     return;
   }
   for (const char* key :
@@ -116,14 +116,20 @@ void read_meshes(const Entry& top, Problem& problem) {
       unused->fail(fmt::format("'{}' has no effect beside 'responses'; remove one of them", key));
     }
   }
+  for (const char* key : {"symmetry", "walls", "banks"}) {
+    if (const Entry* unusable = top.at("core").find(key)) {
+      unusable->fail(fmt::format("'{}' needs materials and geometry, not 'responses'", key));
+    }
+  }
   OutsideMeshes meshes(*responses);
   problem.files = {responses->named_file()};
-  read_core(top.at("core"), meshes, problem);
+  read_core(top.at("core"), meshes, positions, problem);
 }
 
 }  // namespace
 
-Problem read_problem(const std::filesystem::path& file, Tracking tracking) {
+Problem read_problem(const std::filesystem::path& file, Tracking tracking,
+                     const BankPositions& positions) {
   const Entry top = read_yaml(file);
   check_keys(top);
 
@@ -142,7 +148,7 @@ Problem read_problem(const std::filesystem::path& file, Tracking tracking) {
     problem.reference = read_reference(*reference);
   }
 
-  read_meshes(top, problem);
+  read_meshes(top, positions, problem);
   problem.files.insert(problem.files.begin(), file);
   if (const Entry* warnings = top.find("warnings")) {
     for (const Entry& warning : warnings->items()) {
@@ -157,7 +163,8 @@ Problem read_problem(const std::filesystem::path& file, Tracking tracking) {
   fit_slices(problem);
   read_orders(top, problem);
   if (!problem.has_outside_responses()) {
-    choose_for_negative_series(problem, tracking, top.at("materials"));
+    choose_for_negative_series(problem, problem.has_walls() ? Tracking::through_core : tracking,
+                               top.at("materials"));
   }
   return problem;
 }

@@ -4,12 +4,13 @@
 
 #include "cometune/solver/model/materials/negative_series.hpp"
 #include "cometune/solver/model/problem.hpp"
+#include "cometune/solver/model/reader/banks.hpp"
 
 namespace cometune::model {
 
 /// Reads and checks a problem file (docs/formats/problem.md). Any mistake in it throws an
 /// InputError with the file, the line and the remedy.
-Problem read_problem(const std::filesystem::path& file,
-                     Tracking tracking = Tracking::within_meshes);
+Problem read_problem(const std::filesystem::path& file, Tracking tracking = Tracking::within_meshes,
+                     const BankPositions& positions = {});
 
 }  // namespace cometune::model

@@ -21,12 +21,21 @@ __global__ void pick_births_kernel(const __grid_constant__ Generation generation
 }
 
 struct AtomicTally {
-  std::int64_t* tallies = nullptr;
+  const Generation& generation;
+  unsigned population = 0;
 
   __device__ void add(std::int64_t row, double score) const {
-    if (tallies != nullptr) {
-      atomicAdd(reinterpret_cast<unsigned long long*>(tallies + row), transport::to_quanta(score));
+    if (generation.tallies != nullptr) {
+      add_to(generation.tallies + population * generation.row_count + row, score);
     }
+  }
+
+  __device__ void add_collisions(std::int64_t row, double score) const {
+    add_to(generation.edits.collisions + population * generation.edits.collision_rows + row, score);
+  }
+
+  __device__ static void add_to(std::int64_t* tally, double score) {
+    atomicAdd(reinterpret_cast<unsigned long long*>(tally), transport::to_quanta(score));
   }
 };
 
@@ -37,7 +46,7 @@ __global__ void __launch_bounds__(threads, blocks_per_unit)
   transport::WalkReport& report = *generation.report;
   const unsigned populations = generation.populations;
   const unsigned histories = populations * generation.size;
-  AtomicTally tally;
+  AtomicTally tally{generation};
   transport::CoreWalk walk(generation, tally);
   WalkState state = WalkState::finished;
 
@@ -50,9 +59,7 @@ __global__ void __launch_bounds__(threads, blocks_per_unit)
       if (next >= histories) {
         return;
       }
-      if (generation.tallies != nullptr) {
-        tally.tallies = generation.tallies + next % populations * generation.row_count;
-      }
+      tally.population = next % populations;
       walk.start(next % populations, next / populations);
     }
     state = walk.step();

@@ -1,11 +1,11 @@
-"""Spells names and values in YAML, so that the model's text stays text."""
+"""Spells names and values in YAML, so that a user's text stays text."""
 
 import json
 import re
 from collections.abc import Mapping
 from typing import Any
 
-_NOT_TEXT = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
+NOT_TEXT = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
 
 
 def printable(text: str) -> str:
@@ -13,23 +13,27 @@ def printable(text: str) -> str:
     return " ".join("".join(each if each.isprintable() else " " for each in text).split())
 
 
-def flow(value: Any) -> str:
-    """A value on one line."""
+def flow(value: Any, *, exact: bool = False) -> str:
+    """A value on one line. Unless it is `exact`, numbers lose the noise of their last digits."""
+    if value is None or isinstance(value, bool):
+        return json.dumps(value)
     if isinstance(value, str):
-        plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_./]*", value) and value.lower() not in _NOT_TEXT
+        plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_./]*", value) and value.lower() not in NOT_TEXT
         if plain:
             return value
         # Escapes keep the program from tidying a set's name or a path, as it does typed text.
         quoted = json.dumps(value, ensure_ascii=False)
         return "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in quoted)
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
+        pairs = (f"{flow(key)}: {flow(item, exact=exact)}" for key, item in value.items())
+        return "{" + ", ".join(pairs) + "}"
     if isinstance(value, complex):
         return flow([value.real, value.imag])
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(flow, value)) + "]"
+        return "[" + ", ".join(flow(item, exact=exact) for item in value) + "]"
+    digits = repr(value).removesuffix(".0") if exact else f"{value + 0:.13g}"
     # YAML 1.1 reads 1e-05 as text, and 1.0e-05 as a number.
-    return re.sub(r"^(-?\d)e", r"\1.0e", f"{value + 0:.13g}")
+    return re.sub(r"^(-?\d)e", r"\1.0e", digits)
 
 
 class Names:
