@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cometune/solver/model/images.hpp"
+#include "cometune/solver/model/geometry/images.hpp"
 #include "cometune/solver/results/rates.hpp"
 
 namespace cometune::meshing {

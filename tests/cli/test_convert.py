@@ -200,7 +200,7 @@ def test_separate_files_with_a_moved_library_give_the_same_problem(cometune):
 def test_all_faults_are_named_and_the_old_file_is_kept(cometune):
     (cometune.folder / "p.yaml").write_text("mine")
     done = cometune("convert", MODELS / "unconvertible.xml", "-o", "p.yaml", "--force", status=2)
-    for name in ["doughnut", "leaning", "on its side", "burnt", "inner wall"]:
+    for name in ["doughnut", "inner wall"]:
         assert done.stderr.count(f"('{name}')") == 1
     assert (cometune.folder / "p.yaml").read_text() == "mine"
 
@@ -210,11 +210,8 @@ def test_a_hole_is_refused_and_leaves_no_file(cometune):
     model = edited(cometune.folder, water, "")
     done = cometune("convert", model, "-o", "p.yaml", status=2)
     assert "cannot be converted" in done.stderr
-    assert "universe_2" in done.stderr
+    assert "nothing in universe 2 holds the point" in done.stderr
     assert not list(cometune.folder.glob("*.yaml"))
-
-
-OUTSIDE = '<cell id="99" material="void" region="-6" universe="18"/></geometry>'
 
 
 @pytest.mark.parametrize(
@@ -225,12 +222,11 @@ OUTSIDE = '<cell id="99" material="void" region="-6" universe="18"/></geometry>'
         ("mgxs.h5", "model.xml", "cannot read .* as a multigroup library"),
         ('<macroscopic name="steel"/>', '<macroscopic name="iron"/>', "material 4 .* needs 'iron'"),
         ('name="rich">', 'name="rich" temperature="600">', "material 2 .* at 600 K"),
-        ('"reflective" coeffs="1"', '"white" coeffs="1"', "surface 6 is white"),
-        ('"reflective" coeffs="1"', '"reflective" albedo="0.5" coeffs="1"', "6 has an albedo"),
+        ('"reflective" coeffs="1"', '"black" coeffs="1"', "surface 6 has the unknown boundary"),
+        ('"reflective" coeffs="1"', '"reflective" albedo="1.5" coeffs="1"', "6 has an albedo"),
         ('"reflective" coeffs="1"', '"periodic" coeffs="1"', "surface 6 is periodic, but not"),
-        ('"reflective" coeffs="1"', '"reflective" coeffs="1.37"', "6 is reflective and cuts"),
         ('boundary="vacuum" coeffs="25"', 'coeffs="25"', "no boundary surface closes"),
-        ("</geometry>", OUTSIDE, "surface 6 .* cell 99 on one side and cell 20 on the other"),
+        ('<cell id="3" material="3"', '<cell id="3" material="3 4"', "cell 3 has .* but 2 values"),
         ('region="6 -7 8 -9"', 'region="6 -7 (8 -9"', "region of cell 20 is malformed"),
         ('region="6 -7 8 -9"', 'region="6 -7 8 -90"', "cell 20 uses surface 90"),
         ("<dimension>4 3", "<dimension>4 4", "lattice 17 has 12 values; give 16"),

@@ -111,7 +111,7 @@ def test_a_spectrum_may_depend_on_the_group_that_causes_the_fission(cometune, co
 @pytest.mark.parametrize(
     ("changes", "attributes", "message"),
     [
-        ({}, {"scatter_format": "histogram"}, "write the library with 'legendre'"),
+        ({}, {"scatter_format": "spline"}, "the unknown 'spline'"),
         ({}, {"representation": "angle"}, "write the library with 'isotropic'"),
         ({"total": [1.0, np.nan]}, {}, "impossible value nan"),
         ({"total": [1.0]}, {}, "'total' of 'fuel'"),

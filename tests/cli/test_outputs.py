@@ -30,6 +30,7 @@ USES = [
     ),
     Use("solve outside.yaml --device cpu -o .", ["results.h5"], ["outside.h5"]),
     Use(f"reference {CORE} -o out", ["out/pin_powers.csv", "out/results.h5"], ["materials.yaml"]),
+    Use("scan rods.yaml A --steps 1 --device cpu --no-audit -o a.csv", ["a.csv"], ["rods.yaml"]),
     Use(f"bench core.yaml {QUICK_BENCH} -o a.json", ["a.json"], ["core.yaml", "materials.yaml"]),
     Use(f"bench workload.json {QUICK_BENCH} --benchmark-out a.json", ["a.json"], ["workload.json"]),
     Use("journal export journal.jsonl -o a.json", ["a.json"], ["journal.jsonl"]),
@@ -63,6 +64,10 @@ def prepared(module_cometune):
     problem = small_core(folder, ["F P"])
     problem.write_text(problem.read_text().replace(MATERIALS, "materials: materials.yaml"))
     (folder / "materials.yaml").write_text(MATERIALS)
+    rods = problem.read_text().replace("P: weak", "P: {fill: fuel, rodded: weak, bank: A}")
+    rods = rods.replace('map: ["F P"]', "layers: [{height: 8, map: [F P]}]\n  banks: {A: 8}")
+    rods = rods.replace("reflective", "reflective, bottom: reflective, top: reflective")
+    (folder / "rods.yaml").write_text(rods.replace("100000", "1000"))
     module_cometune(*f"solve {CORE} -o solved".split())
     shutil.copy(folder / "solved/pin_powers.csv", folder / "published.csv")
 

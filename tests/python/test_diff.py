@@ -67,6 +67,10 @@ def test_a_core_equals_its_own_table_in_any_order(solved, tmp_path, shape):
         lambda text: text.replace(",", ";").replace(".", ",").encode(),
         lambda text: text.replace(",", "\t").encode("utf-16"),
         lambda text: text.replace(",", "  ").encode(),
+        lambda text: text.replace(",", " ").replace(".", ",").encode(),
+        lambda text: text.replace(",", ", ").encode(),
+        lambda text: ("Table 3, pin powers, 2003\n" + text).encode(),
+        lambda text: ("Cycle 12 2003\n" + text.replace(",", " ")).encode(),
         lambda text: text.replace("0.0,", ",").replace(",0.0\n", "\n").encode(),
     ],
 )
@@ -74,6 +78,19 @@ def test_a_grid_has_north_first(solved, tmp_path, save):
     results = cometune.load_results(solved("square", layered=False))
     (tmp_path / "grid.csv").write_bytes(save(as_csv(grid_of(results))))
     assert cometune.compare(results, tmp_path / "grid.csv").pins.largest_percent < 1e-10
+
+
+def test_a_row_of_units_is_skipped_if_it_says_cm(solved, tmp_path):
+    results = cometune.load_results(solved("square", layered=False))
+    rows = as_csv(np.column_stack([results.pins.x, results.pins.y, results.pins.power]))
+    table = tmp_path / "pins.csv"
+    spaced = rows.replace(",", " ").replace(".", ",")
+    for text in ("x,y,power\n[cm],(cm),-\n" + rows, "x y power\ncm cm W/cm\n" + spaced):
+        table.write_text(text)
+        assert cometune.compare(results, table).pins.largest_percent < 1e-10
+    table.write_text("x,y,power\nmm,mm,-\n" + rows)
+    with pytest.raises(cometune.InputError, match=r"pins.csv:2: x is in 'mm'"):
+        cometune.compare(results, table)
 
 
 def test_cores_that_do_not_match_say_how(solved, tmp_path):

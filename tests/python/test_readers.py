@@ -76,8 +76,9 @@ def test_a_response_has_eigenvalue_1_at_the_k_that_was_found():
 
 def test_errors_and_warnings_become_python_s(solved, monkeypatch):
     problem = small_core("square")
-    with pytest.raises(cometune.InputError, match="did you mean 'water'"):
-        cometune.check(replace(problem, core=replace(problem.core, legend={"W": "watr"})))
+    legend = {**problem.core.legend, "W": "watr"}
+    with pytest.raises(cometune.InputError, match=r"^core.legend\['W'\]: .* did you mean 'water'"):
+        cometune.check(replace(problem, core=replace(problem.core, legend=legend)))
     with pytest.raises(cometune.InputError, match="--historys"):
         cometune.solve(problem, historys=10)
     solved("square")

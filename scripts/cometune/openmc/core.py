@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from cometune.errors import InputError
 from cometune.openmc.faces import Faces, MisfitError
 from cometune.openmc.geometry import Universe, with_regions
-from cometune.openmc.grids import Grid, axial_cuts, axial_ends, boundaries, outline
+from cometune.openmc.grids import Grid, axial_cuts, axial_ends, boundaries, outline, probed_ends
 from cometune.openmc.inputs import Element
 from cometune.openmc.parts import BEYOND_VACUUM, VOID, Cells, Medium, Placed, any_varies
 from cometune.openmc.plane import TOLERANCE, Frame, Site, Tile, lay_out, tidy
@@ -137,6 +137,8 @@ def _slabs(root: Universe) -> list[tuple[float, float, float]]:
     if not cuts:
         return [(-math.inf, 0.0, math.inf)]
     inner = [(low, (low + high) / 2, high) for low, high in pairwise(cuts)]
+    if len(probed_ends(root)) == 2:
+        return inner
     margin = 10 * TOLERANCE
     return [(-math.inf, cuts[0] - margin, cuts[0]), *inner, (cuts[-1], cuts[-1] + margin, math.inf)]
 
@@ -206,6 +208,9 @@ def lay_core(attempt: Attempt, mesh_height: float | None) -> Core:
     faces = Faces(grid, boundaries(content), sector, walls)
     for _, z, _, entries, cuts in slabs:
         faces.add_sides(entries, cuts, z)
+    for name, (low, _, high, entries, cuts) in [("bottom", slabs[0]), ("top", slabs[-1])]:
+        if math.isfinite(end := low if name == "bottom" else high):
+            faces.add_end(name, entries, cuts, end)
     for (_, _, z, below, cuts_below), (_, _, _, above, cuts_above) in pairwise(slabs):
         faces.add_end("top", below.keys() - above.keys(), cuts_below, z)
         faces.add_end("bottom", above.keys() - below.keys(), cuts_above, z)

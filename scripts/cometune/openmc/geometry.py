@@ -10,9 +10,17 @@ import numpy as np
 from cometune.errors import InputError
 from cometune.openmc.inputs import Element, by_id
 from cometune.openmc.parts import VOID, Medium
-from cometune.openmc.plane import Frame, Site, Tile
-from cometune.openmc.quadrics import ROUNDING, UPRIGHT, Pose, read_pose, read_shape
-from cometune.openmc.regions import Region, Side, Surface, read_boundary, read_region
+from cometune.openmc.plane import Frame, Site, Tile, direction
+from cometune.openmc.quadrics import ROUNDING, UPRIGHT, Pose, plane, read_pose, read_shape
+from cometune.openmc.regions import (
+    Region,
+    Side,
+    Surface,
+    complement,
+    join,
+    read_boundary,
+    read_region,
+)
 
 DEEPEST = 32  # levels of universes, as in a problem file
 
@@ -22,7 +30,7 @@ class Cell:
     source: Element
     region: Region
     fill: "Fill | None"  # None: a material, or void
-    frame: Frame | None  # of the fill. None: it is stretched, or a tilted lattice
+    frame: Frame | None  # of the fill. None: it cannot be placed
     lift: float  # the fill's translation along z
     instance: int = 0  # which of its materials, temperatures and densities counts
 
@@ -202,9 +210,44 @@ class _Reader:
             return fill, None, 0
         pose = tilt.then(pose) if tilt else pose
         frame = _frame_of(pose)
-        if frame is None and isinstance(fill, Universe):
+        if frame is not None:
+            return fill, frame, float(pose.shift[2])
+        if isinstance(fill, Universe):
             return self.universe(fill.id, pose), Frame(), 0
-        return fill, frame, float(pose.shift[2])
+        cells = self.tilted_lattice(fill, pose)
+        return (cells, Frame(), 0) if cells else (fill, None, 0)
+
+    def tilted_lattice(self, lattice: Lattice, pose: Pose) -> Universe | None:
+        """As one cell for each site. None if its outer universe would have to repeat."""
+        outer = lattice.outer
+        if isinstance(outer, Lattice) or (outer and (len(outer.cells) > 1 or outer.cells[0].fill)):
+            return None
+
+        def behind(normal: complex, rise: float, reach: float, centre: Pose) -> Side:
+            shape, positive = plane(np.array([normal.real, normal.imag, rise]), reach, centre)
+            return Side(Surface(shape, lattice.source), not positive)
+
+        cells = []
+        turn = direction(lattice.frame.degrees)
+        for index, level in enumerate(lattice.levels):
+            z = lattice.bottom + (index + 0.5) * lattice.height if lattice.height else 0
+            for site in sorted(level, key=lambda site: site[::-1]):
+                fill, middle = level[site], lattice.content_frame(site).origin
+                centre = pose.then(Pose(np.eye(3), np.array([middle.real, middle.imag, z])))
+                tile = lattice.tile
+                sides = [
+                    behind(turn * each, 0, tile.reach(each), centre) for each in tile.normals()
+                ]
+                if lattice.height:
+                    sides += [behind(0j, rise, lattice.height / 2, centre) for rise in (-1, 1)]
+                if isinstance(fill, Lattice):
+                    return None
+                content = self.universe(fill.id, centre)
+                cells.append(Cell(lattice.source, join(False, sides), content, Frame(), 0))
+        if outer:
+            rest = join(False, (complement(cell.region) for cell in cells))
+            cells.append(replace(outer.cells[0], region=rest))
+        return Universe(lattice.source.integer("id"), cells)
 
     def lattice(self, element: Element) -> Lattice:
         if element.xml.tag == "lattice":

@@ -198,10 +198,14 @@ def axial_ends(root: Universe) -> list[float]:
             ends.append(shape.z)
         elif isinstance(shape, Ball | Tube):
             ends += [shape.z - shape.radius, shape.z + shape.radius]
-    if _needs_probing(root):
-        low, high = probed_box(root)
-        ends += [tidy(z) for z in (low[2], high[2]) if abs(z) < FAR / 2]
-    return ends
+    return ends + probed_ends(root)
+
+
+def probed_ends(root: Universe) -> list[float]:
+    """Heights beyond which no cell lies, where only probing can tell them."""
+    if not _needs_probing(root):
+        return []
+    return [tidy(corner[2]) for corner in probed_box(root) if abs(corner[2]) < FAR / 2]
 
 
 @functools.cache

@@ -89,11 +89,25 @@ class Materials:
             return math.inf
         return 6 * max(float(inverse_squares.min()) ** -0.5, 1 / float(keys["total"].min()))
 
+    def _own_density(self, source: Element, densities: list[tuple[str, float]]) -> float:
+        """What a cell's density takes the place of: g/cm³, or the factor on macroscopic data."""
+        if source.children("macroscopic"):
+            return sum(atoms for _, atoms in densities)
+        return sum(atoms * self._mass(source, name) for name, atoms in densities) / ATOMS_PER_GRAM
+
+    def _mass(self, source: Element, name: str) -> float:
+        ratio = float(self._library[name].attrs.get("atomic_weight_ratio", 0))
+        if ratio <= 0:
+            raise InputError(
+                f"{source.label} is given by weight, but the library has no atomic weight ratio "
+                f"for {name!r}; give atom densities"
+            )
+        return ratio
+
     def _shares(self, medium: Medium) -> list[Share]:
         source = self.source(medium)
         densities = self._densities(source)
-        # In multigroup mode, a cell's density takes the place of the material's atoms per b-cm.
-        factor = medium.density / sum(each for _, each in densities) if medium.density else 1
+        factor = medium.density / self._own_density(source, densities) if medium.density else 1
         if factor <= 0:
             raise InputError(f"a cell gives {source.label} a negative density; correct it")
         return [
@@ -135,15 +149,7 @@ class Materials:
         if units != "sum" and units not in ATOM_UNITS | MASS_UNITS:
             raise InputError(f"{source.label} has the unknown density unit {units!r}; correct it")
 
-        def mass(name: str) -> float:
-            ratio = float(self._library[name].attrs.get("atomic_weight_ratio", 0))
-            if ratio <= 0:
-                raise InputError(
-                    f"{source.label} is given by weight, but the library has no atomic weight "
-                    f"ratio for {name!r}; give atom densities"
-                )
-            return ratio
-
+        mass = functools.partial(self._mass, source)
         by_weight = [bool(part.text("wo")) for part in parts]
         if any(by_weight) and (units == "sum" or not all(by_weight)):
             raise InputError(f"{source.label} mixes weight fractions with atoms; give one kind")

@@ -43,12 +43,12 @@ def _general(form: Floats, pose: Pose) -> Quadric:
 
 def _about(centre: Floats, factors: Floats, constant: float, pose: Pose) -> Quadric:
     """(p − centre) · factors (p − centre) + constant."""
-    form = np.diag([0, 0, 0, constant])
+    form = np.diag([0.0, 0.0, 0.0, constant])
     form[:3, :3] = factors
     return _general(form, pose.then(Pose(np.eye(3), centre)))
 
 
-def _plane(normal: Floats, offset: float, pose: Pose) -> tuple[Shape | None, bool]:
+def plane(normal: Floats, offset: float, pose: Pose) -> tuple[Shape | None, bool]:
     length = math.hypot(*normal)
     if length == 0:
         return None, True
@@ -80,7 +80,7 @@ def _quadric(coefficients: list[float], pose: Pose) -> tuple[Shape | None, bool]
     *linear, constant = coefficients[6:]
     form = form_from(coefficients)[:3, :3]
     if not form.any():
-        return _plane(np.array(linear), -constant, pose)
+        return plane(np.array(linear), -constant, pose)
     scale = float(max(np.linalg.eigvalsh(form), key=abs))
     values, vectors = np.linalg.eigh(form / scale)
     is_sphere = np.allclose(values, 1, rtol=0, atol=ROUNDING)
@@ -97,7 +97,7 @@ def read_shape(surface: Element, pose: Pose) -> tuple[Shape | None, bool]:
     """None if a problem file has no such shape; and whether OpenMC's positive side is ours."""
     kind = surface.text("type").lower()
     if kind in ("x-plane", "y-plane", "z-plane"):
-        return _plane(np.eye(3)["xyz".index(kind[0])], surface.numbers("coeffs", 1)[0], pose)
+        return plane(np.eye(3)["xyz".index(kind[0])], surface.numbers("coeffs", 1)[0], pose)
     if kind in ("x-cylinder", "y-cylinder", "z-cylinder"):
         along = "xyz".index(kind[0])
         *centre, radius = surface.numbers("coeffs", 3)
@@ -105,7 +105,7 @@ def read_shape(surface: Element, pose: Pose) -> tuple[Shape | None, bool]:
         return _round(np.array(centre), np.eye(3)[along], abs(radius), pose), True
     if kind == "plane":
         *normal, offset = surface.numbers("coeffs", 4)
-        return _plane(np.array(normal), offset, pose)
+        return plane(np.array(normal), offset, pose)
     if kind == "sphere":
         *centre, radius = surface.numbers("coeffs", 4)
         return _round(np.array(centre), np.zeros(3), abs(radius), pose), True

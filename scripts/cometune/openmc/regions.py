@@ -81,6 +81,12 @@ def join(union: bool, terms: Iterable[Region]) -> Region:
     return kept[0] if kept else not union
 
 
+def complement(region: Region) -> Region:
+    if isinstance(region, Join):
+        return Join(not region.union, tuple(map(complement, region.terms)))
+    return not region if isinstance(region, bool) else Side(region.surface, not region.positive)
+
+
 def substitute(region: Region, replace: Callable[[Side], Region]) -> Region:
     if isinstance(region, Join):
         return join(region.union, (substitute(term, replace) for term in region.terms))

@@ -150,8 +150,8 @@ class Sections:
         if cell.fill is not None:
             if cell.frame is None:
                 return self._fault(
-                    f"the fill of {source.label} is stretched, or is a lattice that is tilted or "
-                    "mirrored; turn a lattice only about z"
+                    f"the fill of {source.label} is stretched, or is a tilted lattice whose outer "
+                    "universe is more than one material; turn that lattice only about z"
                 )
             inner = Slab(slab.z - cell.lift, slab.reach)
             return self._section(cell.fill, frame.then(cell.frame), inner, tile)

@@ -163,8 +163,10 @@ class Writer:
             if isinstance(material, int):
                 kelvin = self._materials.kelvin(media[0])
                 name = self._materials.source(media[0]).text("name") or f"material_{material}"
-                name += f"_{kelvin:g}K" if versions[material] > 1 else ""
-                name += f"_density_{media[0].density:g}" if media[0].density else ""
+                if media[0].density:
+                    name += f"_density_{media[0].density:g}"
+                elif versions[material] > 1:
+                    name += f"_{kelvin:g}K"
                 comment = f"  # material {material}"
             name = self._unique.claim(name)
             self.names |= dict.fromkeys(media, name)

@@ -6,8 +6,8 @@
 #include <map>
 #include <optional>
 
+#include "cometune/solver/model/geometry/images.hpp"
 #include "cometune/solver/model/geometry/region.hpp"
-#include "cometune/solver/model/images.hpp"
 #include "cometune/solver/model/reader/boundaries.hpp"
 
 namespace cometune::model {

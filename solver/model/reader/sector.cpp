@@ -8,8 +8,8 @@
 #include <numbers>
 #include <optional>
 
+#include "cometune/solver/model/geometry/images.hpp"
 #include "cometune/solver/model/geometry/region.hpp"
-#include "cometune/solver/model/images.hpp"
 
 namespace cometune::model {
 namespace {

@@ -15,8 +15,8 @@ SETS = {
 }
 
 
-def _plain_set(name, absorption, fission, scatter):
-    data = openmc.XSdata(name, GROUPS)
+def plain_set(name, absorption, fission, scatter, **options):
+    data = openmc.XSdata(name, GROUPS, **options)
     data.order = 0
     data.set_total(np.add(absorption, np.sum(scatter, axis=1)))
     data.set_absorption(absorption)
@@ -28,7 +28,7 @@ def _plain_set(name, absorption, fission, scatter):
     return data
 
 
-def _nuclide(name, like, weight_ratio, barns, chi=None):
+def nuclide_set(name, like, weight_ratio, barns, chi=None):
     """At two temperatures, with P1 scattering that multiplies neutrons."""
     absorption, fission, scatter = SETS[like]
     data = openmc.XSdata(name, GROUPS, temperatures=[294.0, 900.0])
@@ -51,10 +51,10 @@ def _nuclide(name, like, weight_ratio, barns, chi=None):
 
 def write_library(file):
     library = openmc.MGXSLibrary(GROUPS)
-    library.add_xsdatas([_plain_set(name, *values) for name, values in SETS.items()])
-    library.add_xsdata(_nuclide("U235", "rich", 233.0, 20, chi=[0.9, 0.1]))
-    library.add_xsdata(_nuclide("H1", "water", 1.0, 10))
-    library.add_xsdata(_nuclide("warm", "fuel", 200.0, 1, chi=[0.9, 0.1]))
+    library.add_xsdatas([plain_set(name, *values) for name, values in SETS.items()])
+    library.add_xsdata(nuclide_set("U235", "rich", 233.0, 20, chi=[0.9, 0.1]))
+    library.add_xsdata(nuclide_set("H1", "water", 1.0, 10))
+    library.add_xsdata(nuclide_set("warm", "fuel", 200.0, 1, chi=[0.9, 0.1]))
     library.export_to_hdf5(file)
 
 

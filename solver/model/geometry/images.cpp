@@ -1,4 +1,4 @@
-#include "cometune/solver/model/images.hpp"
+#include "cometune/solver/model/geometry/images.hpp"
 
 #include "cometune/solver/model/geometry/region.hpp"
 

@@ -1,0 +1,31 @@
+<?xml version='1.0' encoding='utf-8'?>
+<model>
+  <materials>
+    <cross_sections>mgxs.h5</cross_sections>
+    <material id="6" name="tabular">
+      <density value="1.3" units="macro"/>
+      <macroscopic name="tabular"/>
+    </material>
+  </materials>
+  <geometry>
+    <cell id="16" material="6" region="6 -7" universe="11"/>
+    <surface id="6" type="x-plane" boundary="reflective" coeffs="0"/>
+    <surface id="7" type="x-plane" boundary="vacuum" coeffs="5"/>
+  </geometry>
+  <settings>
+    <run_mode>eigenvalue</run_mode>
+    <particles>4000</particles>
+    <batches>65</batches>
+    <inactive>15</inactive>
+    <source type="independent" strength="1.0" particle="neutron">
+      <space type="box">
+        <parameters>-8 -8 -8 8 8 8</parameters>
+      </space>
+      <constraints>
+        <fissionable>true</fissionable>
+      </constraints>
+    </source>
+    <energy_mode>multi-group</energy_mode>
+    <source_rejection_fraction>0.0001</source_rejection_fraction>
+  </settings>
+  </model>
