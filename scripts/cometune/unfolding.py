@@ -75,8 +75,10 @@ def _summary(sector: Results, whole: Results) -> dict[str, Any]:
         extreme["mesh"] = int(np.abs(new - old[extreme["mesh"]]).sum(axis=1).argmin())
     if powers:
         powers["pins"] = len(whole.pins)
-        assemblies = whole.assembly_map()
-        summary["edits"]["assembly_map"] = np.where(np.isnan(assemblies), None, assemblies).tolist()
+        summary["edits"]["assembly_map"] = [
+            [None if np.isnan(power) else power for power in row]
+            for row in whole.assembly_map().tolist()
+        ]
     return summary
 
 

@@ -14,6 +14,8 @@ from cometune.openmc.probing import FAR, probed_box
 from cometune.openmc.regions import VACUUM, Surface, surfaces_of
 from cometune.openmc.shapes import Ball, Circle, Level, Line, Quadric, Shape, Slope, Tube, is_solid
 
+MOST_COVERING = 16  # squares across a boundary that cuts them
+
 
 class Grid(NamedTuple):
     tile: Tile
@@ -162,7 +164,9 @@ def covering_grid(root: Universe, pitch: float | None) -> Grid:
         ]
         corner.append(min(planes or reaches))
         widths.append(max(reaches) - min(reaches))
-    pitch = pitch or widest_mesh(root, max(*widths, 1e-3))
+    width = max(*widths, 1e-3)
+    # Each mesh that the boundary cuts is one of a kind, with a response of its own.
+    pitch = pitch or max(widest_mesh(root, width), width / MOST_COVERING)
     return _squares(Frame(complex(*corner)), pitch, "squares that cover the boundary")
 
 
