@@ -42,6 +42,8 @@ def _value(text: str, key: str) -> Any:
 
 def typed(part: Any, key: str = "", *, is_named: bool = False) -> Any:
     """Gives keys and values their usual spelling and types. The program reads them all as text."""
+    if isinstance(part, str) and key == "map" and "\n" in part.strip() and "#" not in part:
+        return [row for row in part.splitlines() if row.strip()]
     if isinstance(part, str):
         return _value(part, key)
     if isinstance(part, list):

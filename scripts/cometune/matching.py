@@ -66,9 +66,12 @@ def match_table(core: Results, table: PinTable, names: tuple[str, str]) -> Float
             ]
             if len(unmatched)
         ]
+        origin = "the middle of the map"
+        if len(core.symmetry) > 1:
+            origin = "the centre of symmetry; for a table of the whole core, give --unfold"
         raise InputError(
             f"the fuel pins do not match ({len(own)} and {len(listed)}): "
-            f"{'; '.join(lone) or 'some are listed twice'}. Centres are from the middle of the map"
+            f"{'; '.join(lone) or 'some are listed twice'}. Centres are from {origin}"
         )
     return np.asarray(given[np.searchsorted(known, keys[0])])
 

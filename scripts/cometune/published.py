@@ -15,6 +15,9 @@ from cometune.shapes import Floats
 
 Row = tuple[int, list[str]]  # a line's number and its cells
 COMMENT = re.compile(r'\s*"?#(?!N/A|[A-Z/0]+[!?])')  # but not a spreadsheet's #DIV/0!
+# As NumPy's savetxt writes it.
+COMMENTED_HEADER = re.compile(r"^# *(x[^\w\n]+y[^\w\n]+(z[^\w\n]+)?power\s*?)$", re.I | re.M)
+NO_FUEL = ("", "-", "\N{EN DASH}", "\N{EM DASH}")
 
 
 @dataclass(frozen=True)
@@ -33,13 +36,12 @@ class PinGrid:
 class _Sheet:
     file: PathLike
     rows: list[Row]
-    decimal_comma: bool
 
     def parse(self, cell: str) -> float:
         """NaN unless the cell is a number."""
         text = cell.lower().replace("d", "e").replace("\N{MINUS SIGN}", "-")
         try:
-            return float(text.replace(",", ".") if self.decimal_comma else text)
+            return float(text.replace(",", "."))
         except ValueError:
             return math.nan
 
@@ -53,6 +55,13 @@ class _Sheet:
         return value
 
 
+def _without_notes(rows: list[Row]) -> list[Row]:
+    """A note below the data starts with words and a colon, like "Source: …"."""
+    while len(rows) > 1 and re.match(r"[^\W\d][\w ]*:", " ".join(rows[-1][1])):
+        rows.pop()
+    return rows
+
+
 def _read_sheet(file: PathLike) -> _Sheet:
     try:
         raw = Path(file).read_bytes()
@@ -60,6 +69,7 @@ def _read_sheet(file: PathLike) -> _Sheet:
         raise InputError(f"cannot read {file} ({error.strerror}); check the path") from error
     encoding = "utf-16" if raw.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8"
     text = raw.decode(encoding, errors="replace").translate(dict.fromkeys([0xFEFF, 0x200B, 0x1A]))
+    text = COMMENTED_HEADER.sub(r"\1", text)
     lines = [
         (number, line)
         for number, line in enumerate(text.splitlines(), start=1)
@@ -79,7 +89,7 @@ def _read_sheet(file: PathLike) -> _Sheet:
             else line.split()
         )
         rows.append((number, [cell.strip() for cell in cells]))
-    return _Sheet(file, rows, decimal_comma=separator != ",")
+    return _Sheet(file, _without_notes(rows))
 
 
 def _column_names(cells: list[str]) -> list[str]:
@@ -138,19 +148,19 @@ def _read_grid(sheet: _Sheet) -> PinGrid:
     rows = list(dropwhile(lambda row: _is_title(sheet, row[1]), sheet.rows)) or sheet.rows
     grid = np.zeros((len(rows), max(len(cells) for _, cells in rows)))
     for row, (line, cells) in zip(grid, rows, strict=True):
-        row[: len(cells)] = [sheet.number(line, cell) if cell else 0 for cell in cells]
+        row[: len(cells)] = [0 if cell in NO_FUEL else sheet.number(line, cell) for cell in cells]
     return PinGrid(grid)
 
 
 def read_published(file: PathLike) -> PinTable | PinGrid:
     sheet = _read_sheet(file)
+    fault = ""
     for index, (line, cells) in enumerate(sheet.rows):
         missing = {"x", "y", "power"} - set(_column_names(cells))
         if not missing:
             return _read_table(sheet, index)
         if len(missing) < 3:
-            raise InputError(
-                f"{file}:{line}: the header has no column {' or '.join(sorted(missing))}; "
-                "name the columns x, y, z (in cm) and power"
-            )
+            fault = f"{file}:{line}: the header has no column {' or '.join(sorted(missing))}"
+    if fault:
+        raise InputError(f"{fault}; name the columns x, y, z (in cm) and power")
     return _read_grid(sheet)

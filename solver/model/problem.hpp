@@ -67,6 +67,9 @@ struct MeshType {
   std::vector<Symmetry> symmetries;  ///< the whole group, the identity first
   /// Hash of shape, geometry and cross sections; not of names or of anything else in the problem.
   std::string digest;
+  /// Types with the same one start the same histories, so that their noise cancels in differences.
+  /// It is empty where the noise is the type's own.
+  std::string common_stream;
   bool same_upside_down = true;  ///< mirrored in z; `symmetries` leaves that out
   bool pin_details = false;      ///< its response has each pin's fluxes and other rates too
   double thickest_slice = 5;     ///< cm

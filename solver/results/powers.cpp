@@ -49,10 +49,10 @@ struct PinSum {
   double sigma = 0;  ///< added linearly, since neighbouring pieces share their noise
   double length = 0;
 
-  void add(double rate, double noise, double whole_length) {
-    fissions += rate;
-    sigma += std::fabs(rate) * noise;
-    length += whole_length;
+  void add(double weight, double rate, double noise, double whole_length) {
+    fissions += weight * rate;
+    sigma += weight * std::fabs(rate) * noise;
+    length += weight * whole_length;
   }
   double per_length(double value) const { return length > 0 ? value / length : 0; }
 };
@@ -63,7 +63,7 @@ class PowerFinder {
       : problem_(problem),
         by_slice_(rates.fissions),
         noise_(noise),
-        firsts_(first_pieces(problem)),
+        parts_(parts_of_pins(problem)),
         total_(fissions_in_core(problem, rates)) {}
 
   Powers run() && {
@@ -138,12 +138,13 @@ class PowerFinder {
     std::vector<PinPower>& pins = powers_.pins;
     std::vector<PinSum> sums(pins.size());
     for (std::size_t pin = 0; pin < pins.size(); ++pin) {
-      sums[firsts_[pin]].add(powers_.fissions[pin], noise_ != nullptr ? noise_->pins[pin] : 0,
-                             pins[pin].share * pins[pin].length);
+      sums[parts_[pin].first].add(parts_[pin].weight, powers_.fissions[pin],
+                                  noise_ != nullptr ? noise_->pins[pin] : 0,
+                                  pins[pin].share * pins[pin].length);
     }
     const double scale = scale_for(pin_length_);
     for (std::size_t pin = 0; pin < pins.size(); ++pin) {
-      const PinSum& sum = sums[firsts_[pin]];
+      const PinSum& sum = sums[parts_[pin].first];
       pins[pin].power = scale * sum.per_length(sum.fissions);
       pins[pin].sigma = scale * sum.per_length(sum.sigma);
     }
@@ -174,12 +175,12 @@ class PowerFinder {
     std::map<std::pair<int, int>, PinSum> cut_pins;
     const bool has_noise = noise_ != nullptr && !noise_->slices.empty();
     const auto add = [&](const Slice& slice, PinSum& sum) {
-      sum.add(by_slice_[slice.index], has_noise ? noise_->slices[slice.index] : 0,
-              slice.fuel.whole_length);
+      sum.add(parts_[slice.pin].weight, by_slice_[slice.index],
+              has_noise ? noise_->slices[slice.index] : 0, slice.fuel.whole_length);
     };
     const auto sum_of = [&](const Slice& slice) {
       if (slice.is_cut) {
-        return cut_pins.at({firsts_[slice.pin], slice.level});
+        return cut_pins.at({parts_[slice.pin].first, slice.level});
       }
       PinSum sum;
       add(slice, sum);
@@ -187,7 +188,7 @@ class PowerFinder {
     };
     for_each_slice([&](const Slice& slice) {
       if (slice.is_cut) {
-        add(slice, cut_pins[{firsts_[slice.pin], slice.level}]);
+        add(slice, cut_pins[{parts_[slice.pin].first, slice.level}]);
       }
     });
     double fullest = 0;
@@ -280,7 +281,7 @@ class PowerFinder {
   const model::Problem& problem_;
   const std::vector<double>& by_slice_;
   const PowerNoise* noise_;
-  std::vector<int> firsts_;
+  std::vector<PartOfPin> parts_;
   double total_;
   double pin_length_ = 0;  ///< of all the fuel, as whole pins
   Powers powers_;

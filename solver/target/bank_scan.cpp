@@ -3,44 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <string>
 
-#include "cometune/solver/target/choices.hpp"
+#include "cometune/solver/target/bank_curve.hpp"
 
 namespace cometune::target {
 namespace {
-
-/// The settings that all positions share.
-class SharedSettings {
- public:
-  SharedSettings(const model::Problem& solved, double target) : solved_(solved), target_(target) {
-    for (const model::MeshType& type : solved.types) {
-      histories_.try_emplace(type.digest, type.chosen_histories);
-    }
-  }
-
-  /// Meshes that are new to it get the histories that this core needs of them, and keep those.
-  model::Problem applied_to(const SurveyedCore& core, bool with_powers) {
-    model::Problem problem = core.meshed();
-    problem.orders = solved_.orders;
-    problem.face_groups = solved_.face_groups;
-    if (!problem.stated.histories) {
-      choose_histories(problem, core.survey(), with_powers ? std::optional(target_) : std::nullopt,
-                       target_ / 4);
-    }
-    for (model::MeshType& type : problem.types) {
-      type.chosen_histories =
-          histories_.try_emplace(type.digest, type.chosen_histories).first->second;
-    }
-    return problem;
-  }
-
- private:
-  const model::Problem& solved_;
-  double target_;
-  std::map<std::string, std::optional<model::ChosenHistories>> histories_;  ///< by digest
-};
 
 ScanPoint point_of(double position, const comet::Solution& solution) {
   return {.position = position,
@@ -86,25 +53,31 @@ std::vector<ScanPoint> scan_bank(const std::function<model::Problem(double)>& re
     return points;
   }
 
-  const model::Problem solved = targeted->last_problem();
+  BankCurve curve(read, targeted->last_problem(), settings, target.k_bound);
   targeted.reset();
-  SharedSettings shared(solved, target.k_bound);
   // A rodded or an unrodded mesh counts most at an end of the travel.
-  const auto [lowest, highest] = std::ranges::minmax(positions);
-  for (const double end : {lowest, highest}) {
-    shared.applied_to(SurveyedCore(read(end)), true);
-  }
-  comet::CometSolver solver(settings);
+  curve.plan_for(std::ranges::min(positions));
+  curve.plan_for(std::ranges::max(positions));
+  // The curve is moved onto the one answer that has a bound, which changes no worth.
+  const BankCurve::Value at_middle = curve.at(middle);
+  const double shift = 1 / first.k - 1 / at_middle.k;
+  ScanPoint audited = first;
+  audited.converged = at_middle.converged;
+  audited.responses_made += curve.responses_made();
   for (const double position : positions) {
     if (position == middle) {
-      points.push_back(first);
+      points.push_back(audited);
       continue;
     }
     reporter.say(fmt::format("Solving at {:g} cm", position));
-    const SurveyedCore core(read(position));
-    solver.know_pilot(core.survey().k);
-    solver.find_solution(shared.applied_to(core, false));
-    points.push_back(point_of(position, solver.solution()));
+    const int made_before = curve.responses_made();
+    const BankCurve::Value value = curve.at(position);
+    points.push_back({.position = position,
+                      .k = 1 / (1 / value.k + shift),
+                      .k_sigma = value.k_sigma,
+                      .converged = value.converged,
+                      .by_comet = true,
+                      .responses_made = curve.responses_made() - made_before});
   }
   return points;
 }

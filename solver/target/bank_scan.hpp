@@ -22,8 +22,7 @@ struct ScanPoint {
 /// Finds k at each position of a bank, in the order given. `read` gives the problem at a position.
 ///
 /// The position in the middle is solved to the target. All others take its expansion and the same
-/// response for the same mesh, so that noise and truncation mostly cancel in differences of k. A
-/// mesh that holds the tips serves one position, and gets only the histories that k needs.
+/// response for the same mesh, so that noise and truncation mostly cancel in differences of k.
 std::vector<ScanPoint> scan_bank(const std::function<model::Problem(double)>& read,
                                  const std::vector<double>& positions,
                                  const comet::SolveSettings& settings, const Target& target);

@@ -16,6 +16,11 @@ constexpr double finished_entries_per_flight = 1;
 
 constexpr double usual_applications = 50;
 
+int pins_in(const model::MeshType& type) {
+  const auto is_pin = [](const model::PinPiece& piece) { return !piece.is_zone; };
+  return static_cast<int>(std::ranges::count_if(type.pieces, is_pin));
+}
+
 }  // namespace
 
 double histories_per_slice(double target) {
@@ -29,6 +34,15 @@ std::int64_t census_histories(std::size_t cells, double target) {
   return std::llround(at_usual_target * std::clamp(factor, 0.1, 10.0));
 }
 
+bool is_one_body(const model::Problem& problem) {
+  std::int64_t pins = 0;
+  for (const model::Mesh& mesh : problem.meshes) {
+    pins += pins_in(problem.types[mesh.type]);
+  }
+  const auto is_shaped = [](const model::MeshType& type) { return type.materials.size() > 1; };
+  return pins <= 1 && std::ranges::any_of(problem.types, is_shaped);
+}
+
 double comet_allowance(const model::Problem& problem, const Survey& survey, double target,
                        double uses) {
   // Much of COMET's cost does not fall with a looser target, and its responses are worth as much.
@@ -36,8 +50,7 @@ double comet_allowance(const model::Problem& problem, const Survey& survey, doub
   double slices = 0;
   for (const model::Mesh& mesh : problem.meshes) {
     const model::MeshType& type = problem.types[mesh.type];
-    const auto is_pin = [](const model::PinPiece& piece) { return !piece.is_zone; };
-    slices += mesh.copies * type.slicing().slices * std::ranges::count_if(type.pieces, is_pin);
+    slices += mesh.copies * type.slicing().slices * pins_in(type);
   }
   return survey.flights *
          (uses * monte_carlo::likely_histories(survey.k, priced, survey.relaxation) +

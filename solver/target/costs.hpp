@@ -16,6 +16,9 @@ std::int64_t census_histories(std::size_t cells, double target);
 /// How many cores the response of a user's mesh is taken to serve.
 inline constexpr double usual_uses = 10;
 
+/// Whether surfaces shape the core and it has no pins to shuffle, as with a sphere or one pin cell.
+bool is_one_body(const model::Problem& problem);
+
 /// What COMET may cost for that target: what Monte Carlo would for the k of each core that `uses`
 /// its responses, and what Monte Carlo would for pin powers as good as COMET's.
 double comet_allowance(const model::Problem& problem, const Survey& survey, double target,

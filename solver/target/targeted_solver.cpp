@@ -43,7 +43,8 @@ class TargetedSolver::Pursuit {
       return by_monte_carlo("walls cut through the meshes");
     }
     // Meshes that were made for this map will seldom serve another.
-    const bool serves_once = core_.meshing().changes_pitch() && may_leave_comet();
+    const bool serves_once =
+        (core_.meshing().changes_pitch() || is_one_body(problem_)) && may_leave_comet();
     allowance_ = comet_allowance(problem_, survey_, account_.target, serves_once ? 1 : usual_uses);
     FirstChoice first =
         first_choice(std::move(problem_), survey_, account_.target, context_, comm_);

@@ -69,11 +69,22 @@ def test_the_worth_rises_as_the_rods_go_in(cometune, monkeypatch):
     assert scan.position == pytest.approx(np.linspace(40, 0, 13))
     assert scan.worth_pcm[0] == 0
     assert (np.diff(scan.worth_pcm) > 0).all()
-    alone = package.solve(file, bank={"A": scan.position[4]}, **fixed)
-    assert scan.k[4] == pytest.approx(alone.k, abs=1e-5)
-    assert sum(point["generated"] for point in scan.document["points"]) == 5
+    on_face, inside = (package.solve(file, bank={"A": scan.position[n]}, **fixed) for n in (3, 4))
+    assert scan.k[3] == pytest.approx(on_face.k, abs=1e-5)
+    assert scan.k[4] == pytest.approx(inside.k, abs=3 * inside.k_sigma)
     with table.open() as stream:
         assert [float(row["k"]) for row in csv.DictReader(stream)] == scan.k.tolist()
+
+
+def test_a_short_step_is_worth_little_but_never_less_than_nothing(cometune):
+    positions = "40,39.99,39,38,30.01,30,29.99,25,24.99,2,1,0.01,0"
+    words = ("--positions", positions, "--target-error", 500, "--no-audit")
+    points = cometune.json("scan", banked(cometune), "A", *words)["points"]
+    steps = np.diff([point["worth_pcm"] for point in points])
+    lengths = -np.diff([point["position"] for point in points])
+    assert (steps[lengths > 0.5] > 0).all()
+    # The whole bank is worth 300 pcm for each cm at the most.
+    assert np.abs(steps[lengths < 0.5]).max() < 15
 
 
 @pytest.mark.parametrize(

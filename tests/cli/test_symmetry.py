@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from launched import on_ranks
 from two_groups import FIXED, lattice, write
 
 from cometune import compare, load_results, unfold
@@ -12,6 +13,9 @@ UNIVERSES = {
     "corner": lattice(["R F F", "F F F", "F F W"], 3),  # and this one across a diagonal
     "skew": lattice(["R W F", "F F F", "F F F"], 3),
     "bundle": lattice(["R R", "R F R", "R R"], 2.4, "hexagonal", outer="water"),
+    "rod": {"pin": {"radii": [1.8], "fills": ["rich", "water"]}},
+    # The mesh's edges halve its outer pins.
+    "shared": lattice(["F F F"] * 3, 4.5, legend={"F": "rod"}),
     "astride": {
         "csg": {
             "surfaces": {
@@ -23,7 +27,7 @@ UNIVERSES = {
         }
     },
 }
-LEGEND = {"E": "even", "F": "fuel", "W": "water", "H": "bundle", "A": "astride"} | {
+LEGEND = {"E": "even", "F": "fuel", "W": "water", "H": "bundle", "A": "astride", "P": "shared"} | {
     f"{name[0].upper()}{turns}": {"fill": name, "rotate": 90 * turns}
     for name in ("ridge", "corner", "skew")
     for turns in range(4)
@@ -79,6 +83,21 @@ SQUARES = {
         sector("quarter", "rotational", through="edges"),
     ),
     "turned half": (ODD_WHEEL, ODD_WHEEL[2:], sector("half", "rotational", through="middles")),
+    "cut pins in a quarter": (
+        ["P P P"] * 3,
+        ["P P"] * 2,
+        sector(90, "mirrored", through="middles"),
+    ),
+    "cut pins in a turned quarter": (
+        ["P P P"] * 3,
+        ["P P"] * 2,
+        sector(90, "rotational", through="middles"),
+    ),
+    "cut pins in an eighth": (
+        ["P P P P"] * 4,
+        ["P P", ". P"],
+        sector(45, "mirrored", through="edges"),
+    ),
     "pins astride the line": (
         ["W F W W", "W A A F", "F A A W", "W W F W"],
         ["A W", "F W"],
@@ -187,6 +206,14 @@ def test_monte_carlo_in_a_sector_is_the_whole_core(module_cometune, name):
     assert compare(found, expected).pins.mean_percent < 1.5
 
 
+@pytest.mark.parametrize("name", ["eighth through middles", "turned quarter through middles"])
+def test_ranks_share_a_sector(module_cometune, name):
+    whole, part, symmetry = SQUARES[name]
+    expected = solved(module_cometune, "whole", core(whole), *FIXED)
+    found = solved(on_ranks(module_cometune, 3), "part", core(part, symmetry=symmetry), *FIXED)
+    assert_same(found, expected)
+
+
 def test_the_viewer_unfolds_a_sector(module_cometune):
     _, part, symmetry = SQUARES["eighth through middles"]
     solved(module_cometune, "part", core(part, symmetry=symmetry), *FIXED)
@@ -216,6 +243,10 @@ QUARTER = sector("quarter", "mirrored", through="middles")
             "the symmetry makes them one",
         ),
         (core(["F"], symmetry=QUARTER, boundary={"sides": "periodic"}), "cannot have periodic"),
+        (
+            core(["F"], symmetry=QUARTER, walls=[{"surface": {"x_plane": 2}, "boundary": "white"}]),
+            "cannot have both 'walls' and a 'symmetry'",
+        ),
     ],
 )
 def test_a_symmetry_that_the_core_lacks_is_refused(cometune, keys, message):

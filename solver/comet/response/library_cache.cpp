@@ -60,6 +60,9 @@ std::string key_of(const model::Problem& problem, int type) {
       key.add(material);
     }
   }
+  if (!problem.types[type].common_stream.empty()) {
+    key.add(problem.types[type].common_stream);
+  }
   if (problem.face_groups.joins_any()) {
     key.add(pack(problem.face_groups));
   }

@@ -49,7 +49,11 @@ std::vector<Source> plan_sources(const model::MeshType& type, const model::FaceG
                                  std::uint64_t seed) {
   const int groups = face_groups.count();
   const std::vector<double> currents = spectrum.empty() ? spectrum : face_groups.joined(spectrum);
-  const double spectrum_sum = std::reduce(spectrum.begin(), spectrum.end());
+  // The mesh's digest keeps the noise of different meshes independent. Those that share their
+  // histories must also share them out alike.
+  const bool is_own = type.common_stream.empty();
+  const std::string& stream = is_own ? type.digest : type.common_stream;
+  const double spectrum_sum = is_own ? std::reduce(spectrum.begin(), spectrum.end()) : 0;
   const std::vector<double> shares = face_shares(type);
 
   std::vector<Source> sources;
@@ -61,8 +65,7 @@ std::vector<Source> plan_sources(const model::MeshType& type, const model::FaceG
       const std::int64_t before = std::llround(shared_out);
       shared_out += static_cast<double>(histories) * shares[face] * (even + likely) / 2;
       const std::int64_t count = std::llround(shared_out) - before;
-      // The mesh's digest keeps the noise of different meshes independent.
-      const auto key = Digest().add(type.digest).add(seed).add(face).add(group).number();
+      const auto key = Digest().add(stream).add(seed).add(face).add(group).number();
       sources.push_back({face, group, std::max(count, fewest_histories), key});
     }
   }

@@ -200,6 +200,11 @@ struct Findings {
   double error_of_angles;
 };
 
+bool is_infinite_medium(const Problem& problem, const Escape& from_core) {
+  return from_core.per_cm() == 0 && !problem.has_walls() && problem.types.size() == 1 &&
+         problem.types.front().materials.size() == 1;
+}
+
 void report_error_of_angles(const Material& material, double error, Tracking tracking,
                             const Entry& source, Problem& problem) {
   if (error <= negligible_error) {
@@ -223,6 +228,8 @@ void choose_for_negative_series(Problem& problem, Tracking tracking, const Entry
   for (const Mesh& mesh : problem.meshes) {
     from_core.add(problem.types[mesh.type].shape, mesh);
   }
+  // Neutrons also leak from a material into any others, which the core's surface omits.
+  const double least_leakage = is_infinite_medium(problem, from_core) ? 0 : 0.5;
   std::map<std::string, Findings> by_name;
   std::set<std::string> reported;
   for (MeshType& type : problem.types) {
@@ -234,8 +241,7 @@ void choose_for_negative_series(Problem& problem, Tracking tracking, const Entry
       }
       const Findings& found =
           by_name.try_emplace(material.name, material, from_core, problem).first->second;
-      // Neutrons also leak from a material into its neighbours, which the core's surface omits.
-      const bool matters = found.in_core.error_of_angles(0.5) > negligible_error;
+      const bool matters = found.in_core.error_of_angles(least_leakage) > negligible_error;
       material.signed_through_core = matters && found.in_core.mean_sign >= least_mean_sign;
       material.signed_series =
           tracking == Tracking::through_core

@@ -172,6 +172,12 @@ int MeshTypes::add(MeshType type, const Entry& entry) {
 }
 
 void MeshTypes::finish(Problem& problem) {
+  std::map<std::string, int> walled;
+  for (MeshType& type : types_) {
+    if (!type.walls.empty()) {
+      type.name += fmt::format(" at a wall, {}", ++walled[type.name]);
+    }
+  }
   std::map<std::string, int> heights;
   for (const MeshType& type : types_) {
     ++heights[type.name];

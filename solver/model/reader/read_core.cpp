@@ -255,6 +255,11 @@ void require_rods_in_each_bank(const Entry& core, const std::vector<Bank>& banks
 std::vector<WallSide> walls_of(const Entry& core, bool is_flat) {
   const Entry* list = core.find("walls");
   std::vector<WallSide> walls = list != nullptr ? read_walls(*list) : std::vector<WallSide>();
+  if (!walls.empty() && core.find("symmetry") != nullptr) {
+    core.at("walls").fail(
+        "a core cannot have both 'walls' and a 'symmetry'; give the whole core, or close the "
+        "sector with reflective walls");
+  }
   for (const WallSide& wall : walls) {
     if (is_flat && wall.inside.surface.varies_along_z()) {
       core.at("walls").fail("a wall varies along z, but the core is 2-D; give it 'layers'");

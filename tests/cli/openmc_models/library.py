@@ -28,13 +28,13 @@ def plain_set(name, absorption, fission, scatter, **options):
     return data
 
 
-def nuclide_set(name, like, weight_ratio, barns, chi=None):
+def nuclide_set(name, like, weight_ratio, barns, chi=None, out_of_fast=(1.02, 1.1)):
     """At two temperatures, with P1 scattering that multiplies neutrons."""
     absorption, fission, scatter = SETS[like]
     data = openmc.XSdata(name, GROUPS, temperatures=[294.0, 900.0])
     data.order = 1
     data.atomic_weight_ratio = weight_ratio
-    multiplicity = np.array([[1.02, 1.1], [1, 1]])
+    multiplicity = np.array([out_of_fast, [1, 1]])
     for kelvin, capture in [(294.0, 1), (900.0, 1.3)]:
         absorbed = barns * capture * np.array(absorption)
         collisions = barns * np.array(scatter)

@@ -73,7 +73,8 @@ def measure(style):
 if __name__ == "__main__":
     openmc.config["resolve_paths"] = False
     plain = [plain_set(name, *values) for name, values in SETS.items()]
-    hydrogen = nuclide_set("H1", "water", 1.0, 10)
+    # Where a group's multiplicities differ, OpenMC does not follow its library exactly.
+    hydrogen = nuclide_set("H1", "water", 1.0, 10, out_of_fast=(1.02, 1.02))
     write_library("mgxs.h5", [*plain, hydrogen, binned_set("histogram"), binned_set("tabular")])
     write_library("delayed.h5", [delayed_set()], families=2)
     file = FOLDER / "k.json"
