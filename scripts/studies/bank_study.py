@@ -28,7 +28,7 @@ def with_bank(problem: Problem) -> Problem:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("problem", type=Path, metavar="C5G7-RODDED")
-    parser.add_argument("--histories", default="1e7", help="for `reference`")
+    parser.add_argument("--histories", default="2e7", help="for `reference`")
     options = parser.parse_args()
     problem = with_bank(Problem.read(options.problem))
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
@@ -42,6 +42,7 @@ def main() -> None:
     steps = np.diff(scan.worth_pcm)
     worth = scan.worth_pcm[-1]
     print(f"The worth is {worth:.0f} pcm, in steps of {steps.min():+.1f} to {steps.max():+.1f}.")
+    print(f"The bound of k at the middle position is {1e5 * np.nanmax(scan.k_bound):.0f} pcm.")
     print("position        k  reference  difference, pcm")
     for index in (5, 22, 36):
         bank = {"A": scan.position[index]}

@@ -10,12 +10,16 @@
 #include "cometune/solver/comet/response/k_grid.hpp"
 #include "cometune/solver/model/limits.hpp"
 #include "cometune/solver/target/choices.hpp"
+#include "cometune/solver/target/monotone_cubic.hpp"
 
 namespace cometune::target {
 namespace {
 
 /// Tips that lie this near a face count as on it.
 constexpr double margin = 5 * model::limits::shortest_length;
+
+/// With so many, a cubic follows a sine's quarter wave to 0.2% of its rise.
+constexpr int most_pieces = 8;
 
 std::set<double> faces_of(const model::Problem& problem) {
   const double travel = problem.banks.front().travel;
@@ -30,15 +34,21 @@ std::set<double> faces_of(const model::Problem& problem) {
 
 }  // namespace
 
-BankCurve::BankCurve(std::function<model::Problem(double)> read, model::Problem solved,
-                     const comet::SolveSettings& settings, double target)
+BankCurve::BankCurve(std::function<model::Problem(double)> read, std::vector<double> positions,
+                     model::Problem solved, const comet::SolveSettings& settings, double target)
     : read_(std::move(read)),
+      positions_(std::move(positions)),
       solved_(std::move(solved)),
       target_(target),
       solver_(settings),
       faces_(faces_of(read_(0))) {
   for (const model::MeshType& type : solved_.types) {
     histories_.try_emplace(type.digest, type.chosen_histories);
+  }
+  // A rodded or an unrodded mesh counts most at an end of the travel, so its histories are set
+  // there.
+  for (const double end : {std::ranges::min(positions_), std::ranges::max(positions_)}) {
+    with_shared_settings(SurveyedCore(read_(end)), nullptr);
   }
 }
 
@@ -50,7 +60,7 @@ model::Problem BankCurve::with_shared_settings(const SurveyedCore& core, const S
     // The control variate takes out most of the tips' noise, and nobody asks for their powers.
     choose_histories(problem, core.survey(),
                      step != nullptr ? std::nullopt : std::optional(target_),
-                     step != nullptr ? target_ : target_ / 4);
+                     step != nullptr ? target_ / 2 : target_ / 4);
   }
   for (const model::Mesh& mesh : problem.meshes) {
     model::MeshType& type = problem.types[mesh.type];
@@ -70,10 +80,6 @@ model::Problem BankCurve::with_shared_settings(const SurveyedCore& core, const S
     }
   }
   return problem;
-}
-
-void BankCurve::plan_for(double position) {
-  with_shared_settings(SurveyedCore(read_(position)), nullptr);
 }
 
 BankCurve::Value BankCurve::solve(const model::Problem& problem, double likely_k) {
@@ -111,8 +117,14 @@ const BankCurve::Step& BankCurve::step_between(double low, double high) {
       reference_k_ = (step.low->value.k + step.high->value.k) / 2;
     }
     step.reference_k = reference_k_;
-    step.above_low = with_tips(low + margin, step);
-    step.below_high = with_tips(high - margin, step);
+    const auto is_inside = [&](double position) { return position > low && position < high; };
+    const int pieces = std::ranges::count_if(positions_, is_inside) > most_pieces ? most_pieces : 1;
+    for (int node = 0; node <= pieces; ++node) {
+      const double position = std::lerp(low, high, static_cast<double>(node) / pieces);
+      const Value tips = with_tips(std::min(std::max(position, low + margin), high - margin), step);
+      step.nodes.push_back(1 / tips.k);
+      step.converged = step.converged && tips.converged;
+    }
     steps_[low] = step;
   }
   return steps_.at(low);
@@ -123,19 +135,27 @@ BankCurve::Value BankCurve::at(double position) {
   if (*above - position <= margin) {
     return on_face(*above).value;
   }
-  const Step& step = step_between(*std::prev(above), *above);
-  const Value tips = with_tips(position, step);
+  const double bottom = *std::prev(above);
+  const Step& step = step_between(bottom, *above);
+  double with_noise = 0;
+  bool converged = step.converged;
+  if (step.nodes.size() > 2) {
+    with_noise = monotone_cubic(step.nodes, (position - bottom) / (*above - bottom));
+  } else {
+    const Value tips = with_tips(position, step);
+    with_noise = 1 / tips.k;
+    converged = converged && tips.converged;
+  }
   const Value& low = step.low->value;
   const Value& high = step.high->value;
-  const double below = std::fabs(1 / tips.k - 1 / step.above_low.k);
-  const double rest = std::fabs(1 / tips.k - 1 / step.below_high.k);
+  const double below = std::fabs(with_noise - step.nodes.front());
+  const double rest = std::fabs(with_noise - step.nodes.back());
   const double share = below > 0 ? below / (below + rest) : 0;
   const double correction =
-      std::lerp(1 / low.k - 1 / step.above_low.k, 1 / high.k - 1 / step.below_high.k, share);
-  return {.k = 1 / (1 / tips.k + correction),
+      std::lerp(1 / low.k - step.nodes.front(), 1 / high.k - step.nodes.back(), share);
+  return {.k = 1 / (with_noise + correction),
           .k_sigma = std::lerp(low.k_sigma, high.k_sigma, share),
-          .converged = tips.converged && low.converged && high.converged &&
-                       step.above_low.converged && step.below_high.converged};
+          .converged = converged && low.converged && high.converged};
 }
 
 }  // namespace cometune::target

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "cometune/solver/target/targeted_solver.hpp"
 
@@ -20,7 +21,8 @@ namespace cometune::target {
 ///   ρ(z) = ρₜ(z) + (1 − w) (ρ₀ − ρₜ(z₀)) + w (ρ₁ − ρₜ(z₁)).
 ///
 /// Here ρ = 1 / k, ρ₀ and ρ₁ are its values with the tips on the faces, ρₜ is what the tips' own
-/// responses give, and w is the share of the mesh's worth that those put below z.
+/// responses give, and w is the share of the mesh's worth that those put below z. Where many
+/// positions lie in one mesh, ρₜ is interpolated from a few.
 class BankCurve {
  public:
   struct Value {
@@ -30,11 +32,9 @@ class BankCurve {
   };
 
   /// All positions take the expansion and the responses of `solved`.
-  BankCurve(std::function<model::Problem(double)> read, model::Problem solved,
-            const comet::SolveSettings& settings, double target);
+  BankCurve(std::function<model::Problem(double)> read, std::vector<double> positions,
+            model::Problem solved, const comet::SolveSettings& settings, double target);
 
-  /// Gives the meshes of that position the histories that it needs, unless they have theirs.
-  void plan_for(double position);
   Value at(double position);
   int responses_made() const { return responses_made_; }
 
@@ -48,8 +48,9 @@ class BankCurve {
     const OnFace* low = nullptr;
     const OnFace* high = nullptr;
     double reference_k = 0;  ///< at which the tips' responses are made
-    Value above_low;
-    Value below_high;
+    /// ρₜ at even distances from face to face. There are two, unless it is interpolated.
+    std::vector<double> nodes;
+    bool converged = true;
   };
 
   model::Problem with_shared_settings(const SurveyedCore& core, const Step* step);
@@ -59,6 +60,7 @@ class BankCurve {
   const Step& step_between(double low, double high);
 
   std::function<model::Problem(double)> read_;
+  std::vector<double> positions_;  ///< that will be asked for
   model::Problem solved_;
   double target_;
   comet::CometSolver solver_;

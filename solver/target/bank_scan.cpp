@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cometune/solver/target/bank_curve.hpp"
 
 namespace cometune::target {
@@ -53,11 +51,8 @@ std::vector<ScanPoint> scan_bank(const std::function<model::Problem(double)>& re
     return points;
   }
 
-  BankCurve curve(read, targeted->last_problem(), settings, target.k_bound);
+  BankCurve curve(read, positions, targeted->last_problem(), settings, target.k_bound);
   targeted.reset();
-  // A rodded or an unrodded mesh counts most at an end of the travel.
-  curve.plan_for(std::ranges::min(positions));
-  curve.plan_for(std::ranges::max(positions));
   // The curve is moved onto the one answer that has a bound, which changes no worth.
   const BankCurve::Value at_middle = curve.at(middle);
   const double shift = 1 / first.k - 1 / at_middle.k;

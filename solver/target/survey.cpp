@@ -38,14 +38,20 @@ void count_flights(const model::Problem& problem, const std::vector<double>& tal
   }
 }
 
-std::string most_reactive_beyond_limit(const model::Problem& problem, double k) {
+std::string mesh_beyond_limit(const model::Problem& problem, double k) {
   const double reference = response::k_of_step(response::nearest_k_step(k));
-  std::vector<int> all(problem.types.size());
-  std::iota(all.begin(), all.end(), 0);
-  const auto bare = transport::pilot_bare_meshes(problem.types, all);
-  const auto highest = std::ranges::max_element(bare, {}, &transport::PilotResult::k);
-  const bool is_beyond = response::is_too_reactive(highest->k, reference);
-  return is_beyond ? problem.types[highest - bare.begin()].name : "";
+  // One such mesh settles the matter, so the pilots of a thousand types need not all run.
+  constexpr std::size_t at_once = 64;
+  for (std::size_t first = 0; first < problem.types.size(); first += at_once) {
+    std::vector<int> some(std::min(at_once, problem.types.size() - first));
+    std::iota(some.begin(), some.end(), first);
+    const auto bare = transport::pilot_bare_meshes(problem.types, some);
+    const auto highest = std::ranges::max_element(bare, {}, &transport::PilotResult::k);
+    if (response::is_too_reactive(highest->k, reference)) {
+      return problem.types[some[highest - bare.begin()]].name;
+    }
+  }
+  return "";
 }
 
 Survey run_pilots(const model::Problem& problem) {
@@ -67,7 +73,7 @@ Survey survey_of(const model::Problem& problem, ranks::Communicator& comm) {
 }
 
 std::string too_reactive_mesh(const model::Problem& problem, double k, ranks::Communicator& comm) {
-  return comm.gather(comm.leads() ? most_reactive_beyond_limit(problem, k) : "").front();
+  return comm.gather(comm.leads() ? mesh_beyond_limit(problem, k) : "").front();
 }
 
 }  // namespace cometune::target

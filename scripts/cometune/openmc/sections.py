@@ -164,9 +164,13 @@ class Sections:
         grid = frame.then(lattice.frame)
         sites = _sites_under(lattice, grid, tile)
         fills = {site: fill for site in sites if (fill := level.get(site, lattice.outer))}
-        if not fills:
+        if not fills and level:
+            # Past a corner of its cell, the cell's planes cut a mesh that it does not reach. Any
+            # site then serves, and the program's check finds a true gap.
+            fills = dict([next(iter(level.items()))])
+        elif not fills:
             return self._fault(f"{source.label} does not fill its cell, and has no outer universe")
-        if len(sites) == 1:
+        elif len(sites) == 1:
             inner = frame.then(lattice.content_frame(sites[0]))
             return self._section(fills[sites[0]], inner, slab, tile)
 

@@ -35,6 +35,17 @@ def albedo_box(kit):
     return [cell(kit.square((2, 2), "FFRF FwFF FFFR"), -sides & ends)]
 
 
+def turned_bundle(kit):
+    """The planes around the bundle cut meshes that lie beyond its corners."""
+    inside = -openmc.model.RectangularPrism(8, 8)
+    bundle = cell(kit.square((2, 2), "FFRF FwFF FFFR RFFF"), inside)
+    pool = universe(bundle, cell(kit["water"], ~inside))
+    whole, middle = box(-6, 18, -8, 8, "vvvv"), openmc.XPlane(6)
+    turned = cell(pool, whole & +middle)
+    turned.translation, turned.rotation = (12, 0, 0), (0, 0, 55)
+    return [cell(pool, whole & -middle), turned]
+
+
 def oblong_lattice(kit):
     return [cell(kit.square((2, 3), "FFRFFFF FwFFFFF FFFRFFF FFFFFwF"), box(-7, 7, -6, 6, "rvrr"))]
 
@@ -190,7 +201,7 @@ ALL = [
     *(white_cylinder, reflective_sphere, albedo_box, oblong_lattice, oblong_cell),
     *(eighth, false_half, hexagonal_sixth, hexagonal_third, ring_fifth, mirrored_tenth, octant),
     *(complement_of_the_core, boundary_inside, endless_reflector, slab_along_z, rod_along_x),
-    *(cone, bare_ellipsoid, elliptic_pins, lattice_on_its_side),
+    *(cone, bare_ellipsoid, elliptic_pins, lattice_on_its_side, turned_bundle),
     *(materials_by_instance, hexagons_by_instance, densities_by_instance),
     *(histogram, denser_histogram, tabular, denser_tabular, delayed, denser_delayed),
 ]
