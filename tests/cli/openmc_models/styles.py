@@ -42,8 +42,9 @@ def turned_bundle(kit):
     pool = universe(bundle, cell(kit["water"], ~inside))
     whole, middle = box(-6, 18, -8, 8, "vvvv"), openmc.XPlane(6)
     turned = cell(pool, whole & +middle)
+    straight = cell(pool, whole & -middle)
     turned.translation, turned.rotation = (12, 0, 0), (0, 0, 55)
-    return [cell(pool, whole & -middle), turned]
+    return [turned, straight]
 
 
 def oblong_lattice(kit):
