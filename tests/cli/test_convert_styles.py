@@ -25,7 +25,7 @@ WALLED = {"white_cylinder", "reflective_sphere", "mirrored_tenth"}
 def test_a_model_has_openmcs_k(cometune, name):
     size = convert(STYLES / f"{name}.xml", cometune.folder / "p.yaml").size
     assert (size["sectors"], size["walls"]) == (SECTORS.get(name, 1), name in WALLED)
-    ours = cometune.json("reference", "p.yaml", "--device", "cpu", "--histories", 1.5e5)
+    ours = cometune.json("reference", "p.yaml", "--histories", 1.5e5)
     k, sigma = MEASURED[name]
     assert ours["k_sigma"] < 0.004
     assert ours["k"] == pytest.approx(k, abs=4 * math.hypot(sigma, ours["k_sigma"]))

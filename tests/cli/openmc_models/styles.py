@@ -38,11 +38,13 @@ def albedo_box(kit):
 def turned_bundle(kit):
     """The planes around the bundle cut meshes that lie beyond its corners."""
     inside = -openmc.model.RectangularPrism(8, 8)
-    bundle = cell(kit.square((2, 2), "FFRF FwFF FFFR RFFF"), inside)
-    pool = universe(bundle, cell(kit["water"], ~inside))
+
+    def pool(lattice):
+        return universe(cell(lattice, inside), cell(kit["water"], ~inside))
+
     whole, middle = box(-6, 18, -8, 8, "vvvv"), openmc.XPlane(6)
-    turned = cell(pool, whole & +middle)
-    straight = cell(pool, whole & -middle)
+    turned = cell(pool(kit.square((2, 2), "FFRF FwFF FFFR RFFF")), whole & +middle)
+    straight = cell(pool(kit.square((4, 4), "FR RF")), whole & -middle)
     turned.translation, turned.rotation = (12, 0, 0), (0, 0, 55)
     return [turned, straight]
 

@@ -23,8 +23,10 @@
     <cell id="7" material="3" universe="5"/>
     <cell id="16" fill="11" region="6 -7 8 -9" universe="12"/>
     <cell id="17" material="3" region="-6 | 7 | -8 | 9" universe="12"/>
-    <cell id="18" fill="12" region="10 -11 12 -13 14" translation="12 0 0" rotation="0 0 55" universe="13"/>
-    <cell id="19" fill="12" region="10 -11 12 -13 -14" universe="13"/>
+    <cell id="18" fill="12" region="10 -11 12 -13 14" translation="12 0 0" rotation="0 0 55" universe="15"/>
+    <cell id="19" fill="13" region="6 -7 8 -9" universe="14"/>
+    <cell id="20" material="3" region="-6 | 7 | -8 | 9" universe="14"/>
+    <cell id="21" fill="14" region="10 -11 12 -13 -14" universe="15"/>
     <lattice id="11">
       <pitch>2 2</pitch>
       <dimension>4 4</dimension>
@@ -34,6 +36,14 @@
 2 5 2 2 
 2 2 2 4 
 4 2 2 2 </universes>
+    </lattice>
+    <lattice id="13">
+      <pitch>4 4</pitch>
+      <dimension>2 2</dimension>
+      <lower_left>-4.0 -4.0</lower_left>
+      <universes>
+2 4 
+4 2 </universes>
     </lattice>
     <surface id="1" type="z-cylinder" coeffs="0.0 0.0 0.7"/>
     <surface id="2" type="z-cylinder" coeffs="0.0 0.0 0.7"/>
