@@ -72,7 +72,7 @@ std::string describe_edits(const Results& results) {
     if (has_axial_powers(results)) {
       text += fmt::format("; axial offset {:+.2f}%", 100 * axial_offset(results.powers.levels));
     }
-    text += "\n";
+    text += '\n';
   }
   if (const auto& beta = results.sampled.beta_effective) {
     text +=

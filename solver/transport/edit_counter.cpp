@@ -1,6 +1,7 @@
 #include "cometune/solver/transport/edit_counter.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace cometune::transport {
 
@@ -52,7 +53,7 @@ void EditCounter::count_lineages() {
     means[index / size_].seconds += double{lineages[index].seconds} / size_;
   }
   if (age_ < block_generations) {
-    halfway_ = means;
+    halfway_ = std::move(means);
     return;
   }
   for (int population = 0; population < populations_; ++population) {
@@ -67,6 +68,7 @@ std::vector<EditCounts> EditCounter::counts() const {
   device_.download(quanta.data(), collisions_.get(), quanta.size() * sizeof(std::int64_t));
   const int generations = std::max(blocks_, 1) * block_generations / 2;
   std::vector<EditCounts> counts;
+  counts.reserve(growth_.size());
   for (const Growth& growth : growth_) {
     counts.push_back(
         {.beta = growth.delayed / generations, .lifetime = growth.seconds / generations});

@@ -45,7 +45,7 @@ def turned_bundle(kit):
     whole, middle = box(-6, 18, -8, 8, "vvvv"), openmc.XPlane(6)
     turned = cell(pool(kit.square((2, 2), "FFRF FwFF FFFR RFFF")), whole & +middle)
     straight = cell(pool(kit.square((4, 4), "FR RF")), whole & -middle)
-    turned.translation, turned.rotation = (12, 0, 0), (0, 0, 55)
+    turned.translation, turned.rotation = (12, 1.5, 0), (0, 0, 30)
     return [turned, straight]
 
 

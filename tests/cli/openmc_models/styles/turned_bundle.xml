@@ -23,7 +23,7 @@
     <cell id="7" material="3" universe="5"/>
     <cell id="16" fill="11" region="6 -7 8 -9" universe="12"/>
     <cell id="17" material="3" region="-6 | 7 | -8 | 9" universe="12"/>
-    <cell id="18" fill="12" region="10 -11 12 -13 14" translation="12 0 0" rotation="0 0 55" universe="15"/>
+    <cell id="18" fill="12" region="10 -11 12 -13 14" translation="12.0 1.5 0.0" rotation="0 0 30" universe="15"/>
     <cell id="19" fill="13" region="6 -7 8 -9" universe="14"/>
     <cell id="20" material="3" region="-6 | 7 | -8 | 9" universe="14"/>
     <cell id="21" fill="14" region="10 -11 12 -13 -14" universe="15"/>
