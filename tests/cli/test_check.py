@@ -60,7 +60,7 @@ def test_huge_input_is_refused_in_little_memory(cometune, piece):
 
 def test_the_manual_s_examples_are_valid(cometune, datasets):
     manual = (datasets.parent / "docs/formats/problem.md").read_text()
-    problem, _, pin, lattice, csg, layers = map(
+    problem, _, pin, lattice, csg, layers, walls = map(
         yaml.safe_load, re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
     )
     (cometune.folder / "first.yaml").write_text(yaml.safe_dump(problem))
@@ -74,6 +74,10 @@ def test_the_manual_s_examples_are_valid(cometune, datasets):
         problem["core"]["legend"]["A"] = fill
         (cometune.folder / "next.yaml").write_text(yaml.safe_dump(problem))
         assert cometune.json("check", "next.yaml")["pins"] == 6 * pins
+
+    problem["core"] |= walls
+    (cometune.folder / "walled.yaml").write_text(yaml.safe_dump(problem))
+    assert "at a wall" in cometune("check", "walled.yaml").stdout
 
 
 def test_the_plot_has_north_at_the_top(cometune):
