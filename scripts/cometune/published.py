@@ -17,6 +17,7 @@ Row = tuple[int, list[str]]  # a line's number and its cells
 COMMENT = re.compile(r'\s*"?#(?!N/A|[A-Z/0]+[!?])')  # but not a spreadsheet's #DIV/0!
 # As NumPy's savetxt writes it.
 COMMENTED_HEADER = re.compile(r"^# *(x[^\w\n]+y[^\w\n]+(z[^\w\n]+)?power\s*?)$", re.I | re.M)
+NO_THOUSANDS = re.compile(r"-?(0,\d+|\d+,(\d\d?|\d{4,}))")
 NO_FUEL = ("", "-", "\N{EN DASH}", "\N{EM DASH}")
 
 
@@ -36,12 +37,13 @@ class PinGrid:
 class _Sheet:
     file: PathLike
     rows: list[Row]
+    decimal_comma: bool
 
     def parse(self, cell: str) -> float:
         """NaN unless the cell is a number."""
         text = cell.lower().replace("d", "e").replace("\N{MINUS SIGN}", "-")
         try:
-            return float(text.replace(",", "."))
+            return float(text.replace(",", ".") if self.decimal_comma else text)
         except ValueError:
             return math.nan
 
@@ -89,7 +91,11 @@ def _read_sheet(file: PathLike) -> _Sheet:
             else line.split()
         )
         rows.append((number, [cell.strip() for cell in cells]))
-    return _Sheet(file, _without_notes(rows))
+    # Between commas, a quoted "1,234" may be a thousand, unless another cell shows that it is not.
+    decimal_comma = separator != "," or any(
+        NO_THOUSANDS.fullmatch(cell) for _, cells in rows for cell in cells
+    )
+    return _Sheet(file, _without_notes(rows), decimal_comma)
 
 
 def _column_names(cells: list[str]) -> list[str]:

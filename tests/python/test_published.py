@@ -30,3 +30,8 @@ def test_a_table_is_the_same_however_it_is_saved(tmp_path, text):
 def test_a_last_row_with_a_mistake_is_no_note(tmp_path):
     with pytest.raises(InputError, match=r"'l\.5' is not a number"):
         read(tmp_path, "1.25,0\nl.5,1\n")
+
+
+def test_what_may_be_thousands_is_refused(tmp_path):
+    with pytest.raises(InputError, match="'1,234' is not a number"):
+        read(tmp_path, '987,"1,234"\n765,876\n')
