@@ -72,17 +72,13 @@ bool separate_outputs(std::vector<Group> groups, Schedule& schedule) {
   constexpr int fewest_rounds = 4;
   constexpr std::int64_t most_numbers = 1 << 28;
   SparseMap sums{.output_size = schedule.y_size};
-  std::map<std::int32_t, std::int32_t> identities;  // by size
+  Identities identities(sums);
   std::vector<Range> outputs;
   for (Group& group : groups) {
     for (std::size_t index = 0; index < group.to.size(); ++index) {
       const std::int32_t size = group.row_sizes[index % group.row_sizes.size()];
-      const auto [identity, is_new] = identities.try_emplace(size, sums.patterns.size());
-      if (is_new) {
-        sums.patterns.push_back(diagonal_pattern(std::vector(size, 1.0)));
-      }
       outputs.push_back({group.to[index], size});
-      sums.transfers.push_back({identity->second, sums.input_size, group.to[index]});
+      sums.transfers.push_back({identities.of_size(size), sums.input_size, group.to[index]});
       group.to[index] = std::exchange(sums.input_size, sums.input_size + size);
     }
   }

@@ -32,6 +32,14 @@ Pattern diagonal_pattern(const std::vector<double>& weights) {
   return pattern;
 }
 
+std::int32_t Identities::of_size(std::int32_t size) {
+  const auto [identity, is_new] = by_size_.try_emplace(size, map_.patterns.size());
+  if (is_new) {
+    map_.patterns.push_back(diagonal_pattern(std::vector(size, 1.0)));
+  }
+  return identity->second;
+}
+
 bool is_diagonal(const Pattern& pattern) {
   if (pattern.rows != pattern.columns || pattern.weights.size() != pattern.rows) {
     return false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <tuple>
 #include <vector>
 
@@ -51,6 +52,19 @@ struct SparseMap {
 };
 
 Pattern diagonal_pattern(const std::vector<double>& weights);
+
+/// Gives a map one identity pattern for each size that is asked for.
+class Identities {
+ public:
+  explicit Identities(SparseMap& map) : map_(map) {}
+
+  /// Its index among the map's patterns.
+  std::int32_t of_size(std::int32_t size);
+
+ private:
+  SparseMap& map_;
+  std::map<std::int32_t, std::int32_t> by_size_;
+};
 
 /// Whether the pattern is square and holds exactly its diagonal, so that `weights` is that
 /// diagonal.

@@ -2,7 +2,6 @@
 // loop of GEMV calls that each write an intermediate buffer, and a pass that sums the buffers.
 
 #include <algorithm>
-#include <map>
 #include <tuple>
 
 #include "cometune/base/cpu_device.hpp"
@@ -62,18 +61,14 @@ class GemvStage final : public ProductStage {
       return std::tuple(product.matrix, product.from, product.to);
     });
     SparseMap spread{forward_ ? workload_.output_size() : workload_.input_size()};
-    std::map<std::int32_t, std::int32_t> identities;  // by size
+    Identities identities(spread);
     for (Product& product : products_) {
       const Matrix& matrix = workload_.matrices[product.matrix];
       const std::int32_t size = forward_ ? matrix.rows : matrix.columns;
       if (!forward_) {
         std::swap(product.from, product.to);
       }
-      const auto [identity, is_new] = identities.try_emplace(size, spread.patterns.size());
-      if (is_new) {
-        spread.patterns.push_back(diagonal_pattern(std::vector(size, 1.0)));
-      }
-      spread.transfers.push_back({identity->second, product.to, spread.output_size});
+      spread.transfers.push_back({identities.of_size(size), product.to, spread.output_size});
       product.to = spread.output_size;
       spread.output_size += size;
     }

@@ -90,9 +90,7 @@ void launch(const StagedMap::Tables& tables, std::size_t tasks, int columns, int
   const auto parts_offset = static_cast<int>(StagedMap::parts_offset(columns, sizeof(Real)));
   const int bytes = parts_offset + parts * static_cast<int>(sizeof(StagedMap::Part));
   if (bytes > bytes_without_asking) {
-    check(cudaFuncSetAttribute(apply_staged_map<Real>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               bytes),
-          "reserving shared memory");
+    allow_shared_memory(apply_staged_map<Real>, bytes);
   }
   // Short ranges take little but latency, which more and smaller blocks hide.
   const int threads = columns > 512 ? most_threads : most_threads / 4;

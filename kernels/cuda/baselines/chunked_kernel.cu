@@ -78,9 +78,7 @@ void launch_typed(const ChunkedLaunch& launch, const void* matrices, const void*
   auto kernel = multiply_chunks<Real, false>;
   if (launch.shared_bytes > 0) {
     kernel = multiply_chunks<Real, true>;
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(launch.shared_bytes)),
-          "reserving shared memory");
+    allow_shared_memory(kernel, launch.shared_bytes);
   }
   kernel<<<launch.grid, launch.threads, launch.shared_bytes, stream>>>(
       launch.products, launch.count, launch.chunk_columns, static_cast<const Real*>(matrices),

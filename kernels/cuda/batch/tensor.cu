@@ -247,9 +247,7 @@ void run_tensor(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream
           multiply_on_tensor_cores<Entry, 3>, multiply_on_tensor_cores<Entry, 4>,
           multiply_on_tensor_cores<Entry, 5>};
       const auto kernel = kernels[tiling.rows / side - 1];
-      check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 gpu.shared_bytes_per_block),
-            "asking for shared memory");
+      allow_shared_memory(kernel, gpu.shared_bytes_per_block);
       kernel<<<tiling.blocks, tiling.threads, tiling.shared_bytes, stream>>>(launch);
     }
   });

@@ -241,9 +241,7 @@ void run_tensor_tiled(const Launch& launch, const DeviceInfo& gpu, cudaStream_t 
           multiply_tensor_tiles<Entry, 1>, multiply_tensor_tiles<Entry, 2>,
           multiply_tensor_tiles<Entry, 3>, multiply_tensor_tiles<Entry, 4>};
       const auto kernel = kernels[tiling.rows / side - 1];
-      check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 gpu.shared_bytes_per_block),
-            "asking for shared memory");
+      allow_shared_memory(kernel, gpu.shared_bytes_per_block);
       kernel<<<tiling.blocks, tiling.threads, tiling.shared_bytes, stream>>>(launch);
     }
   });

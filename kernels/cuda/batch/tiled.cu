@@ -248,9 +248,7 @@ void run_tiled(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream)
     void (*const kernels[])(Launch) = {multiply_tiled<Entry, 1>, multiply_tiled<Entry, 2>,
                                        multiply_tiled<Entry, 3>, multiply_tiled<Entry, 4>};
     const auto kernel = kernels[tiling.rows * sizeof(NumberOf<Entry>) / pack_bytes - 1];
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               gpu.shared_bytes_per_block),
-          "asking for shared memory");
+    allow_shared_memory(kernel, gpu.shared_bytes_per_block);
     kernel<<<resident_blocks(kernel, tiling, gpu.units), tiling.threads, tiling.shared_bytes,
              stream>>>(launch);
   });

@@ -225,8 +225,7 @@ auto kernel_of(int shape) {
 void multiply_fp64(const Fp64Product& product, int shape, cudaStream_t stream) {
   const auto kernel = kernel_of(shape);
   const auto bytes = static_cast<int>(fp64_shapes[shape].shared_bytes());
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
-        "reserving shared memory");
+  allow_shared_memory(kernel, bytes);
   kernel<<<product.tile_count, 2 * fp64_shapes[shape].consumers(), bytes, stream>>>(product);
   check_launch("fp64_tiles");
 }

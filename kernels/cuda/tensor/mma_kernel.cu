@@ -195,8 +195,7 @@ __global__ void __launch_bounds__(threads, 1)
 void multiply_mma(const SplitProduct& product, cudaStream_t stream) {
   const auto kernel = product.shape.parts == 2 ? mma_tiles<2> : mma_tiles<1>;
   const int bytes = mma_stages * product.shape.stage_bytes();
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
-        "reserving shared memory");
+  allow_shared_memory(kernel, bytes);
   kernel<<<product.tile_count, threads, bytes, stream>>>(product);
   check_launch("mma_tiles");
 }

@@ -236,8 +236,7 @@ void multiply_wgmma(const SplitProduct& product, const DeviceInfo& gpu, cudaStre
   const int stage_bytes = product.shape.stage_bytes();
   const int stages = std::min(wgmma_most_stages, (most_bytes - wgmma_reserved_bytes) / stage_bytes);
   const auto kernel = product.shape.parts == 2 ? wgmma_tiles<2> : wgmma_tiles<1>;
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most_bytes),
-        "reserving shared memory");
+  allow_shared_memory(kernel, most_bytes);
   kernel<<<std::min(product.tile_count, gpu.units), consumer_threads + warpgroup_threads,
            wgmma_reserved_bytes + stages * stage_bytes, stream>>>(product, stages);
   check_launch("wgmma_tiles");
