@@ -61,22 +61,9 @@ class PieceSets {
   std::vector<int> parents_;
 };
 
-}  // namespace
-
-std::vector<PartOfPin> parts_of_pins(const model::Problem& problem) {
-  std::vector<std::vector<CutPiece>> cut;
-  int count = 0;
-  for (const model::Mesh& mesh : problem.meshes) {
-    const model::MeshType& type = problem.types[mesh.type];
-    cut.emplace_back();
-    for (int pin = 0; pin < type.pins.size(); ++pin, ++count) {
-      if (type.pieces[pin].is_cut()) {
-        cut.back().push_back({count, model::Motion{mesh.turns}(type.shape, type.pins[pin])});
-      }
-    }
-  }
-
-  PieceSets sets(count);
+/// Joins the pieces that meet across a face or a line of symmetry. `cut` goes by mesh.
+void join_pieces(const model::Problem& problem, const std::vector<std::vector<CutPiece>>& cut,
+                 PieceSets& sets) {
   const std::vector<std::vector<model::Image>> images = model::images_in(problem);
   for (int mesh = 0; mesh < problem.meshes.size(); ++mesh) {
     const model::MeshShape& shape = problem.types[problem.meshes[mesh].type].shape;
@@ -94,6 +81,27 @@ std::vector<PartOfPin> parts_of_pins(const model::Problem& problem) {
         });
       }
     }
+  }
+}
+
+}  // namespace
+
+std::vector<PartOfPin> parts_of_pins(const model::Problem& problem) {
+  std::vector<std::vector<CutPiece>> cut;
+  int count = 0;
+  for (const model::Mesh& mesh : problem.meshes) {
+    const model::MeshType& type = problem.types[mesh.type];
+    cut.emplace_back();
+    for (int pin = 0; pin < type.pins.size(); ++pin, ++count) {
+      if (type.pieces[pin].is_cut()) {
+        cut.back().push_back({count, model::Motion{mesh.turns}(type.shape, type.pins[pin])});
+      }
+    }
+  }
+
+  PieceSets sets(count);
+  if (!std::ranges::all_of(cut, std::ranges::empty)) {
+    join_pieces(problem, cut, sets);
   }
   std::vector<PartOfPin> parts(count);
   for (int piece = 0; piece < count; ++piece) {

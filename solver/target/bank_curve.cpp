@@ -47,9 +47,8 @@ BankCurve::BankCurve(std::function<model::Problem(double)> read, std::vector<dou
   }
   // A rodded or an unrodded mesh counts most at an end of the travel, so its histories are set
   // there.
-  for (const double end : {std::ranges::min(positions_), std::ranges::max(positions_)}) {
-    with_shared_settings(SurveyedCore(read_(end)), nullptr);
-  }
+  on_face(*std::prev(faces_.upper_bound(std::ranges::min(positions_) + margin)));
+  on_face(*faces_.lower_bound(std::ranges::max(positions_) - margin));
 }
 
 model::Problem BankCurve::with_shared_settings(const SurveyedCore& core, const Step* step) {
