@@ -53,6 +53,13 @@ std::string why_unconverged(const model::Problem& problem, const comet::SolveSet
   return "no fundamental mode was found; " + comet::remedy_for_no_mode(problem);
 }
 
+std::string why_unsettled(const results::Results& of_monte_carlo) {
+  return of_monte_carlo.k_bound
+             ? "k lies within its bound, but the source of Monte Carlo is too slow to wait for, so "
+               "the powers are unknown; `reference` waits for it"
+             : "the source of Monte Carlo still drifted; run `reference` with --settle";
+}
+
 std::filesystem::path restart_file(const std::filesystem::path& start) {
   std::error_code unreadable;
   return is_directory(start, unreadable) ? start / "restart.h5" : start;
@@ -148,10 +155,9 @@ class Solve : public Command {
     }
     if (!results->converged) {
       const comet::Solution* solution = solver.solution();
-      warn("not converged: " +
-           (solution != nullptr
-                ? why_unconverged(problem, settings, *solution, folder_)
-                : "the source of Monte Carlo still drifted; run `reference` with --settle"));
+      warn("not converged: " + (solution != nullptr
+                                    ? why_unconverged(problem, settings, *solution, folder_)
+                                    : why_unsettled(*results)));
     }
     if (results->misses_target) {
       warn(fmt::format(

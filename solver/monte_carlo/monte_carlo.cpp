@@ -39,6 +39,10 @@ constexpr double least_size_per_relaxation = 2;
 /// Doubling in each relaxation time, the growth costs as much as this many of them at full size.
 constexpr double growing_cost = std::numbers::log2e;
 
+/// A source that needs more than this for a target is not waited for. Two CPU cores would take
+/// hours.
+constexpr double most_histories_to_settle = 1e9;
+
 /// σ is itself uncertain, so aiming this much lower usually saves a round.
 constexpr double margin = 1.15;
 
@@ -92,11 +96,12 @@ class Run {
     iteration_.start_edits();
     count(plan, scores);
     if (settings_.target) {
-      count_to_target(plan, scores, *settings_.target);
+      count_to_target(plan, scores, *settings_.target - estimate_.k_bias.value_or(0));
     }
     estimate_.edits = edits(scores);
     if (leads) {
       scores.finish(estimate_);
+      estimate_.settled = estimate_.settled && !estimate_.k_bias;
     }
     return estimate_;
   }
@@ -110,6 +115,14 @@ class Run {
     return plan_counting(static_cast<double>(settings_.histories), relaxation, size_factor_);
   }
 
+  /// The relaxation time that the run waits for. A mode that is slower than 1 / target has a k
+  /// within the target of the true one, so k alone does not need it to die away.
+  double awaited(double relaxation) const {
+    const bool is_too_slow = settings_.target && !settings_.settling_generations &&
+                             plan_for(relaxation).histories(relaxation) > most_histories_to_settle;
+    return is_too_slow ? std::min(relaxation, 1 / *settings_.target) : relaxation;
+  }
+
   CountingPlan settle() {
     const ScopedTimer timer(estimate_.settling_seconds);
     const double relaxation = shape_source();
@@ -120,25 +133,32 @@ class Run {
     }
     estimate_.source_bias = relaxation / plan.size;
     estimate_.populations = populations;
-    estimate_.relaxation_generations = relaxation;
     estimate_.settling_generations = settings_.settling_generations.value_or(
         generations() + static_cast<int>(std::ceil(growing_time * relaxation)));
     settings_.reporter.say(fmt::format(
         "Settling the source for {} generations, then counting {} of {} histories each",
         estimate_.settling_generations, 2 * plan.generations_per_half, populations * plan.size));
     grow(plan.size, relaxation);
+    if (relaxation < estimate_.relaxation_generations) {
+      // A mode of amplitude ε moves k by ε (1 − ρ) ρⁿ, which is at most ε / (e n) whatever its ρ. A
+      // flat source has an ε of about 1, and e is allowed.
+      estimate_.k_bias = estimate_.k_by_generation.back() / generations();
+    }
     return plan;
   }
 
-  /// Returns the relaxation time, which it measures again and again as the source takes shape.
+  /// Measures the relaxation time again and again as the source takes shape, and returns the one
+  /// that is awaited.
   double shape_source() {
     const Progress progress = settings_.reporter.start("Shaping the source");
     const std::optional<int>& given = settings_.settling_generations;
     double relaxation = given ? *given / (shaping_time + growing_time) : 1;
+    estimate_.relaxation_generations = relaxation;
     for (int next_look = 1; generations() < shaping_time * relaxation;) {
       advance(size_factor_ * shaping_size, false);
       if (!given && generations() == next_look) {
-        relaxation = iteration_.relaxation(problem_);
+        estimate_.relaxation_generations = iteration_.relaxation(problem_);
+        relaxation = awaited(estimate_.relaxation_generations);
         announce_cost(relaxation);
         next_look += 1 + next_look / 8;
       }
@@ -207,9 +227,10 @@ class Run {
     if (histories > 4 * std::max<double>(announced_, settings_.histories)) {
       announced_ = histories;
       settings_.reporter.say(fmt::format(
-          "The source needs about {:.0f} generations to relax, so this run takes about {:.1g} "
+          "The source needs about {:.0f} generations to relax, so this run {}takes about {:.1g} "
           "histories",
-          relaxation, histories));
+          estimate_.relaxation_generations,
+          relaxation < estimate_.relaxation_generations ? "finds k alone, and " : "", histories));
     }
   }
 

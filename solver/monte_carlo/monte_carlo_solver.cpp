@@ -90,9 +90,11 @@ std::optional<Results> MonteCarloSolver::solve(const model::Problem& problem) {
                   .section = std::make_shared<EstimateSection>(estimate_),
                   .noise = &estimate_->noise,
                   .sampled = estimate_->edits};
-  if (results.converged) {
+  if (results.converged || estimate_->k_bias) {
     results.k_bound = results::student_factor(estimate_->populations) * results.k_sigma +
-                      problem.error_of_angles * results.k;
+                      problem.error_of_angles * results.k + estimate_->k_bias.value_or(0);
+  }
+  if (results.converged) {
     results.pin_bound = results::highest_pin_bound(
         results.powers, estimate_->noise.slices, estimate_->populations,
         std::vector(estimate_->noise.slices.size(), estimate_->source_bias));

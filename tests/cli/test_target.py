@@ -122,6 +122,29 @@ def test_the_shares_of_near_twins_are_unknown(cometune):
     assert "the shares are unknown" in cometune(*words, status=1).stderr
 
 
+def test_a_source_too_slow_to_settle_gives_k_alone(cometune):
+    # The richer fuel has a k∞ of 1.5, and loses under 1 pcm from 100 m.
+    (cometune.folder / "wide.yaml").write_text(
+        """version: 1
+materials:
+  rich: {total: [1], scatter: [[0.5]], nu_fission: [0.75]}
+  poor: {total: [1], scatter: [[0.5]], nu_fission: [0.6]}
+core:
+  shape: hexagonal
+  pitch: 1e4
+  legend: {R: rich, P: poor}
+  map: [R P]
+  boundary: {sides: vacuum}
+"""
+    )
+    done = cometune("solve", "wide.yaml", "-o", "out", "--target-error", "3000", status=1)
+    assert "the powers are unknown" in done.stderr
+    results = load_results(cometune.folder / "out")
+    assert not results.converged
+    assert results.pin_bound is None
+    assert abs(results.k - 1.5) <= results.k_bound <= 3000e-5
+
+
 def test_monte_carlo_answers_where_a_hexagon_is_critical_alone(cometune):
     problem = small_core(cometune.folder, ["F"], pitch=100)
     problem.write_text(problem.read_text().partition("expansion")[0].replace("square", "hexagonal"))
