@@ -97,7 +97,8 @@ class Outputs:
         )
         if done.returncode != 0:
             kind = InputError if done.returncode == 2 else CometuneError
-            raise kind(done.stderr.strip().removeprefix("cometune: "))
+            message = done.stderr.strip().removeprefix("cometune: ")
+            raise kind(message.replace("give --force", "give --force (force=True in Python)"))
 
 
 def _options(name: str, files: Iterable[PathLike]) -> list[str]:
