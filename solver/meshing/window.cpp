@@ -119,7 +119,10 @@ class Pruner {
           range_of(branch.quadratic, branch.linear.x, offset.x, reach_) +
           range_of(branch.quadratic + branch.more_yy, branch.linear.y, offset.y, reach_) +
           range_of(branch.quadratic_z, branch.linear_z, z_ - branch.origin_z, reach_z_) +
-          range_of(-1, 0, dot(branch.axis, offset), reach_along(branch.axis));
+          range_of(-1, 0, dot(branch.axis, offset), reach_along(branch.axis)) +
+          range_of(0, branch.torus.factor,
+                   branch.torus.distance(offset.x, offset.y, z_ - branch.origin_z),
+                   std::hypot(reach_, reach_, reach_z_));
       if (range.low < branch.bound && branch.bound <= range.high) {
         break;
       }

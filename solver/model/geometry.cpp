@@ -13,6 +13,7 @@ Branch Branch::turned(Point east) const {
   image.linear = turn(linear);
   image.axis = turn(axis);
   image.with_z = turn(with_z);
+  image.torus.axis = turn(torus.axis);
   image.quadratic = quadratic + more_yy / 2 + ellipticity.x;
   image.more_yy = -2 * ellipticity.x;
   image.xy = 2 * ellipticity.y;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "cometune/base/host_device.hpp"
@@ -78,6 +79,21 @@ struct Lattice {
   }
 };
 
+/// What makes a quadric a torus: `factor` times the distance from an axis.
+struct TorusTerm {
+  double factor = 0;
+  Point axis;  ///< with `axis_z`, of length 1
+  double axis_z = 0;
+  double rise = 0;  ///< of the surface's origin above the torus' centre, as in a section
+
+  /// Of a point that is measured from the surface's origin.
+  COMETUNE_HOST_DEVICE double distance(double x, double y, double z) const {
+    const double up = z + rise;
+    const double along = axis.x * x + axis.y * y + axis_z * up;
+    return std::sqrt(std::fabs(x * x + y * y + up * up - along * along));
+  }
+};
+
 /// One step in the search of a universe of cells: on which side of a surface is the point?
 /// The planes of the bounding interval hierarchy and the cells' own surfaces are all branches, so
 /// the search needs no stack. A negative target ~n ends it at fill n.
@@ -96,7 +112,9 @@ struct Branch {
   double more_yy = 0;
   double xy = 0;
   Point with_z;
+  TorusTerm torus;
 
+  COMETUNE_HOST_DEVICE bool is_torus() const { return torus.factor != 0; }
   bool is_skew() const { return more_yy != 0 || xy != 0 || with_z.x != 0 || with_z.y != 0; }
   bool varies_along_z() const {
     return linear_z != 0 || quadratic_z != 0 || with_z.x != 0 || with_z.y != 0;
@@ -113,7 +131,8 @@ struct Branch {
     const double along = axis.x * x + axis.y * y;
     const double across = (quadratic * x + linear.x) * x + (quadratic * y + linear.y) * y;
     const double skew = (more_yy * y + xy * x) * y + (with_z.x * x + with_z.y * y) * z;
-    return across - along * along + (quadratic_z * z + linear_z) * z + skew;
+    const double quadric = across - along * along + (quadratic_z * z + linear_z) * z + skew;
+    return is_torus() ? quadric + torus.factor * torus.distance(x, y, z) : quadric;
   }
 
   COMETUNE_HOST_DEVICE int next(Point point, double height = 0) const {

@@ -145,7 +145,7 @@ def inside(surface, **placing):
     return {"body": {"csg": body}, "placed": {"csg": {"cells": cells}}}
 
 
-def test_a_quadric_holds_its_volume(cometune):
+def test_a_quadric_or_a_torus_holds_its_volume(cometune):
     """In a flat flux, each material's collisions go as its volume."""
     same = {"total": [1], "scatter": [[0.5]], "nu_fission": [0.6]}
     materials = {"fuel": same, "water": same | {"fission": [0.2]}, "unused": same}
@@ -153,11 +153,13 @@ def test_a_quadric_holds_its_volume(cometune):
     ends = {"sides": "reflective", "bottom": "reflective", "top": "reflective"}
     keys = {"shape": "square", "pitch": 8, "legend": {"P": "placed"}, "boundary": ends}
     keys["layers"] = [{"height": 4, "map": ["P"]}]
-    for factors, volume in [
-        ([1, 9, 0, 0, 0, 0, 0, 0, 0, -9], 4 * 3 * math.pi),  # an elliptic cylinder
-        ([1, 1, -1, 0, 0, 0, 0, 0, 0, 0], 2 * 8 * math.pi / 3),  # a double cone
-        ([1, 1, 1, 0, 0, -2, 0, 0, 0, -1], 4 * math.pi),  # a leaning cylinder
+    torus = {"radius": 2, "tube": 1.2, "tube_along_axis": 0.9, "axis": [1, 0.5, 4]}
+    for surface, volume in [
+        ({"quadric": [1, 9, 0, 0, 0, 0, 0, 0, 0, -9]}, 4 * 3 * math.pi),  # an elliptic cylinder
+        ({"quadric": [1, 1, -1, 0, 0, 0, 0, 0, 0, 0]}, 2 * 8 * math.pi / 3),  # a double cone
+        ({"quadric": [1, 1, 1, 0, 0, -2, 0, 0, 0, -1]}, 4 * math.pi),  # a leaning cylinder
+        ({"torus": torus}, 2 * math.pi * 2 * math.pi * 1.2 * 0.9),  # by Pappus' theorem
     ]:
-        universes = inside({"quadric": factors}, rotate=30, translate=[0.3, -0.2])
+        universes = inside(surface, rotate=30, translate=[0.3, -0.2])
         rates = sampled(cometune, keys, universes, materials=materials).edits.reaction_rates
         assert rates["fuel"].total[0] / 2 == pytest.approx(volume / 256, rel=0.04)

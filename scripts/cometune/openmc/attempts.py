@@ -9,7 +9,7 @@ from cometune.openmc.domain import inner_sides
 from cometune.openmc.faces import MisfitError, boundary_faults
 from cometune.openmc.geometry import Universe
 from cometune.openmc.grids import covering_grid, outline, propose_grids
-from cometune.openmc.probing import holds, points_in
+from cometune.openmc.probing import lies_on
 from cometune.openmc.regions import Side
 from cometune.openmc.sectors import mirrored_sectors, rotational_sector, unfolded
 from cometune.openmc.shapes import Level
@@ -23,7 +23,7 @@ def _walls(root: Universe) -> tuple[Side, ...]:
         side
         for side in inner_sides(root)
         if side.surface.boundary and side.surface.boundary.kind != "periodic"
-        if not isinstance(side.surface.shape, Level) and holds(side, points_in(root)).all()
+        if not isinstance(side.surface.shape, Level) and lies_on(root, side)
     )
 
 

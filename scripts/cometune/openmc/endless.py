@@ -26,7 +26,7 @@ from cometune.openmc.regions import (
     surfaces_of,
     within,
 )
-from cometune.openmc.shapes import Ball, Circle, Level, Line, Shape, Tube
+from cometune.openmc.shapes import Ball, Circle, Level, Line, Shape, Tube, UpToQuadric
 
 # In cm. A boundary beyond ENDLESS stands for none, in a model that otherwise lies within NEAR.
 NEAR = 1e3
@@ -94,7 +94,7 @@ def _idle_ends(root: Universe, axis: int) -> list[Side] | None:
             cell.frame is not None
             and is_uniform(cell.fill, degrees + cell.frame.degrees)
             and all(
-                each.shape is not None
+                isinstance(each.shape, UpToQuadric)
                 and np.abs(form_of(each.shape)[:, :2] @ [along.real, along.imag]).max() < 1e-9
                 for each in surfaces_of(cell.region)
                 if each.source not in sources

@@ -9,7 +9,7 @@ from cometune.openmc.inputs import Element
 from cometune.openmc.plane import TOLERANCE, Site, dot
 from cometune.openmc.regions import UNKNOWN_SHAPE, VACUUM, Boundary, Side, Surface, sides_of
 from cometune.openmc.sectors import Sector
-from cometune.openmc.shapes import Level, Line, is_solid
+from cometune.openmc.shapes import Level, Line, Torus, is_solid
 
 LATERAL = {
     4: ["east", "north", "west", "south"],
@@ -33,6 +33,8 @@ def boundary_faults(root: Universe) -> Iterator[str]:
         below, above = (cell_on.get(Side(surface, positive)) for positive in (False, True))
         if surface.shape is None:
             yield f"{source.label}, a {source.text('type')} on the boundary, {UNKNOWN_SHAPE}"
+        elif isinstance(surface.shape, Torus) and surface.boundary != VACUUM:
+            yield f"{source.label} is a torus and {surface.boundary}; it can only be a vacuum"
         elif below and above:
             yield (
                 f"{source.label} is {surface.boundary}, but has {below.source.label} on one side "

@@ -12,7 +12,18 @@ from cometune.openmc.geometry import Fill, Lattice, Universe
 from cometune.openmc.plane import MOST_SITES, TOLERANCE, Frame, Tile, dot, tidy
 from cometune.openmc.probing import FAR, probed_box
 from cometune.openmc.regions import VACUUM, Surface, surfaces_of
-from cometune.openmc.shapes import Ball, Circle, Level, Line, Quadric, Shape, Slope, Tube, is_solid
+from cometune.openmc.shapes import (
+    Ball,
+    Circle,
+    Level,
+    Line,
+    Quadric,
+    Shape,
+    Slope,
+    Torus,
+    Tube,
+    is_solid,
+)
 
 MOST_COVERING = 16  # squares across a boundary that cuts them
 
@@ -29,7 +40,7 @@ def boundaries(root: Universe) -> list[Surface]:
 
 
 def _needs_probing(root: Universe) -> bool:
-    return any(isinstance(surface.shape, Slope | Quadric) for surface in boundaries(root))
+    return any(isinstance(surface.shape, Slope | Quadric | Torus) for surface in boundaries(root))
 
 
 def outline(root: Universe) -> list[complex]:

@@ -7,7 +7,17 @@ from numpy.typing import NDArray
 
 from cometune.openmc.geometry import Universe
 from cometune.openmc.regions import Region, Side
-from cometune.openmc.shapes import Ball, Circle, Level, Line, Shape, Slope, Tube, form_from
+from cometune.openmc.shapes import (
+    Ball,
+    Circle,
+    Level,
+    Line,
+    Slope,
+    Torus,
+    Tube,
+    UpToQuadric,
+    form_from,
+)
 from cometune.shapes import Floats
 
 FAR = 1e5  # cm, the longest length of a problem file
@@ -21,7 +31,7 @@ def _linear(plane: Line | Level | Slope) -> Floats:
 
 
 @functools.cache
-def form_of(shape: Shape) -> Floats:
+def form_of(shape: UpToQuadric) -> Floats:
     """The matrix F for which p · F p is negative on the negative side, with p = (x, y, z, 1)."""
     if isinstance(shape, Line | Level | Slope):
         return form_from([0] * 6 + _linear(shape).tolist())
@@ -46,6 +56,8 @@ def holds(region: Region, points: Floats) -> NDArray[np.bool_]:
         return functools.reduce(np.logical_or if region.union else np.logical_and, terms)
     if region.surface.shape is None:
         return holds(True, points)
+    if isinstance(region.surface.shape, Torus):
+        return np.asarray((region.surface.shape.clearances(points) > 0) == region.positive)
     extended = np.column_stack([points, np.ones(len(points))])
     values = (extended @ form_of(region.surface.shape) * extended).sum(axis=1)
     return np.asarray((values > 0) == region.positive)
@@ -67,6 +79,12 @@ def points_in(root: Universe) -> Floats:
         more = _inside(root, np.maximum(low - margin, -FAR), np.minimum(high + margin, FAR), 5000)
         points = np.concatenate([points, more])
     return points
+
+
+@functools.cache
+def lies_on(root: Universe, side: Side) -> bool:
+    """Whether all of its cells do."""
+    return bool(holds(side, points_in(root)).all())
 
 
 def probed_box(root: Universe) -> tuple[Floats, Floats]:

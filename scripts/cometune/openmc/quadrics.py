@@ -6,9 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cometune.errors import InputError
 from cometune.openmc.inputs import Element
-from cometune.openmc.plane import direction
-from cometune.openmc.shapes import Ball, Circle, Level, Line, Quadric, Shape, Slope, Tube, form_from
+from cometune.openmc.plane import direction, tidy
+from cometune.openmc.shapes import (
+    Ball,
+    Circle,
+    Level,
+    Line,
+    Quadric,
+    Shape,
+    Slope,
+    Torus,
+    Tube,
+    form_from,
+)
 from cometune.shapes import Floats
 
 ROUNDING = 1e-12  # relative
@@ -75,6 +87,13 @@ def _round(centre: Floats, axis: Floats, radius: float, pose: Pose) -> Shape:
     return _about(centre, np.eye(3) - np.outer(axis, axis), -(radius**2), pose)
 
 
+def _torus(coefficients: list[float], axis: Floats, pose: Pose) -> Torus:
+    *centre, radius, along, across = coefficients
+    x, y, z = (pose.turn @ centre + pose.shift).tolist()
+    east, north, up = (pose.turn @ axis).tolist()
+    return Torus(complex(x, y), z, complex(east, north), tidy(up, 14), radius, across, along)
+
+
 def _quadric(coefficients: list[float], pose: Pose) -> tuple[Shape | None, bool]:
     """OpenMC writes a cylinder in this form unless it was made along an axis."""
     *linear, constant = coefficients[6:]
@@ -115,6 +134,11 @@ def read_shape(surface: Element, pose: Pose) -> tuple[Shape | None, bool]:
         return _about(np.array(apex), factors, 0, pose), True
     if kind == "quadric":
         return _quadric(surface.numbers("coeffs", 10), pose)
+    if kind in ("x-torus", "y-torus", "z-torus"):
+        coefficients = surface.numbers("coeffs", 6)
+        if min(coefficients[3:]) <= 0:
+            raise InputError(f"{surface.label} has a radius that is not above 0; correct it")
+        return _torus(coefficients, np.eye(3)["xyz".index(kind[0])], pose), True
     return None, True
 
 

@@ -10,7 +10,7 @@ from cometune.openmc.inputs import Element
 from cometune.openmc.plane import Frame, Tile
 from cometune.openmc.shapes import Level, Shape
 
-UNKNOWN_SHAPE = "is neither a plane nor a surface of the second degree"
+UNKNOWN_SHAPE = "is no plane, quadric or torus"
 
 
 class Slab(NamedTuple):

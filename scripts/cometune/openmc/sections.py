@@ -7,9 +7,11 @@ that box a pin in, and the cells of other heights, fall away, and meshes that lo
 from collections.abc import Callable
 from itertools import pairwise
 
+from cometune.openmc.domain import inner_sides
 from cometune.openmc.geometry import Cell, Fill, Lattice, Universe
 from cometune.openmc.parts import VOID, Array, Cells, Medium, Named, Placed, Rings
 from cometune.openmc.plane import TOLERANCE, Frame, Site, Tile, direction, dot, lay_out, tidy
+from cometune.openmc.probing import lies_on
 from cometune.openmc.regions import (
     UNKNOWN_SHAPE,
     Region,
@@ -72,13 +74,14 @@ class Sections:
         self._known: dict[tuple[Fill, Frame, Slab, Tile], Placed] = {}
         self._parts: dict[tuple[type, Rings | Array | Cells], Named] = {}
         own = [surface for cell in root.cells for surface in surfaces_of(cell.region)]
+        self._inner_sides = inner_sides(root)
         self._outermost = {surface.source for surface in own}
         self._ends = {(each, each.boundary) for each in own if isinstance(each.shape, Level)}
 
     def mesh(self, frame: Frame, slab: Slab, tile: Tile) -> tuple[Placed | None, list[Surface]]:
         """A mesh's content, or None outside the model, and the boundary surfaces that cut it."""
         cells = self._cells_in(self.root, frame, slab, tile)
-        if not cells:
+        if not cells or self._is_beyond_boundary(frame, slab, tile):
             return None, []
         cuts = [each for region, _ in cells for each in surfaces_of(region) if each.boundary]
         outer = Placed(self._beyond(cuts)) if cuts else None
@@ -86,6 +89,13 @@ class Sections:
 
     def named(self, body: Rings | Array | Cells, name: str, origin: str, *labels: str) -> Named:
         return self._parts.setdefault((type(body), body), Named(body, name, origin, labels))
+
+    def _is_beyond_boundary(self, frame: Frame, slab: Slab, tile: Tile) -> bool:
+        """A cell may seem to reach a mesh that each of its surfaces cuts, or only comes near."""
+        return any(
+            clip(side, frame, slab, tile) is False and lies_on(self.root, side)
+            for side in self._inner_sides
+        )
 
     def _fault(self, message: str) -> Placed:
         """Notes what cannot be converted, and gives a stand-in so that the rest is seen too."""

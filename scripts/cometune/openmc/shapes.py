@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -132,6 +132,13 @@ def form_from(factors: Sequence[float]) -> Floats:
     return (form + form.T) / 2
 
 
+def _small_boxes(tile: Tile, reach: float) -> tuple[Floats, Floats]:
+    """The centres of boxes that cover a prism, and their half-widths."""
+    count = 8
+    half = np.array([tile.reach(1), tile.reach(1j), reach]) / count
+    return (np.indices((count,) * 3).reshape(3, -1).T * 2 + 1 - count) * half, half
+
+
 @dataclass(frozen=True)
 class Quadric:
     """Any other surface of the second degree, such as a cone."""
@@ -157,9 +164,7 @@ class Quadric:
 
     def side_of(self, tile: Tile, reach: float) -> bool | None:
         """Bounds its value in small boxes by Taylor's series, so it may also be None nearby."""
-        count = 8
-        half = np.array([tile.reach(1), tile.reach(1j), reach]) / count
-        centres = (np.indices((count,) * 3).reshape(3, -1).T * 2 + 1 - count) * half
+        centres, half = _small_boxes(tile, reach)
         points = np.column_stack([centres, np.ones(len(centres))])
         form = form_from(self.factors)
         slopes = points @ form
@@ -170,11 +175,46 @@ class Quadric:
         return False if (values < -spreads).all() else None
 
 
-Shape = Line | Circle | Level | Slope | Ball | Tube | Quadric
+@dataclass(frozen=True)
+class Torus:
+    """Its tube is an ellipse, with the radii `across` and `along` the axis."""
+
+    centre: complex
+    z: float
+    axis: complex
+    axis_z: float
+    radius: float
+    across: float
+    along: float
+
+    def placed(self, frame: Frame, z: float) -> "Torus":
+        centre = tidy_point(frame.place(self.centre))
+        axis = tidy_point(self.axis * direction(frame.degrees), 14)
+        return replace(self, centre=centre, z=tidy(self.z - z), axis=axis)
+
+    def clearances(self, points: Floats) -> Floats:
+        """Negative inside, and no larger in size than each point's distance from the surface."""
+        offsets = points - [self.centre.real, self.centre.imag, self.z]
+        axis = np.array([self.axis.real, self.axis.imag, self.axis_z])
+        from_axis = np.linalg.norm(np.cross(offsets, axis), axis=1)
+        scaled = np.hypot((from_axis - self.radius) / self.across, offsets @ axis / self.along)
+        return np.asarray((scaled - 1) * min(self.across, self.along))
+
+    def side_of(self, tile: Tile, reach: float) -> bool | None:
+        """It may also be None nearby."""
+        centres, half = _small_boxes(tile, reach)
+        clearances, spread = self.clearances(centres), math.hypot(*half)
+        if (clearances > spread).all():
+            return True
+        return False if (clearances < -spread).all() else None
+
+
+UpToQuadric = Line | Circle | Level | Slope | Ball | Tube | Quadric
+Shape = UpToQuadric | Torus
 
 
 def is_solid(shape: Shape | None) -> bool:
     """Whether its section changes with height, other than at one level."""
     if isinstance(shape, Quadric):
         return shape.varies_along_z
-    return isinstance(shape, Slope | Ball | Tube)
+    return isinstance(shape, Slope | Ball | Tube | Torus)

@@ -22,7 +22,7 @@ from cometune.openmc.regions import (
     sides_of,
     surfaces_of,
 )
-from cometune.openmc.shapes import Ball, Circle, Line, Quadric, Slope, Tube
+from cometune.openmc.shapes import Ball, Circle, Line, Quadric, Slope, Torus, Tube
 from cometune.spelling import Names, flow, printable
 
 Rows = Sequence[Sequence[Placed | None]]
@@ -42,6 +42,16 @@ def _tube(tube: Tube) -> dict[str, Any]:
     return {"level_cylinder": {"radius": tube.radius, "centre": centre, "axis": 1j * normal}}
 
 
+def _torus(torus: Torus) -> dict[str, Any]:
+    keys: dict[str, Any] = {"radius": torus.radius, "tube": torus.across}
+    if torus.along != torus.across:
+        keys["tube_along_axis"] = torus.along
+    keys["centre"] = [torus.centre.real, torus.centre.imag, torus.z]
+    if torus.axis:
+        keys["axis"] = [torus.axis.real, torus.axis.imag, torus.axis_z]
+    return {"torus": keys}
+
+
 def _surface(surface: Surface) -> dict[str, Any]:
     shape = surface.shape
     if isinstance(shape, Circle):
@@ -57,6 +67,8 @@ def _surface(surface: Surface) -> dict[str, Any]:
         return {"plane": {"normal": normal, "offset": shape.offset}}
     if isinstance(shape, Quadric):
         return {"quadric": shape.factors}
+    if isinstance(shape, Torus):
+        return _torus(shape)
     assert isinstance(shape, Line)
     if shape.normal in (1, 1j):
         return {"x_plane" if shape.normal == 1 else "y_plane": shape.offset}

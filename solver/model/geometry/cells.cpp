@@ -144,6 +144,9 @@ std::string canonicalise(Expression& expression) {
     digest.add(std::vector{form->quadratic, form->more_yy, form->quadratic_z, form->xy,
                            form->with_z.x, form->with_z.y, form->linear.x, form->linear.y,
                            form->linear_z, form->bound});
+    if (const TorusTerm& torus = form->torus; form->is_torus()) {
+      digest.add(std::vector{torus.factor, torus.axis.x, torus.axis.y, torus.axis_z});
+    }
   }
   std::map<std::string, Expression> sorted;
   for (Expression& term : expression.terms) {

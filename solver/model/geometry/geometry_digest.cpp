@@ -40,6 +40,9 @@ Digest geometry_digest(const Geometry& geometry, const MeshShape& shape) {
     if (branch.is_skew()) {
       add(branch.more_yy, branch.xy, branch.with_z.x, branch.with_z.y);
     }
+    if (const TorusTerm& torus = branch.torus; branch.is_torus()) {
+      add(torus.factor, torus.axis.x, torus.axis.y, torus.axis_z);
+    }
   }
   return digest;
 }

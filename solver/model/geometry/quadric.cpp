@@ -12,7 +12,7 @@ Box box_around(const Branch& conic, const Box& box) {
   const double xx = conic.quadratic;
   const double yy = conic.quadratic + conic.more_yy;
   const double determinant = 4 * xx * yy - conic.xy * conic.xy;
-  if (determinant < 1e-9 * (xx * xx + yy * yy) || determinant <= 0) {
+  if (conic.is_torus() || determinant < 1e-9 * (xx * xx + yy * yy) || determinant <= 0) {
     return box;
   }
   const Point centre =
@@ -73,6 +73,34 @@ Surface read_quadric(const Entry& entry) {
                                                            .with_z = {xz, yz}})};
 }
 
+/// With ρ from the axis and h along it, the inside is (ρ − R)² / a² + h² / b² < 1. Since
+/// ρ² = |p|² − h², that is |p|² + (a² / b² − 1) h² − 2 R ρ < a² − R².
+Surface read_torus(const Entry& entry) {
+  entry.allow({"radius", "tube", "tube_along_axis", "centre", "axis"});
+  const double radius = entry.at("radius").length();
+  const double across = entry.at("tube").length();
+  const Entry* along = entry.find("tube_along_axis");
+  const double excess = along != nullptr ? std::pow(across / along->length(), 2) - 1 : 0;
+  const Entry* centre = entry.find("centre");
+  const Triple middle = centre != nullptr ? read_triple(*centre) : Triple{};
+  const Entry* direction = entry.find("axis");
+  const Triple given = direction != nullptr ? read_triple(*direction) : Triple{.z = 1};
+  const double length = std::hypot(given.across.x, given.across.y, given.z);
+  if (length < sliver) {
+    entry.at("axis").fail("the axis has no length; give a direction such as [0, 0, 1]");
+  }
+  const Point axis = 1 / length * given.across;
+  const double axis_z = given.z / length;
+  const Branch torus{.quadratic = 1 + excess * axis.x * axis.x,
+                     .bound = across * across - radius * radius,
+                     .quadratic_z = 1 + excess * axis_z * axis_z,
+                     .more_yy = excess * (axis.y * axis.y - axis.x * axis.x),
+                     .xy = 2 * excess * axis.x * axis.y,
+                     .with_z = 2 * excess * axis_z * axis,
+                     .torus = {-2 * radius, axis, axis_z}};
+  return {.point = middle.across, .z = middle.z, .quadric = std::make_shared<const Branch>(torus)};
+}
+
 Surface section_of(const Surface& quadric, double z) {
   const Branch& whole = *quadric.quadric;
   const double rise = z - quadric.z;
@@ -80,7 +108,8 @@ Surface section_of(const Surface& quadric, double z) {
                      .quadratic = whole.quadratic,
                      .bound = whole.bound - (whole.quadratic_z * rise + whole.linear_z) * rise,
                      .more_yy = whole.more_yy,
-                     .xy = whole.xy};
+                     .xy = whole.xy,
+                     .torus = {whole.torus.factor, whole.torus.axis, whole.torus.axis_z, rise}};
   return {.point = quadric.point, .quadric = std::make_shared<const Branch>(conic)};
 }
 

@@ -51,10 +51,13 @@ Surface read_round_surface(const Entry& shape, const std::string& kind) {
 Surface read_surface(const Entry& entry) {
   const Entry& shape =
       entry.one_of({"x_plane", "y_plane", "z_plane", "plane", "cylinder", "x_cylinder",
-                    "y_cylinder", "level_cylinder", "sphere", "quadric"});
+                    "y_cylinder", "level_cylinder", "sphere", "quadric", "torus"});
   const std::string kind = as_keyword(shape.key());
   if (kind == "quadric") {
     return read_quadric(shape);
+  }
+  if (kind == "torus") {
+    return read_torus(shape);
   }
   if (!kind.ends_with("plane")) {
     return read_round_surface(shape, kind);

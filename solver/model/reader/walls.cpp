@@ -54,6 +54,9 @@ std::vector<WallSide> read_walls(const Entry& list) {
     walls.push_back({{is_positive ? Side::positive_side : Side::negative_side,
                       read_surface(entry.at("surface"))},
                      read_condition(entry.at("boundary"))});
+    if (walls.back().inside.surface.branch(0, 0).is_torus()) {
+      entry.at("surface").fail("a wall cannot be a torus; give a plane or a quadric");
+    }
     if (walls.back().condition.passes()) {
       entry.at("boundary").fail("a wall cannot be periodic; give the core a 'symmetry' instead");
     }

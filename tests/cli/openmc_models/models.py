@@ -175,7 +175,7 @@ def mixtures(kit):
 
 def unconvertible(kit):
     """Five faults, which one message must name."""
-    ring = openmc.ZTorus(a=0.5, b=0.2, c=0.2, name="doughnut")
+    ring = openmc.ZTorus(a=0.5, b=0.2, c=0.2, boundary_type="reflective", name="doughnut")
     kit["1"] = universe(cell(kit["fuel"], -ring), cell(kit["water"], +ring))
     kit["2"] = filled(kit.square((1, 1), "fw wf"), rotation=(90, 0, 0), name="on its side")
     kit["3"] = filled([kit["fuel"], kit["rich"]], name="burnt")

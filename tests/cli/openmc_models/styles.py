@@ -137,6 +137,29 @@ def bare_ellipsoid(kit):
     return [cell(kit["rich"], -openmc.Quadric(a=1 / 400, b=1 / 144, c=1 / 256, k=-1, **V))]
 
 
+def ellipsoid_in_a_ball(kit):
+    egg = openmc.Quadric(a=1 / 196, b=1 / 64, c=1 / 100, k=-1).rotate((20, 30, 0))
+    return [cell(kit["rich"], -egg), cell(kit["water"], +egg & -openmc.Sphere(r=16, **V))]
+
+
+def leaning_block(kit):
+    """Only its surroundings name the boundary."""
+    block = -openmc.model.RectangularParallelepiped(-9, 9, -7, 7, -6, 6).rotate((25, 35, 10))
+    tank = box(-15, 15, -15, 15, "vvvv") & between(openmc.ZPlane, -15, 15, "vv")
+    return [cell(kit["rich"], block), cell(kit["water"], ~block & tank)]
+
+
+def bare_torus(kit):
+    return [cell(kit["rich"], -openmc.ZTorus(x0=3, a=20, b=14, c=11, **V))]
+
+
+def leaning_torus(kit):
+    ring = openmc.XTorus(y0=1, a=6, b=5, c=3)
+    body = universe(cell(kit["rich"], -ring), cell(kit["water"], +ring))
+    tank = box(-10, 10, -10, 10, "rvrr") & between(openmc.ZPlane, -4, 12, "vr")
+    return [cell(body, tank, rotation=(10, 40, 25))]
+
+
 def elliptic_pins(kit):
     ellipse = openmc.Quadric(a=1, b=3, d=1, k=-0.6)
     kit["E"] = universe(cell(kit["fuel"], -ellipse), cell(kit["water"], +ellipse))
@@ -205,6 +228,7 @@ ALL = [
     *(eighth, false_half, hexagonal_sixth, hexagonal_third, ring_fifth, mirrored_tenth, octant),
     *(complement_of_the_core, boundary_inside, endless_reflector, slab_along_z, rod_along_x),
     *(cone, bare_ellipsoid, elliptic_pins, lattice_on_its_side, turned_bundle),
+    *(ellipsoid_in_a_ball, leaning_block, bare_torus, leaning_torus),
     *(materials_by_instance, hexagons_by_instance, densities_by_instance),
     *(histogram, denser_histogram, tabular, denser_tabular, delayed, denser_delayed),
 ]

@@ -44,7 +44,7 @@
 11 13 14 
 14 15 17 </universes>
     </lattice>
-    <surface id="6" name="doughnut" type="z-torus" coeffs="0.0 0.0 0.0 0.5 0.2 0.2"/>
+    <surface id="6" name="doughnut" type="z-torus" boundary="reflective" coeffs="0.0 0.0 0.0 0.5 0.2 0.2"/>
     <surface id="7" name="inner wall" type="x-plane" boundary="reflective" coeffs="0"/>
     <surface id="8" name="leaning" type="z-cylinder" coeffs="0.0 0.0 0.5"/>
     <surface id="9" type="x-plane" boundary="reflective" coeffs="-3"/>
