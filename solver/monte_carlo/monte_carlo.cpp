@@ -57,27 +57,35 @@ struct CountingPlan {
   }
 };
 
-CountingPlan plan_counting(double histories, double relaxation, int factor,
-                           double size_per_relaxation = smallest_size_per_relaxation) {
+CountingPlan plan_counting(double histories, double relaxation, int factor, double least_size) {
   const double each = histories / populations;
   const double generations =
       std::max<double>(fewest_counted_generations, counting_time * relaxation);
-  const double smallest = std::clamp<double>(factor * size_per_relaxation * relaxation,
-                                             factor * smallest_counted_size, largest_population);
+  const double smallest =
+      std::clamp<double>(least_size, factor * smallest_counted_size, largest_population);
   const double size = std::clamp<double>(each / generations, smallest, largest_population);
   const double per_half = std::ceil(each / size / 2);
   return {static_cast<int>(std::ceil(std::max(smallest, each / (2 * per_half)))),
           static_cast<std::int64_t>(per_half)};
 }
 
+/// A population of N histories gives a k that is low by c · spread² / (k N), where c is the sum of
+/// the correlations between generations (Brissenden and Garlick, 1986). For a c of a half, this
+/// size makes that a tenth of the target.
+double size_for_unbiased_k(double k, double spread, double target) {
+  return 5 * spread * spread / (k * target);
+}
+
 /// `spread` is the standard deviation of one history's production.
-CountingPlan plan_for_target(double spread, double target, double relaxation, int factor) {
+CountingPlan plan_for_target(double k, double spread, double target, double relaxation,
+                             int factor) {
   const double histories = std::pow(results::student_factor(populations) * spread / target, 2);
   const double affordable_size =
       most_growing_per_counting * histories / (populations * growing_cost * relaxation);
+  const double for_source = std::clamp(affordable_size, least_size_per_relaxation * relaxation,
+                                       smallest_size_per_relaxation * relaxation);
   return plan_counting(histories, relaxation, factor,
-                       std::clamp(affordable_size / relaxation, least_size_per_relaxation,
-                                  smallest_size_per_relaxation));
+                       std::max(factor * for_source, size_for_unbiased_k(k, spread, target)));
 }
 
 class Run {
@@ -109,10 +117,11 @@ class Run {
  private:
   CountingPlan plan_for(double relaxation) const {
     if (settings_.target) {
-      return plan_for_target(margin * iteration_.spread(), *settings_.target, relaxation,
-                             size_factor_);
+      return plan_for_target(estimate_.k_by_generation.back(), margin * iteration_.spread(),
+                             *settings_.target, relaxation, size_factor_);
     }
-    return plan_counting(static_cast<double>(settings_.histories), relaxation, size_factor_);
+    return plan_counting(static_cast<double>(settings_.histories), relaxation, size_factor_,
+                         size_factor_ * smallest_size_per_relaxation * relaxation);
   }
 
   /// The relaxation time that the run waits for. A mode that is slower than 1 / target has a k
@@ -255,7 +264,7 @@ class Run {
 
 double likely_histories(double k, double target, double relaxation) {
   // One history's production scatters by about its mean.
-  return plan_for_target(k, target, relaxation, 1).histories(relaxation);
+  return plan_for_target(k, k, target, relaxation, 1).histories(relaxation);
 }
 
 Estimate run_monte_carlo(const model::Problem& problem, Device& device, const Settings& settings) {
