@@ -47,10 +47,10 @@ class ChunkCopier {
   __device__ int phase() const { return phase_; }
   __device__ int stride() const { return stride_; }
 
-  /// Copies `lines` of `length` items, and fills with zeros up to `padded_lines`. What lies before
-  /// `start` is not read.
+  /// Copies `lines` of `length` items, and fills with zeros up to `padded_lines`. A pack that
+  /// reaches before `start` or past `end` is copied by items.
   __device__ void start(Item* room, const Item* from, int lines, int padded_lines, int length,
-                        const Item* start) const {
+                        const Item* start, const Item* end) const {
 #pragma unroll 1
     for (int index = threadIdx.x; index < step_ * slots_; index += blockDim.x) {
       int line = index / per_line_;
@@ -66,14 +66,21 @@ class ChunkCopier {
         source += step_ * leading_;
         to += step_ * stride_;
       };
-      for (; line < lines && source < start; line += step_, advance()) {
+      const auto copy_by_items = [&] {
         for (int item = 0; item < pack; ++item) {
           to[item] = item < items && source + item >= start ? source[item] : Item{};
         }
+      };
+      for (; line < lines && source < start; line += step_, advance()) {
+        copy_by_items();
       }
 #pragma unroll 2
-      for (; line < lines && items > 0; line += step_, advance()) {
+      for (; line < lines && items > 0 && source + pack <= end; line += step_, advance()) {
         start_pack(to, source, items * sizeof(Item));
+      }
+#pragma unroll 1
+      for (; line < lines && items > 0; line += step_, advance()) {
+        copy_by_items();
       }
       for (; line < padded_lines; line += step_, advance()) {
         *reinterpret_cast<uint4*>(to) = {};
@@ -186,16 +193,21 @@ __global__ void __launch_bounds__(most_threads, 2) multiply_tensor_tiles(const L
   const ChunkCopier inputs(input, batch.terms, tiling.depth);
   const ChunkCopier entries(corner, batch.leading_dimension,
                             along ? tiling.depth : tiling.tile_outputs);
+  const float* inputs_end =
+      static_cast<const float*>(launch.input) + batch.from + batch.products() * batch.terms;
+  const Entry* entries_end = corner +
+                             (batch.outputs - 1 - tile.first_output) * batch.output_stride() +
+                             (batch.terms - 1 - tile.first_term) * batch.term_stride() + 1;
   auto* rooms = reinterpret_cast<float*>(staged);
   const auto start_chunk = [&](int first, int turn) {
     float* room = rooms + turn * tiling.chunk_room;
     const int terms = min(tiling.depth, tile.terms - first);
     inputs.start(room, input + first, tile.vectors, tile.vectors, terms,
-                 static_cast<const float*>(launch.input));
+                 static_cast<const float*>(launch.input), inputs_end);
     entries.start(reinterpret_cast<Entry*>(room + tiling.input_room),
                   corner + first * batch.term_stride(), along ? tile.outputs : terms,
                   along ? tile.outputs : tiling.depth, along ? terms : tile.outputs,
-                  static_cast<const Entry*>(launch.matrices));
+                  static_cast<const Entry*>(launch.matrices), entries_end);
   };
   start_chunk(0, 0);
 
