@@ -24,9 +24,10 @@ struct Estimate {
   int settling_generations = 0;
   double relaxation_generations = 0;  ///< about 1 / (1 − dominance ratio)
   double source_bias = 0;             ///< relative, from the populations' finite size
+  double cancelling_bias = 0;         ///< of k, from negative sites
   /// Set if the source was too slow to settle, and the run was for k alone. It is how far the
   /// unsettled modes may move k.
-  std::optional<double> k_bias;
+  std::optional<double> unsettled_bias;
   std::vector<double> k_by_generation;
   std::vector<std::int64_t> histories_by_generation;
   std::int64_t histories = 0;  ///< in the counted generations

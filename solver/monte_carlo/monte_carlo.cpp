@@ -24,6 +24,8 @@ constexpr double shaping_time = 4;
 constexpr double growing_time = 6;
 constexpr double counting_time = 10;
 constexpr int fewest_counted_generations = 60;
+/// Negative sites cancel better among many, so signed weights get few and large generations.
+constexpr double signed_counting_time = 2;
 
 /// Histories of one population in one generation.
 constexpr int shaping_size = 512;
@@ -60,7 +62,8 @@ struct CountingPlan {
 CountingPlan plan_counting(double histories, double relaxation, int factor, double least_size) {
   const double each = histories / populations;
   const double generations =
-      std::max<double>(fewest_counted_generations, counting_time * relaxation);
+      factor > 1 ? signed_counting_time * relaxation
+                 : std::max<double>(fewest_counted_generations, counting_time * relaxation);
   const double smallest =
       std::clamp<double>(least_size, factor * smallest_counted_size, largest_population);
   const double size = std::clamp<double>(each / generations, smallest, largest_population);
@@ -104,12 +107,14 @@ class Run {
     iteration_.start_edits();
     count(plan, scores);
     if (settings_.target) {
-      count_to_target(plan, scores, *settings_.target - estimate_.k_bias.value_or(0));
+      const double biases = cancelling_bias(scores) + estimate_.unsettled_bias.value_or(0);
+      count_to_target(plan, scores, std::max(*settings_.target - biases, *settings_.target / 2));
     }
+    estimate_.cancelling_bias = cancelling_bias(scores);
     estimate_.edits = edits(scores);
     if (leads) {
       scores.finish(estimate_);
-      estimate_.settled = estimate_.settled && !estimate_.k_bias;
+      estimate_.settled = estimate_.settled && !estimate_.unsettled_bias;
     }
     return estimate_;
   }
@@ -117,8 +122,11 @@ class Run {
  private:
   CountingPlan plan_for(double relaxation) const {
     if (settings_.target) {
-      return plan_for_target(estimate_.k_by_generation.back(), margin * iteration_.spread(),
-                             *settings_.target, relaxation, size_factor_);
+      // Signed scores mostly cancel within a history's production, but not in its site, so the
+      // sites' spread overstates the noise. What this falls short by is counted afterwards.
+      const double spread = iteration_.spread() / (size_factor_ > 1 ? 2 : 1);
+      return plan_for_target(estimate_.k_by_generation.back(), margin * spread, *settings_.target,
+                             relaxation, size_factor_);
     }
     return plan_counting(static_cast<double>(settings_.histories), relaxation, size_factor_,
                          size_factor_ * smallest_size_per_relaxation * relaxation);
@@ -151,7 +159,7 @@ class Run {
     if (relaxation < estimate_.relaxation_generations) {
       // A mode of amplitude ε moves k by ε (1 − ρ) ρⁿ, which is at most ε / (e n) whatever its ρ. A
       // flat source has an ε of about 1, and e is allowed.
-      estimate_.k_bias = estimate_.k_by_generation.back() / generations();
+      estimate_.unsettled_bias = estimate_.k_by_generation.back() / generations();
     }
     return plan;
   }
@@ -225,10 +233,13 @@ class Run {
     }
   }
 
-  results::SampledEdits edits(const Scores& scores) {
+  double k_of(const Scores& scores) const {
     ranks::Communicator& comm = *settings_.comm;
-    return iteration_.edits(comm.total(comm.leads() ? scores.k(estimate_.histories).mean() : 0));
+    return comm.total(comm.leads() ? scores.k(estimate_.histories).mean() : 0);
   }
+
+  results::SampledEdits edits(const Scores& scores) { return iteration_.edits(k_of(scores)); }
+  double cancelling_bias(const Scores& scores) { return iteration_.cancelling_bias(k_of(scores)); }
 
   /// The shaping alone can take minutes, and the cost is known only as it goes.
   void announce_cost(double relaxation) {

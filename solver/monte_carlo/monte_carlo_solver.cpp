@@ -90,9 +90,10 @@ std::optional<Results> MonteCarloSolver::solve(const model::Problem& problem) {
                   .section = std::make_shared<EstimateSection>(estimate_),
                   .noise = &estimate_->noise,
                   .sampled = estimate_->edits};
-  if (results.converged || estimate_->k_bias) {
+  if (results.converged || estimate_->unsettled_bias) {
     results.k_bound = results::student_factor(estimate_->populations) * results.k_sigma +
-                      problem.error_of_angles * results.k + estimate_->k_bias.value_or(0);
+                      problem.error_of_angles * results.k + estimate_->cancelling_bias +
+                      estimate_->unsettled_bias.value_or(0);
   }
   if (results.converged) {
     results.pin_bound = results::highest_pin_bound(

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "cometune/solver/model/materials/negative_series.hpp"
 #include "cometune/solver/monte_carlo/gpu_stages.hpp"
 #include "cometune/solver/monte_carlo/relaxation.hpp"
 #include "cometune/solver/monte_carlo/sampled_edits.hpp"
@@ -38,10 +40,19 @@ double Populations::advance(int size, bool counted) {
   }
   const transport::Share share = share_of(comm_.rank());
   each_k_.assign(count_, 0);
+  std::vector<double> undone(count_);
   for (int population = 0; population < share.size(count_); ++population) {
     each_k_[share.first(count_) + population] = own_->k_of(population);
+    undone[share.first(count_) + population] = own_->undone_migration(population);
   }
   comm_.sum(each_k_);
+  comm_.sum(undone);
+  if (std::exchange(size_, size) != size) {
+    undone_migrations_ = {};
+  }
+  for (const double value : undone) {
+    undone_migrations_.add(value);
+  }
 
   RunningMean k;
   for (const double value : each_k_) {
@@ -53,6 +64,12 @@ double Populations::advance(int size, bool counted) {
 
 double Populations::spread() const {
   return std::sqrt(variances_.mean());
+}
+
+/// With k = k∞ / (1 + M² B²), a migration area that is smaller by a share raises k by that share of
+/// k (1 − k / k∞). That holds for a smooth source alone, so twice as much is allowed.
+double Populations::cancelling_bias(double k) const {
+  return 2 * std::fabs(undone_migrations_.mean()) * k * model::most_leakage(core_.types(), k);
 }
 
 template <class Item>

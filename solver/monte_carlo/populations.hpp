@@ -38,6 +38,9 @@ class Populations {
   /// The standard deviation of one history's production, from all generations so far.
   double spread() const;
 
+  /// How far the cancelling of negative sites may raise a k, at the populations' present size.
+  double cancelling_bias(double k) const;
+
   /// In generations, from the last one.
   double relaxation(const model::Problem& problem);
 
@@ -62,6 +65,8 @@ class Populations {
   std::optional<transport::PowerIteration> own_;  ///< absent on a rank that has none
   std::vector<double> each_k_;
   RunningMean variances_;
+  int size_ = 0;                   ///< of the last generation
+  RunningMean undone_migrations_;  ///< in the generations of that size
 };
 
 }  // namespace cometune::monte_carlo

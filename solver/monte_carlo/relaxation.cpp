@@ -6,6 +6,8 @@
 #include <numbers>
 #include <vector>
 
+#include "cometune/solver/transport/sites.hpp"
+
 namespace cometune::monte_carlo {
 namespace {
 
@@ -36,14 +38,13 @@ model::Point invariants(const model::Problem& problem, model::Point place) {
   return {radius, radius * std::cos(turns * (std::atan2(place.y, place.x) - mirror)) / turns};
 }
 
-std::array<double, 3> place_in_core(const model::Problem& problem, int index,
-                                    transport::Vector position) {
+std::array<double, 3> smooth_place(const model::Problem& problem, int index,
+                                   transport::Vector position) {
   const model::Mesh& mesh = problem.meshes[index];
-  const model::MeshShape& shape = problem.types[mesh.type].shape;
-  const model::Point turned = model::Motion{mesh.turns}(shape, {position.x, position.y});
-  const model::Point place{mesh.centre.x + turned.x, mesh.centre.y + turned.y};
+  const auto [x, y, z] = transport::place_in_core(mesh, problem.types[mesh.type].shape, position);
+  const model::Point place{x, y};
   const model::Point smooth = problem.symmetry.size() > 1 ? invariants(problem, place) : place;
-  return {smooth.x, smooth.y, shape.three_dimensional() ? mesh.z + position.z : 0};
+  return {smooth.x, smooth.y, z};
 }
 
 std::vector<Move> moves_along(int axis, const model::Problem& problem,
@@ -53,8 +54,8 @@ std::vector<Move> moves_along(int axis, const model::Problem& problem,
   for (std::size_t history = 0; history < sites.size(); ++history) {
     const transport::Birth& birth = births[history];
     const transport::FissionSite& site = sites[history];
-    moves[history] = {place_in_core(problem, birth.mesh, birth.position)[axis],
-                      place_in_core(problem, site.mesh, site.position)[axis],
+    moves[history] = {smooth_place(problem, birth.mesh, birth.position)[axis],
+                      smooth_place(problem, site.mesh, site.position)[axis],
                       static_cast<double>(site.weight)};
   }
   return moves;

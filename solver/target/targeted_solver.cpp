@@ -225,7 +225,7 @@ class TargetedSolver::Pursuit {
     audit_.reset();
     account_.audit.reset();
     account_.why_monte_carlo = std::move(reason);
-    problem_ = model::tracked_through_core(core_.given());
+    problem_ = model::tracked_through_core(core_.given(), survey_.k);
     monte_carlo::MonteCarloSolver solver(context_, std::nullopt, comm_);
     // The pilot's k is rough, so the error of angles gets some room.
     const double left = account_.target - 1.1 * problem_.error_of_angles * survey_.k;

@@ -26,10 +26,6 @@ COMETUNE_HOST_DEVICE inline void scatter_anisotropically(const double* kernel, i
   }
 }
 
-/// A signed series serves a history until it has multiplied the size of its weight by this. The few
-/// histories that last longer would bring nearly all the noise, so they go on by discrete angles.
-inline constexpr float most_growth = 64;
-
 COMETUNE_HOST_DEVICE inline const Interaction* within_noise(const PhysicsView& physics,
                                                             const Interaction* interaction,
                                                             Neutron& neutron) {
@@ -37,8 +33,8 @@ COMETUNE_HOST_DEVICE inline const Interaction* within_noise(const PhysicsView& p
     return interaction;
   }
   neutron.growth *= interaction->growth;
-  return neutron.growth <= most_growth ? interaction
-                                       : physics.interactions + interaction->by_angles;
+  return neutron.growth <= model::most_growth ? interaction
+                                              : physics.interactions + interaction->by_angles;
 }
 
 /// Turns the neutron into the one that leaves its collision; true if that is born of fission.

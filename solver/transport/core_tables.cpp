@@ -22,6 +22,7 @@ Gate gate_of(std::span<const model::Mesh> meshes, const model::MeshShape& shape,
 
 CoreTables::CoreTables(std::span<const model::MeshType> types, std::span<const model::Mesh> meshes)
     : types_(types),
+      given_meshes_(meshes),
       rows_{types.front().materials.front().groups(), types.front().shape.faces()},
       row_count_(rows_.groups) {
   for (const model::MeshType& type : types) {

@@ -71,6 +71,7 @@ class CoreTables {
   std::span<const model::MeshType> types() const { return types_; }
   std::span<const PlacedMesh> meshes() const { return meshes_; }
   const model::MeshType& type_of(int mesh) const { return types_[meshes_[mesh].type]; }
+  const model::Mesh& given_mesh(int mesh) const { return given_meshes_[mesh]; }
   const CoreMaterials& materials() const { return materials_; }
   const MeshRows& rows() const { return rows_; }
   std::int64_t row_count() const { return row_count_; }
@@ -98,6 +99,7 @@ class CoreTables {
   std::vector<std::unique_ptr<Physics>> make_physics() const;
 
   std::span<const model::MeshType> types_;
+  std::span<const model::Mesh> given_meshes_;
   CoreMaterials materials_{types_};
   MeshRows rows_;
   std::int64_t row_count_;

@@ -155,6 +155,7 @@ void PowerIteration::walk() {
   stages_.walk(generation_, device_.info().units);
   const WalkReport report = download(generation_.report, 1).front();
   report_if_astray(report, core_.type_of(report.stray_mesh).name);
+  undone_migrations_.assign(generation_.populations, 0);
   if (report.negative_sites != 0) {
     cancel_negative_weights();
   }
@@ -162,9 +163,16 @@ void PowerIteration::walk() {
 
 void PowerIteration::cancel_negative_weights() {
   std::vector<FissionSite> all = sites();
+  const std::vector<Birth> born = births();
   const std::size_t size = generation_.size;
   parallel_for(generation_.populations, [&](int population, int /*thread*/) {
-    cancel_negative_sites(core_, std::span(all).subspan(population * size, size), number_ % 2 == 1);
+    const auto own = std::span(all).subspan(population * size, size);
+    const double migration =
+        squared_migration(core_, std::span(born).subspan(population * size, size), own);
+    const double width = squared_width(core_, own);
+    cancel_negative_sites(core_, own, number_ % 2 == 1);
+    const double narrowing = width - squared_width(core_, own);
+    undone_migrations_[population] = migration > 0 ? narrowing / migration : 0;
   });
   device_.upload(generation_.sites, all.data(), all.size() * sizeof(FissionSite));
 }

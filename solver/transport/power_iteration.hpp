@@ -49,6 +49,10 @@ class PowerIteration {
   /// Of one population in the last generation.
   double k_of(int population) const;
 
+  /// To cancel negative sites narrows the source, and so undoes a share of the neutrons' migration
+  /// area. This is that share, in the same population and generation.
+  double undone_migration(int population) const { return undone_migrations_[population]; }
+
   /// The scores of a population's counted generations since the last call, in rows as MeshRows
   /// describes them.
   std::vector<double> take_tallies(int population);
@@ -81,6 +85,7 @@ class PowerIteration {
   Generation generation_;
   std::int64_t* tallies_ = nullptr;
   std::vector<std::int64_t> total_weights_;
+  std::vector<double> undone_migrations_;
   std::optional<EditCounter> edits_;
 
   std::size_t room_ = 0;  ///< histories that these three can hold

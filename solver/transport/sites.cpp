@@ -1,6 +1,7 @@
 #include "cometune/solver/transport/sites.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace cometune::transport {
@@ -22,7 +23,21 @@ std::uint64_t place_on_curve(const model::MeshShape& shape, const FissionSite& s
   return place;
 }
 
+Vector place_of(const CoreTables& core, const auto& site) {
+  return place_in_core(core.given_mesh(site.mesh), core.type_of(site.mesh).shape, site.position);
+}
+
+double squared_distance(Vector one, Vector other) {
+  return std::pow(one.x - other.x, 2) + std::pow(one.y - other.y, 2) + std::pow(one.z - other.z, 2);
+}
+
 }  // namespace
+
+Vector place_in_core(const model::Mesh& mesh, const model::MeshShape& shape, Vector position) {
+  const model::Point turned = model::Motion{mesh.turns}(shape, {position.x, position.y});
+  return {mesh.centre.x + turned.x, mesh.centre.y + turned.y,
+          shape.three_dimensional() ? mesh.z + position.z : 0};
+}
 
 std::vector<FissionSite> first_sites(const CoreTables& core, int count, RandomStream random) {
   constexpr long most_tries = 10'000'000;
@@ -57,12 +72,44 @@ void cancel_negative_sites(const CoreTables& core, std::span<FissionSite> sites,
     site.weight = std::max<std::int64_t>(net, 0);
     debt = site.weight - net;
   };
-  for (const auto& [place, site] : curve) {
-    settle(sites[site]);
+  const auto settle_back = [&](std::size_t first, std::size_t end) {
+    for (; end > first && debt > 0; --end) {
+      settle(sites[curve[end - 1].second]);
+    }
+  };
+  // The next mesh along the curve may be far away, so each pays its own debt if it can.
+  for (std::size_t first = 0, next = 1; next <= curve.size(); ++next) {
+    FissionSite& site = sites[curve[next - 1].second];
+    settle(site);
+    if (next == curve.size() || sites[curve[next].second].mesh != site.mesh) {
+      settle_back(std::exchange(first, next), next);
+    }
   }
-  for (auto last = curve.rbegin(); last != curve.rend() && debt > 0; ++last) {
-    settle(sites[last->second]);
+  settle_back(0, curve.size());
+}
+
+double squared_width(const CoreTables& core, std::span<const FissionSite> sites) {
+  double total = 0;
+  double squares = 0;
+  Vector sum;
+  for (const FissionSite& site : sites) {
+    const auto weight = static_cast<double>(site.weight);
+    const Vector place = place_of(core, site);
+    total += weight;
+    squares += weight * squared_distance(place, {});
+    sum = {sum.x + weight * place.x, sum.y + weight * place.y, sum.z + weight * place.z};
   }
+  return total > 0 ? squares - squared_distance(sum, {}) / total : 0;
+}
+
+double squared_migration(const CoreTables& core, std::span<const Birth> births,
+                         std::span<const FissionSite> sites) {
+  double sum = 0;
+  for (std::size_t history = 0; history < sites.size(); ++history) {
+    sum += static_cast<double>(sites[history].weight) *
+           squared_distance(place_of(core, births[history]), place_of(core, sites[history]));
+  }
+  return sum;
 }
 
 }  // namespace cometune::transport

@@ -33,10 +33,32 @@ def test_the_stated_absorption_holds(cometune, command):
 def test_forward_scattering_follows_the_series_as_given(cometune, command):
     """0.87858 is the converged S32 answer. Positive angles with the same P1 moment give 0.902."""
     orders = ["--space", "2", "--angle", "6"] if command == "solve" else []
-    results = results_of(cometune, command, "p1-forward-slab", "--histories", "2e6", *orders)
+    results = results_of(cometune, command, "p1-forward-slab", "--histories", "6e6", *orders)
     assert results.k_sigma < 0.004
     assert results.k == pytest.approx(0.87858, abs=4 * results.k_sigma)
     assert results.warnings == []
+
+
+def test_a_backward_series_in_a_sphere_lies_within_its_bound(cometune):
+    """Sood's UD2Oc-1-1-SP is critical. Signed weights, cancelled in 3-D, give about 1.003."""
+    (cometune.folder / "p.yaml").write_text("""
+version: 1
+materials:
+  F:
+    {total: [0.54628], scatter: [[0.464338]], scatter_p1: [[-0.27850447]], nu_fission: [0.09267094]}
+  A: {total: [5], scatter: [[0]]}
+universes:
+  ball:
+    csg: {surfaces: {s: {sphere: {radius: 18.30563}}}, cells: [{region: -s, fill: F}], outer: A}
+core:
+  shape: square
+  pitch: 36.62
+  legend: {B: ball}
+  layers: [{height: 36.62, map: [B]}]
+  boundary: {sides: vacuum, bottom: vacuum, top: vacuum}
+""")
+    summary = cometune.json("solve", "p.yaml", "-o", "out", "--target-error", "200")
+    assert abs(summary["k"] - 1) <= summary["k_bound"] <= 200e-5
 
 
 def test_an_absorber_counts_as_leakage_where_a_series_cannot_be_followed(cometune):

@@ -4,6 +4,10 @@
 
 namespace cometune::model {
 
+/// A signed series serves a history until it has multiplied the size of its weight by this. The few
+/// histories that last longer would bring nearly all the noise, so they go on by discrete angles.
+inline constexpr float most_growth = 256;
+
 /// Calls use(l, P_l(x)) for l = 0 … order.
 template <class Use>
 COMETUNE_HOST_DEVICE void for_each_legendre(int order, double x, Use&& use) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "cometune/solver/model/materials/discrete_angles.hpp"
 #include "cometune/solver/model/materials/legendre.hpp"
@@ -34,6 +35,16 @@ struct Life {
   /// degree a third of the weight.
   double error_of_angles(double least_leakage = 0) const {
     return 0.5 * std::pow(std::max(leakage, least_leakage), 2) * misfit / collisions;
+  }
+
+  /// The share of the collisions that come after `most_growth`. A neutron that survives each with
+  /// the chance c, and grows by g in it, has a mean sign of (1 − c) / (1 − c / g).
+  double share_past_most_growth() const {
+    const double survival = 1 - 1 / collisions;
+    const double shrinking = (1 - (1 - survival) / mean_sign) / survival;  // 1 / g
+    return shrinking > 0 && shrinking < 1
+               ? std::pow(survival, -std::log(most_growth) / std::log(shrinking))
+               : 0;
   }
 };
 
@@ -167,6 +178,14 @@ double blackness(const Material& material) {
   return sum / material.groups();
 }
 
+Escape escape_from_core(const Problem& problem) {
+  Escape escape;
+  for (const Mesh& mesh : problem.meshes) {
+    escape.add(problem.types[mesh.type].shape, mesh);
+  }
+  return escape;
+}
+
 /// From the core, and from the meshes that hold a material into the absorbers of those that do not.
 Escape escape_from(const std::string& name, const Problem& problem) {
   std::vector<bool> holds;
@@ -224,10 +243,7 @@ void report_error_of_angles(const Material& material, double error, Tracking tra
 }  // namespace
 
 void choose_for_negative_series(Problem& problem, Tracking tracking, const Entry& source) {
-  Escape from_core;
-  for (const Mesh& mesh : problem.meshes) {
-    from_core.add(problem.types[mesh.type].shape, mesh);
-  }
+  const Escape from_core = escape_from_core(problem);
   // Neutrons also leak from a material into any others, which the core's surface omits.
   const double least_leakage = is_infinite_medium(problem, from_core) ? 0 : 0.5;
   std::map<std::string, Findings> by_name;
@@ -247,9 +263,10 @@ void choose_for_negative_series(Problem& problem, Tracking tracking, const Entry
           tracking == Tracking::through_core
               ? material.signed_through_core
               : matters && found.ways.life(from_mesh.per_cm()).mean_sign >= least_mean_sign;
-      if (!material.signed_through_core) {
-        problem.error_of_angles = std::max(problem.error_of_angles, found.error_of_angles);
-      }
+      const double by_angles =
+          material.signed_through_core ? found.in_core.share_past_most_growth() : 1;
+      problem.error_of_angles =
+          std::max(problem.error_of_angles, by_angles * found.error_of_angles);
       if (matters && !material.signed_series && reported.insert(material.name).second) {
         report_error_of_angles(material, found.error_of_angles, tracking, source, problem);
       }
@@ -264,6 +281,40 @@ Problem tracked_through_core(Problem problem) {
     }
   }
   return problem;
+}
+
+Problem tracked_through_core(Problem problem, double k) {
+  // A pilot's k is good to a percent or two.
+  const double leakage = most_leakage(problem.types, 0.98 * k);
+  const double escape = escape_from_core(problem).per_cm();
+  for (MeshType& type : problem.types) {
+    for (Material& material : type.materials) {
+      if (!material.signed_through_core) {
+        continue;
+      }
+      Life life = SeriesAndAngles(material).life(escape);
+      life.leakage = leakage;
+      if (life.error_of_angles() <= negligible_error) {
+        material.signed_through_core = false;
+        problem.error_of_angles = std::max(problem.error_of_angles, life.error_of_angles());
+      }
+    }
+  }
+  return tracked_through_core(std::move(problem));
+}
+
+double most_leakage(std::span<const MeshType> types, double k) {
+  double yield = k;
+  for (const MeshType& type : types) {
+    for (const Material& material : type.materials) {
+      for (int group = 0; group < material.groups(); ++group) {
+        if (material.absorption[group] > 0) {
+          yield = std::max(yield, material.nu_fission[group] / material.absorption[group]);
+        }
+      }
+    }
+  }
+  return 1 - k / yield;
 }
 
 }  // namespace cometune::model
