@@ -28,6 +28,7 @@ constexpr std::uint64_t audit_stream = 0xa0d17;
 Audit::Audit(const model::Problem& problem, const results::Rates& source, const Plan& plan,
              const Context& context, ranks::Communicator& comm)
     : problem_(model::tracked_through_core(problem, plan.k)),
+      core_relaxation_(plan.core_relaxation),
       step_generations_(static_cast<int>(std::ceil(plan.relaxation))),
       size_(std::min(settling_size(plan.k, plan.sigma), std::max(largest_first_size, smallest()))),
       populations_(core_, *context.device, population_count,
@@ -82,7 +83,7 @@ void Audit::count_more() {
 
 double Audit::bound() const {
   return results::student_factor(population_count) * sigma() + problem_.error_of_angles * k() +
-         populations_.cancelling_bias(k());
+         populations_.cancelling_bias(k(), core_relaxation_);
 }
 
 bool Audit::is_mature() const {

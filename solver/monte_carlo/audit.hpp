@@ -16,9 +16,10 @@ namespace cometune::monte_carlo {
 class Audit {
  public:
   struct Plan {
-    double k = 0;           ///< roughly
-    double sigma = 0;       ///< that is likely to be needed
-    double relaxation = 0;  ///< generations, of the modes within a mesh
+    double k = 0;                ///< roughly
+    double sigma = 0;            ///< that is likely to be needed
+    double relaxation = 0;       ///< generations, of the modes within a mesh
+    double core_relaxation = 1;  ///< and of the whole source
   };
 
   /// Settles the source. Only the lead needs to have `source`. All ranks make the same calls.
@@ -55,6 +56,7 @@ class Audit {
 
   model::Problem problem_;
   transport::CoreTables core_{problem_.types, problem_.meshes};
+  double core_relaxation_;
   int step_generations_;
   int size_;
   Populations populations_;

@@ -239,7 +239,10 @@ class Run {
   }
 
   results::SampledEdits edits(const Scores& scores) { return iteration_.edits(k_of(scores)); }
-  double cancelling_bias(const Scores& scores) { return iteration_.cancelling_bias(k_of(scores)); }
+  double cancelling_bias(const Scores& scores) {
+    return iteration_.cancelling_bias(k_of(scores),
+                                      std::max(estimate_.relaxation_generations, 1.0));
+  }
 
   /// The shaping alone can take minutes, and the cost is known only as it goes.
   void announce_cost(double relaxation) {

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "cometune/solver/model/materials/negative_series.hpp"
 #include "cometune/solver/monte_carlo/gpu_stages.hpp"
 #include "cometune/solver/monte_carlo/relaxation.hpp"
 #include "cometune/solver/monte_carlo/sampled_edits.hpp"
@@ -67,9 +66,11 @@ double Populations::spread() const {
 }
 
 /// With k = k∞ / (1 + M² B²), a migration area that is smaller by a share raises k by that share of
-/// k (1 − k / k∞). That holds for a smooth source alone, so twice as much is allowed.
-double Populations::cancelling_bias(double k) const {
-  return 2 * std::fabs(undone_migrations_.mean()) * k * model::most_leakage(core_.types(), k);
+/// k times the leakage, M² B² / (1 + M² B²). The next mode's B² is at least about twice as large,
+/// so 1 / relaxation stands for the leakage. That holds for a smooth source alone, so twice as much
+/// is allowed.
+double Populations::cancelling_bias(double k, double relaxation) const {
+  return 2 * std::fabs(undone_migrations_.mean()) * k / relaxation;
 }
 
 template <class Item>

@@ -39,7 +39,8 @@ class Populations {
   double spread() const;
 
   /// How far the cancelling of negative sites may raise a k, at the populations' present size.
-  double cancelling_bias(double k) const;
+  /// `relaxation` is that of the whole source, in generations.
+  double cancelling_bias(double k, double relaxation) const;
 
   /// In generations, from the last one.
   double relaxation(const model::Problem& problem);

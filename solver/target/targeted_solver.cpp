@@ -194,7 +194,7 @@ class TargetedSolver::Pursuit {
     const Progress progress = context_.reporter.start("Auditing");
     if (std::exchange(audit_is_stale_, false) || !audit_) {
       const monte_carlo::Audit::Plan plan{claim.k, claim.likely_audit_sigma(),
-                                          survey_.mesh_relaxation};
+                                          survey_.mesh_relaxation, survey_.relaxation};
       audit_.emplace(problem_, solution().rates, plan, context_, comm_);
     }
     const Verdict verdict = run_until_decided(*audit_, claim, progress);

@@ -122,6 +122,25 @@ def test_the_shares_of_near_twins_are_unknown(cometune):
     assert "the shares are unknown" in cometune(*words, status=1).stderr
 
 
+def test_a_transport_correction_leaves_a_wide_core_its_bound(cometune):
+    """Negative self-scattering makes negative sites. k is that of the infinite medium."""
+    (cometune.folder / "corrected.yaml").write_text(
+        """version: 1
+materials:
+  F: {total: [0.2, 1], scatter: [[-0.01, 0.16], [0, 0.9]], nu_fission: [0, 0.15], chi: [1, 0]}
+  G: {total: [0.3, 1], scatter: [[-0.015, 0.24], [0, 0.9]], nu_fission: [0, 0.15], chi: [1, 0]}
+core:
+  shape: square
+  pitch: 20
+  legend: {F: F, G: G}
+  layers: [{height: 80, meshes: 4, map: [F G F G, G F G F, F G F G, G F G F]}]
+  boundary: {sides: reflective, bottom: reflective, top: reflective}
+"""
+    )
+    summary = cometune.json("solve", "corrected.yaml", "-o", "out", "--target-error", "500")
+    assert abs(summary["k"] - 1.5 * 0.16 / 0.21) <= summary["k_bound"] <= 500e-5
+
+
 def test_a_source_too_slow_to_settle_gives_k_alone(cometune):
     # The richer fuel has a k∞ of 1.5, and loses under 1 pcm from 100 m.
     (cometune.folder / "wide.yaml").write_text(

@@ -224,6 +224,22 @@ bool is_infinite_medium(const Problem& problem, const Escape& from_core) {
          problem.types.front().materials.size() == 1;
 }
 
+/// The share of the neutrons that are not absorbed in the best fuel, at most: 1 − k / η, where η is
+/// the highest νΣf / Σa of any material and group.
+double most_leakage(const Problem& problem, double k) {
+  double yield = k;
+  for (const MeshType& type : problem.types) {
+    for (const Material& material : type.materials) {
+      for (int group = 0; group < material.groups(); ++group) {
+        if (material.absorption[group] > 0) {
+          yield = std::max(yield, material.nu_fission[group] / material.absorption[group]);
+        }
+      }
+    }
+  }
+  return 1 - k / yield;
+}
+
 void report_error_of_angles(const Material& material, double error, Tracking tracking,
                             const Entry& source, Problem& problem) {
   if (error <= negligible_error) {
@@ -285,7 +301,7 @@ Problem tracked_through_core(Problem problem) {
 
 Problem tracked_through_core(Problem problem, double k) {
   // A pilot's k is good to a percent or two.
-  const double leakage = most_leakage(problem.types, 0.98 * k);
+  const double leakage = most_leakage(problem, 0.98 * k);
   const double escape = escape_from_core(problem).per_cm();
   for (MeshType& type : problem.types) {
     for (Material& material : type.materials) {
@@ -301,20 +317,6 @@ Problem tracked_through_core(Problem problem, double k) {
     }
   }
   return tracked_through_core(std::move(problem));
-}
-
-double most_leakage(std::span<const MeshType> types, double k) {
-  double yield = k;
-  for (const MeshType& type : types) {
-    for (const Material& material : type.materials) {
-      for (int group = 0; group < material.groups(); ++group) {
-        if (material.absorption[group] > 0) {
-          yield = std::max(yield, material.nu_fission[group] / material.absorption[group]);
-        }
-      }
-    }
-  }
-  return 1 - k / yield;
 }
 
 }  // namespace cometune::model

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "cometune/solver/model/entry.hpp"
 #include "cometune/solver/model/problem.hpp"
 
@@ -23,9 +21,5 @@ Problem tracked_through_core(Problem problem);
 
 /// The same where k is roughly known. If that shows the leakage to be small, angles serve.
 Problem tracked_through_core(Problem problem, double k);
-
-/// The share of the neutrons that are not absorbed in the best fuel, at most: 1 − k / η, where η is
-/// the highest νΣf / Σa of any material and group.
-double most_leakage(std::span<const MeshType> types, double k);
 
 }  // namespace cometune::model
