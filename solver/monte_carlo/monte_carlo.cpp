@@ -73,8 +73,8 @@ CountingPlan plan_counting(double histories, double relaxation, int factor, doub
 }
 
 /// A population of N histories gives a k that is low by c · spread² / (k N), where c is the sum of
-/// the correlations between generations (Brissenden and Garlick, 1986). For a c of a half, this
-/// size makes that a tenth of the target.
+/// the correlations between generations: each generation's source is a ratio of two noisy sums. For
+/// a c of a half, this size makes that a tenth of the target.
 double size_for_unbiased_k(double k, double spread, double target) {
   return 5 * spread * spread / (k * target);
 }
