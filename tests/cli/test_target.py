@@ -23,10 +23,15 @@ def slab(cometune):
 
 
 def test_the_default_bound_holds_for_thin_meshes(cometune, slab):
-    summary = solve(cometune)
-    assert summary["k_bound"] <= 100e-5
-    assert summary["k"] == pytest.approx(SLAB_K, abs=summary["k_bound"])
-    assert summary["target"] == {"k_bound": pytest.approx(100e-5), "met": True, "raise": []}
+    """It is a 95% bound, so one seed in twenty misses it, but not by twice."""
+    errors = []
+    for seed in (1, 2, 3):
+        summary = solve(cometune, "--seed", seed)
+        assert summary["k_bound"] <= 100e-5
+        assert summary["target"] == {"k_bound": pytest.approx(100e-5), "met": True, "raise": []}
+        errors.append(abs(summary["k"] - SLAB_K) / summary["k_bound"])
+    assert sorted(errors)[1] <= 1
+    assert max(errors) <= 2
 
 
 def test_stated_orders_are_kept_and_their_error_is_in_the_bound(cometune, slab):
