@@ -69,16 +69,16 @@ class SmallLoops {
     typename Wide::Type sums[Vectors][Registers] = {};
     const Real* const end = input + all.terms;
     do {
+      // The operand of the inner loop stays in registers, so that loop must be the shorter one.
       COMETUNE_UNROLL_ALL
-      for (int index = 0; index < Registers; ++index) {
+      for (int turn = 0; turn < Registers * Vectors; ++turn) {
+        const int index = Registers < Vectors ? turn % Registers : turn / Vectors;
+        const int vector = Registers < Vectors ? turn / Registers : turn % Vectors;
         const auto entries = Wide::load(line + place(index));
         if constexpr (Vectors == 1 && sizeof entries >= 32) {
           fetch_ahead(line + index * Lanes);
         }
-        COMETUNE_UNROLL_ALL
-        for (int vector = 0; vector < Vectors; ++vector) {
-          sums[vector][index] += entries * input[vector * all.input_step];
-        }
+        sums[vector][index] += entries * input[vector * all.input_step];
       }
       line += all.leading_dimension;
     } while (++input != end);
