@@ -1,7 +1,7 @@
 #include "cometune/base/cpu_device.hpp"
 
 #include <cblas.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 #include <sys/mman.h>
 #include <unistd.h>

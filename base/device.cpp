@@ -1,6 +1,6 @@
 #include "cometune/base/device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

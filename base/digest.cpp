@@ -1,6 +1,6 @@
 #include "cometune/base/digest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cometune {
 

@@ -1,6 +1,6 @@
 #include "cometune/base/json_field.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "cometune/base/json_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include "cometune/base/stored_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "problem_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/base/error.hpp"
 #include "cometune/solver/model/limits.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/solver/monte_carlo/monte_carlo_solver.hpp"
 #include "cometune/solver/results/results_folder.hpp"

@@ -1,6 +1,6 @@
 #include "saving.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

@@ -1,5 +1,5 @@
 // Reads the words of the command line as numbers and paths.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

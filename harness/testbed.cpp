@@ -1,6 +1,6 @@
 #include "cometune/harness/testbed.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "cometune/ranks/communicator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "cometune/ranks/launch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 #include <sched.h>
 #include <unistd.h>

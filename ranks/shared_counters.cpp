@@ -1,7 +1,7 @@
 #include "cometune/ranks/shared_counters.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 // The back end of a build without CUDA.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/base/error.hpp"
 #include "cometune/base/gpu.hpp"

@@ -1,6 +1,6 @@
 #include "cometune/base/cuda/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/base/error.hpp"
 

@@ -1,7 +1,7 @@
 // Finding GPUs, and the Device that stands for one.
 #include "cometune/base/gpu.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "cometune/base/cuda/unified_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/base/cuda/check.hpp"
 #include "cometune/base/error.hpp"

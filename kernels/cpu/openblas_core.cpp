@@ -1,7 +1,7 @@
 #include "cometune/kernels/cpu/openblas_core.hpp"
 
 #include <cblas.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 
 #include <algorithm>

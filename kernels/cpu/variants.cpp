@@ -1,6 +1,6 @@
 #include "cometune/kernels/cpu/variants.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "cometune/kernels/cuda/gpu_settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cometune::kernels::cuda {
 namespace {

@@ -1,7 +1,7 @@
 // The `streaming` variant: how groups are cut into tasks, and what that costs.
 #include "cometune/kernels/cuda/streaming.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // The `tiled` variant: how groups are cut into tiles, and what that costs.
 #include "cometune/kernels/cuda/tiled.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

@@ -1,6 +1,6 @@
 #include "cometune/kernels/family/accuracy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/base/error.hpp"
 

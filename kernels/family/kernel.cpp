@@ -1,6 +1,6 @@
 #include "cometune/kernels/family/kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "cometune/kernels/gemv/trial_buffers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/checkpointer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/comet_solver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

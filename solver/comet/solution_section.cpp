@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/solution_section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,7 @@
 #include "cometune/solver/meshing/block_types.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

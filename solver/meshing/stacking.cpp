@@ -1,6 +1,7 @@
 #include "cometune/solver/meshing/stacking.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ranges>

@@ -1,6 +1,6 @@
 #include "cometune/solver/model/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

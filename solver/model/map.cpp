@@ -1,6 +1,6 @@
 #include "cometune/solver/model/map.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <map>

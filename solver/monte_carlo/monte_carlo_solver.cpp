@@ -1,6 +1,6 @@
 #include "cometune/solver/monte_carlo/monte_carlo_solver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "cometune/solver/results/results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/solver/model/power_rule.hpp"
 

@@ -1,6 +1,6 @@
 #include "cometune/solver/storage/hdf5.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hdf5.h>
 #include <unistd.h>
 

@@ -1,6 +1,7 @@
 #include "cometune/solver/target/account.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "cometune/solver/target/bank_scan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/solver/target/bank_curve.hpp"
 

@@ -1,6 +1,6 @@
 #include "cometune/solver/target/targeted_solver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "cometune/solver/transport/power_iteration.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

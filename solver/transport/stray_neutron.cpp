@@ -1,6 +1,6 @@
 #include "cometune/solver/transport/stray_neutron.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/base/error.hpp"
 

@@ -1,6 +1,6 @@
 #include "random_workloads.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

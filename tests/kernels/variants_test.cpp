@@ -4,7 +4,7 @@
 
 #include "cometune/kernels/cpu/variants.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "cometune/tuning/bench/bench.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

@@ -1,6 +1,6 @@
 #include "cometune/tuning/bench/gate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

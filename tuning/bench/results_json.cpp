@@ -1,6 +1,6 @@
 #include "cometune/tuning/bench/results_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "cometune/tuning/profiles/choice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "cometune/tuning/profiles/profile.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

@@ -1,7 +1,7 @@
 #include "cometune/tuning/search/journal.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>

@@ -1,6 +1,7 @@
 #include "cometune/tuning/search/space.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "cometune/tuning/worker/worker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>

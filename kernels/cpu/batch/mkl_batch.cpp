@@ -1,5 +1,5 @@
 // MKL's strided batch of GEMVs, or its GEMM for a shared matrix. It is loaded if it is installed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

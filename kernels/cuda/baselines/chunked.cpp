@@ -1,5 +1,5 @@
 // The `chunked-l1` and `chunked-shared` baselines.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

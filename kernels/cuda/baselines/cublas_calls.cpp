@@ -1,6 +1,6 @@
 #include "cometune/kernels/cuda/baselines/cublas_calls.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The baseline for a block-sparse matrix: cuSPARSE's product in the block compressed sparse row
 // format.
 #include <cusparse.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

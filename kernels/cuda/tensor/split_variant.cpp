@@ -1,6 +1,6 @@
 #include "cometune/kernels/cuda/tensor/split_variant.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

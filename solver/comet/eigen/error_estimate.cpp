@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/eigen/error_estimate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

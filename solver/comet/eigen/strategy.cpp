@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/eigen/strategy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/base/error.hpp"
 #include "cometune/solver/comet/eigen/arnoldi.hpp"

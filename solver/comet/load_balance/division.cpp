@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/load_balance/division.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/base/error.hpp"
 #include "cometune/ranks/devices.hpp"

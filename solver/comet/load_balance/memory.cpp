@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/load_balance/memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/base/error.hpp"
 #include "cometune/base/free_memory.hpp"

@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/load_balance/timings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/operators/planner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <ranges>

@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/response/cache_space.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>

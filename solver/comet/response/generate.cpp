@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/response/generate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <future>

@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/response/library_cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,7 @@
 #include "cometune/solver/comet/response/outside_response.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/response/response_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/base/error.hpp"
 #include "cometune/base/staged_file.hpp"

@@ -1,6 +1,6 @@
 #include "cometune/solver/comet/uncertainty/uncertainty.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

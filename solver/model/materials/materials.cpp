@@ -1,6 +1,6 @@
 #include "cometune/solver/model/materials/materials.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

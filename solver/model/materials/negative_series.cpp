@@ -1,6 +1,6 @@
 #include "cometune/solver/model/materials/negative_series.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "cometune/solver/model/reader/mesh_types.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "cometune/solver/model/reader/read_problem.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

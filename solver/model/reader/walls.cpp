@@ -1,6 +1,6 @@
 #include "cometune/solver/model/reader/walls.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,6 +1,6 @@
 #include "cometune/base/cuda/unified_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cstdlib>

@@ -1,6 +1,6 @@
 // `two-level` gives cores of 1000 meshes a coarse problem, and `arnoldi` does without.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "cometune/solver/transport/pilot.hpp"

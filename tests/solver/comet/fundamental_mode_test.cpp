@@ -2,6 +2,7 @@
 // and the core's k is the higher of those that the blocks have alone.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

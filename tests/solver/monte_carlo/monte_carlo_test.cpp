@@ -1,6 +1,6 @@
 #include "cometune/solver/monte_carlo/monte_carlo.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <omp.h>
 

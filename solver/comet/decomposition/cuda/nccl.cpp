@@ -1,7 +1,7 @@
 #include "cometune/solver/comet/decomposition/cuda/nccl.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cometune/base/error.hpp"
 
