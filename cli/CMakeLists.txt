@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(yaml-cpp REQUIRED)
 
 # The tests link these objects once more, beside a family of their own.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -9,7 +8,7 @@ target_compile_options(cometune_cli PRIVATE ${COMETUNE_WARNINGS} -O1 -ffunction-
 target_link_options(cometune_cli INTERFACE LINKER:--gc-sections)
 set_property(SOURCE arguments.cpp PROPERTY COMPILE_DEFINITIONS COMETUNE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cometune_cli PUBLIC cometune::bench cometune::target
-                      CLI11::CLI11 yaml-cpp)
+                      CLI11::CLI11 PkgConfig::cometune_yaml)
 add_executable(cometune)
 target_link_libraries(cometune PRIVATE cometune_cli)
 

@@ -1,10 +1,12 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
-find_package(yaml-cpp REQUIRED)
+# Its CMake target has another name in each version.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cometune_yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
 
 cometune_add_part(storage FOLDERS storage USES cometune::base PRIVATE HDF5::HDF5)
 cometune_add_part(model FOLDERS model model/materials model/geometry model/reader
-                  USES cometune::storage PRIVATE yaml-cpp)
+                  USES cometune::storage PRIVATE PkgConfig::cometune_yaml)
 cometune_add_part(results FOLDERS results USES cometune::model)
 cometune_add_part(meshing FOLDERS meshing USES cometune::results)
 cometune_add_part(linalg FOLDERS linalg USES cometune::family cometune::ranks
