@@ -7,6 +7,10 @@ cometune_add_part(base USES fmt::fmt nlohmann_json::nlohmann_json
 if(COMETUNE_HAS_CUDA)
   # The runtime loads the driver on first use, so the program starts where there is none.
   target_link_libraries(cometune_base PUBLIC CUDA::cudart)
+
+  # gpu.cpp turns down a card that the build has no code for.
+  list(JOIN COMETUNE_CUDA_CODE " " code)
+  set_property(SOURCE cuda/gpu.cpp PROPERTY COMPILE_DEFINITIONS COMETUNE_CUDA_CODE="${code}")
 endif()
 
 # Reading a few small files needs little optimising, and JSON is slow to compile.

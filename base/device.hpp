@@ -31,6 +31,7 @@ struct DeviceInfo {
   std::string driver_version;              ///< empty on the CPU
   std::string runtime_version;             ///< CUDA's; empty on the CPU
   std::string blas_version;                ///< cuBLAS', or OpenBLAS' with the core it picked
+  bool runs_from_ptx = false;              ///< the build has no machine code for this GPU
 };
 
 /// Owns memory on a device.

@@ -31,11 +31,20 @@ set_property(SOURCE gemv/cpu_checker.cpp PROPERTY COMPILE_OPTIONS -O3 -ffp-contr
 
 if(COMETUNE_HAS_CUDA)
   # The kernels for tensor cores are not chosen on cards that these targets do not cover.
-  set(hopper -gencode=arch=compute_90a,code=sm_90a)
-  set(ampere -gencode=arch=compute_80,code=compute_80)
-  set_property(SOURCE cuda/tensor/wgmma_kernel.cu PROPERTY COMPILE_OPTIONS ${hopper})
-  set_property(SOURCE cuda/tensor/fp64_kernel.cu PROPERTY COMPILE_OPTIONS ${hopper} ${ampere})
+  cometune_ampere_targets(ampere "${COMETUNE_CUDA_CODE}")
+  cometune_nvcc_flags(flags "${ampere}")
   set_property(SOURCE cuda/tensor/mma_kernel.cu cuda/tensor/split_operands.cu cuda/batch/tensor.cu
-               cuda/batch/tensor_tiled.cu
-               PROPERTY COMPILE_OPTIONS -gencode=arch=compute_90,code=sm_90 ${ampere})
+               cuda/batch/tensor_tiled.cu PROPERTY COMPILE_OPTIONS ${flags})
+
+  list(TRANSFORM ampere REPLACE "^sm_90$" sm_90a)
+  cometune_nvcc_flags(flags "${ampere}")
+  set_property(SOURCE cuda/tensor/fp64_kernel.cu PROPERTY COMPILE_OPTIONS ${flags})
+
+  # In a build without machine code for Hopper, this one only has to be linked.
+  if(sm_90a IN_LIST ampere)
+    cometune_nvcc_flags(flags sm_90a)
+  else()
+    cometune_nvcc_flags(flags compute_90a)
+  endif()
+  set_property(SOURCE cuda/tensor/wgmma_kernel.cu PROPERTY COMPILE_OPTIONS ${flags})
 endif()

@@ -15,7 +15,13 @@ void check(cudaError_t status, std::string_view what) {
   if (status == cudaErrorMemoryAllocation) {
     throw OutOfMemory(fmt::format("the GPU ran out of memory while {}", what));
   }
-  throw Failure(fmt::format("CUDA failed while {}: {}", what, cudaGetErrorString(status)));
+  // No version shows these beforehand. A container may have the driver without its compiler.
+  const bool cannot_compile =
+      status == cudaErrorJitCompilerNotFound || status == cudaErrorJitCompilationDisabled;
+  const char* remedy =
+      cannot_compile ? "; rebuild Cometune on this machine, so that the GPU gets machine code" : "";
+  throw Failure(
+      fmt::format("CUDA failed while {}: {}{}", what, cudaGetErrorString(status), remedy));
 }
 
 void check_launch(std::string_view kernel) {

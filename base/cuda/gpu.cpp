@@ -4,8 +4,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "cometune/base/cuda/check.hpp"
+#include "cometune/base/cuda/compatibility.hpp"
 #include "cometune/base/cuda/cublas.hpp"
 #include "cometune/base/cuda/host_transfers.hpp"
 #include "cometune/base/cuda/unified_memory.hpp"
@@ -14,7 +16,7 @@
 namespace cometune {
 namespace {
 
-constexpr int oldest_compute_capability = 75;
+constexpr GpuBuild this_build{.targets = COMETUNE_CUDA_CODE, .toolkit = CUDART_VERSION};
 
 int attribute(cudaDeviceAttr which, int index) {
   int value = 0;
@@ -22,29 +24,32 @@ int attribute(cudaDeviceAttr which, int index) {
   return value;
 }
 
-/// CUDA writes version 13.0 as 13000.
-std::string version_text(int version) {
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-}
-
 std::string cublas_version() {
   int major = 0;
   int minor = 0;
   int patch = 0;
-  COMETUNE_CUBLAS(cublasGetProperty)(MAJOR_VERSION, &major);
-  COMETUNE_CUBLAS(cublasGetProperty)(MINOR_VERSION, &minor);
-  COMETUNE_CUBLAS(cublasGetProperty)(PATCH_LEVEL, &patch);
+  try {
+    COMETUNE_CUBLAS(cublasGetProperty)(MAJOR_VERSION, &major);
+    COMETUNE_CUBLAS(cublasGetProperty)(MINOR_VERSION, &minor);
+    COMETUNE_CUBLAS(cublasGetProperty)(PATCH_LEVEL, &patch);
+  } catch (const Failure& missing) {
+    throw Failure(
+        fmt::format("the GPU code needs cuBLAS {}, but {}", CUBLAS_VER_MAJOR, missing.what()));
+  }
   return fmt::format("cuBLAS {}.{}.{}", major, minor, patch);
 }
 
-DeviceInfo describe_gpu(int index) {
+/// Throws Failure, with the remedy, if this build cannot run there.
+DeviceInfo describe_usable_gpu(int index, int driver) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, index), "describing the GPU");
-  int driver = 0;
   int runtime = 0;
-  check(cudaDriverGetVersion(&driver), "reading the driver's version");
   check(cudaRuntimeGetVersion(&runtime), "reading the runtime's version");
   const int capability = 10 * properties.major + properties.minor;
+  if (const std::string objection = card_objection(this_build, driver, properties.name, capability);
+      !objection.empty()) {
+    throw Failure(objection);
+  }
   // Clocks are given in kHz, and memory moves data on both edges of its clock.
   const double transfers_per_second = 2e3 * attribute(cudaDevAttrMemoryClockRate, index);
   return {.kind = DeviceKind::cuda,
@@ -58,13 +63,15 @@ DeviceInfo describe_gpu(int index) {
           .clock_hertz = 1e3 * attribute(cudaDevAttrClockRate, index),
           .peak_bytes_per_second = transfers_per_second * properties.memoryBusWidth / 8,
           .instruction_set = fmt::format("sm_{}", capability),
-          .driver_version = version_text(driver),
-          .runtime_version = version_text(runtime),
-          .blas_version = cublas_version()};
+          .driver_version = cuda_version_text(driver),
+          .runtime_version = cuda_version_text(runtime),
+          .blas_version = cublas_version(),
+          .runs_from_ptx = !has_machine_code(this_build, capability)};
 }
 
 struct Survey {
   std::vector<DeviceInfo> gpus;
+  std::map<int, std::string> refusals;  ///< why each other GPU cannot be used, by its index
   std::string why_none;
 };
 
@@ -74,6 +81,9 @@ Survey survey_gpus() {
     cudaGetLastError();
     return {.why_none = "no NVIDIA driver is installed"};
   }
+  if (std::string objection = driver_objection(this_build, driver); !objection.empty()) {
+    return {.why_none = std::move(objection)};
+  }
   int count = 0;
   if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
     cudaGetLastError();
@@ -81,13 +91,15 @@ Survey survey_gpus() {
   }
   Survey survey;
   for (int index = 0; index < count; ++index) {
-    DeviceInfo info = describe_gpu(index);
-    if (info.compute_capability >= oldest_compute_capability) {
-      survey.gpus.push_back(std::move(info));
+    try {
+      survey.gpus.push_back(describe_usable_gpu(index, driver));
+    } catch (const Failure& refusal) {
+      // The other GPUs, and the CPU, can still be used.
+      survey.refusals[index] = refusal.what();
     }
   }
   if (survey.gpus.empty()) {
-    survey.why_none = "no GPU has compute capability 7.5 (Turing) or later";
+    survey.why_none = survey.refusals.empty() ? "there is no GPU" : survey.refusals.at(0);
   }
   return survey;
 }
@@ -157,6 +169,9 @@ class Gpu final : public Device {
 }  // namespace
 
 std::shared_ptr<Device> open_gpu(int index) {
+  if (survey().refusals.contains(index)) {
+    throw InputError(fmt::format("cannot use cuda:{}: {}", index, survey().refusals.at(index)));
+  }
   std::string present;
   for (const DeviceInfo& info : survey().gpus) {
     if (info.index == index) {

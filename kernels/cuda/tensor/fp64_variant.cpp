@@ -128,6 +128,9 @@ class Fp64Variant final : public GpuVariant {
     if (shape.moves_registers() && gpu.compute_capability != 90) {
       return "a tile of so many vectors needs a Hopper GPU (compute capability 9.0)";
     }
+    if (shape.moves_registers() && gpu.runs_from_ptx) {
+      return "a tile of so many vectors needs a build with machine code for Hopper";
+    }
     const std::size_t needed = shape.shared_bytes();
     if (needed > gpu.shared_bytes_per_block) {
       return fmt::format("it needs {} bytes of shared memory and the GPU has {}", needed,

@@ -20,7 +20,10 @@ class WgmmaVariant final : public SplitVariant {
 
  private:
   std::string card_objection(const DeviceInfo& gpu) const override {
-    return gpu.compute_capability == 90 ? "" : "it needs a Hopper GPU (compute capability 9.0)";
+    if (gpu.compute_capability != 90) {
+      return "it needs a Hopper GPU (compute capability 9.0)";
+    }
+    return gpu.runs_from_ptx ? "it needs a build with machine code for Hopper" : "";
   }
 
   SplitShape largest_shape(const DeviceInfo& /*gpu*/, int parts) const override {

@@ -60,6 +60,22 @@ TEST(TensorPlanning, DefaultsFitEachCardThatHasTheInstructions) {
   EXPECT_THAT(objection_to_defaults("tensor-fp64", {75, 64}, Accuracy::fp64), HasSubstr("8.0"));
 }
 
+TEST(TensorPlanning, HoppersOwnInstructionsNeedItsMachineCode) {
+  Card card(90, 227);
+  card.description.runs_from_ptx = true;
+  EXPECT_THAT(objection_to_defaults("tensor-wgmma", card, Accuracy::fp32),
+              HasSubstr("machine code"));
+  EXPECT_EQ(objection_to_defaults("tensor-mma", card, Accuracy::fp32), "");
+  EXPECT_EQ(objection_to_defaults("tensor-fp64", card, Accuracy::fp64), "");
+
+  const Workload workload = core_workload("", {4, 400, {900}});
+  const Request request(workload, std::make_shared<Card>(card), Accuracy::fp64);
+  const Variant& fp64 = *find_variant("tensor-fp64");
+  Settings widest = fp64.default_settings(request);
+  widest["tile"] = 0;
+  EXPECT_THAT(fp64.objection(request, widest), HasSubstr("machine code"));
+}
+
 TEST(TensorPlanning, PaddingBeyondTheMemoryBoundIsRefused) {
   WorkloadBuilder builder;
   builder.add_vectors(builder.add_matrix(2, 2), 300'000);
