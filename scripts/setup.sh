@@ -36,6 +36,14 @@ if [[ $(uname -m) == x86_64 ]]; then
 libxsmm-dev pkg-config --exists libxsmm'
 fi
 
+# A conda environment with its own compiler, as from environment.yml, takes nothing from the system.
+venv_options=()
+if [[ -n ${CONDA_PREFIX:-} && -x $CONDA_PREFIX/bin/g++ ]]; then
+  build_needs=
+  test_needs=
+  venv_options=(--system-site-packages)
+fi
+
 has_header() {
   printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | g++ -E -x c++ -
 }
@@ -77,7 +85,7 @@ install_python() {
     return
   fi
   echo "Installing the Python packages of scripts/$1 into $venv"
-  python3 -m venv "$venv" &&
+  python3 -m venv "${venv_options[@]}" "$venv" &&
     "$venv/bin/pip" install --quiet --disable-pip-version-check --retries 1 \
       --requirement "$root/scripts/$1" &&
     cat "$root"/scripts/requirements*.txt >"$mark"

@@ -36,19 +36,31 @@ def checkout():
         yield folder
 
 
-def test_a_missing_package_gives_the_one_command_to_run(checkout):
-    done = subprocess.run(
+def quickstart(checkout, **variables):
+    return subprocess.run(
         ["scripts/quickstart"],
         cwd=checkout,
-        env={"PATH": f"{checkout}:/usr/bin:/bin"},
+        env={"PATH": f"{checkout}:/usr/bin:/bin", **variables},
         user=NOBODY if os.geteuid() == 0 else None,
         capture_output=True,
         text=True,
         check=False,
     )
+
+
+def test_a_missing_package_gives_the_one_command_to_run(checkout):
+    done = quickstart(checkout)
     assert done.returncode == 1
     assert done.stdout == "Missing packages: libyaml-cpp-dev\n"
     assert done.stderr.splitlines()[1:] == [
         "  sudo sh -c 'apt-get update && apt-get install -y --no-install-recommends "
         "libyaml-cpp-dev'"
     ]
+
+
+def test_a_conda_environment_replaces_the_system_only_if_it_has_a_compiler(checkout):
+    prefix = checkout / "conda"
+    (prefix / "bin").mkdir(parents=True)
+    assert quickstart(checkout, CONDA_PREFIX=str(prefix)).stdout.startswith("Missing packages")
+    shutil.copy(checkout / "g++", prefix / "bin")
+    assert quickstart(checkout, CONDA_PREFIX=str(prefix)).stdout.startswith("cmake was run")
