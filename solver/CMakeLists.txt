@@ -1,12 +1,14 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
-# Its CMake target has another name in each version.
+# Where GNU's libiconv is installed, its header hides the C library's.
+find_package(Iconv REQUIRED)
+# yaml-cpp's CMake target was renamed in 0.8; its pkg-config name was not.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cometune_yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
 
 cometune_add_part(storage FOLDERS storage USES cometune::base PRIVATE HDF5::HDF5)
 cometune_add_part(model FOLDERS model model/materials model/geometry model/reader
-                  USES cometune::storage PRIVATE PkgConfig::cometune_yaml)
+                  USES cometune::storage PRIVATE PkgConfig::cometune_yaml Iconv::Iconv)
 cometune_add_part(results FOLDERS results USES cometune::model)
 cometune_add_part(meshing FOLDERS meshing USES cometune::results)
 cometune_add_part(linalg FOLDERS linalg USES cometune::family cometune::ranks
