@@ -36,8 +36,8 @@ class Bench final : public Command {
                      "For tuning a workload that has no exact profile (default: 3); with 0, "
                      "time what a solve would run");
     arguments.option("--baseline-budget", "SECONDS", baseline_seconds_,
-                     "For finding each baseline's best setting, which is kept (default: they share "
-                     "2, and the fastest get most)");
+                     "For finding the best setting of each baseline and user's kernel, which is "
+                     "kept (default: the baselines share 2, and the fastest get most)");
     arguments.list(
         "--baselines", "NAME,...", baselines_,
         "Only these baselines, or 'none' (default: all, but none beside chosen settings)");
@@ -54,10 +54,12 @@ class Bench final : public Command {
   }
 
   int run() override {
+    target_options_.user_kernels.load();
     const auto device = common_.open_device();
+    target_options_.user_kernels.warn_of_unused(device->info());
     complete_options(device->info());
     const std::vector<kernels::Task> tasks = tasks_for(targets_, target_options_, device);
-    Outputs outputs(overwriting_.writer("bench", files_of(targets_)));
+    Outputs outputs(overwriting_.writer("bench", with_kernel_files(files_of(targets_))));
     claim(outputs, tasks);
 
     tuning::Worker worker(search_.worker());
@@ -87,7 +89,7 @@ class Bench final : public Command {
       fmt::print("{}", to_json_text(results));
     }
     if (std::ranges::any_of(results.workloads, has_fault)) {
-      throw Failure("a kernel failed, or one of ours missed its accuracy class");
+      throw Failure("a kernel failed, or one that is no baseline missed its accuracy class");
     }
     return 0;
   }

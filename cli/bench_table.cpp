@@ -61,8 +61,10 @@ std::string bench_table(const tuning::WorkloadResults& results, const harness::C
   }
 
   for (const tuning::Row& row : results.rows) {
-    if (row.role == "tuned" && row.point.baseline) {
-      text += fmt::format("the tuned plan is a baseline, {}\n", row.point.configuration.kernel);
+    if (row.role == "tuned" && !row.point.is_ours()) {
+      text += fmt::format("the tuned plan is a {}, {}\n",
+                          row.point.baseline ? "baseline" : "user's kernel",
+                          row.point.configuration.kernel);
     }
   }
   const tuning::Standings standings = tuning::standings_of(results);

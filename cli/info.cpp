@@ -59,6 +59,7 @@ Json describe_kernels(const kernels::Task& task) {
                    {"version", info.version},
                    {"baseline", info.baseline},
                    {"summary", info.summary},
+                   {"file", info.file.empty() ? Json() : Json(info.file)},
                    {"left_out", left_out.empty() ? Json() : Json(left_out)},
                    {"knobs", knobs}});
   }
@@ -84,6 +85,9 @@ void print_kernels(const Json& all) {
   for (const Json& kernel : all) {
     fmt::print("  {}{}: {}\n", plain(kernel["name"]), kernel["baseline"] ? " (baseline)" : "",
                plain(kernel["summary"]));
+    if (!kernel["file"].is_null()) {
+      fmt::print("    loaded from {}\n", plain(kernel["file"]));
+    }
     if (!kernel["left_out"].is_null()) {
       fmt::print("    left out: {}\n", plain(kernel["left_out"]));
     }
@@ -113,7 +117,9 @@ class Info final : public Command {
     if (!is_gemv && !target_) {
       throw InputError("name a TARGET of that family, to list the knobs for");
     }
+    target_options_.user_kernels.load();
     const auto device = common_.open_device();
+    target_options_.user_kernels.warn_of_unused(device->info());
     const bool has_sizes = !target_options_.batches.workloads().empty();
     refuse_unused(has_sizes && target_, "--rows", "beside a TARGET");
     const auto targets =

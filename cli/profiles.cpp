@@ -35,6 +35,8 @@ class Profiles final : public Command {
     refuse_unused(has_sizes && action != "explain", "--rows", "except to explain");
     refuse_unused(target_options_.transposed && action != "explain", "--transposed",
                   "except to explain");
+    refuse_unused(target_options_.user_kernels.any() && action != "explain", "--load",
+                  "except to explain");
     if (action == "list" && words_.empty()) {
       list();
     } else if (action == "explain" && words_.size() == (has_sizes ? 0 : 1)) {
@@ -108,6 +110,7 @@ class Profiles final : public Command {
   }
 
   void explain() {
+    target_options_.user_kernels.load();
     Json all = Json::array();
     for (const kernels::Task& task : tasks_for(words_, target_options_, common_.open_device())) {
       const profiles::Choice choice = profiles::choose_kernel(task, common_.context(), registry());
@@ -150,7 +153,7 @@ class Profiles final : public Command {
       }
     }
     for (const profiles::Profile& profile : read) {
-      profiles::check_profile_path(profile.key, common_.cache(), force_,
+      profiles::check_profile_path(profiles::profile_path(profile, common_.cache()), force_,
                                    Paths(words_.begin(), words_.end()));
     }
     document_.update({{"imported", Json::array()}, {"kept", Json::array()}});
@@ -160,7 +163,7 @@ class Profiles final : public Command {
   }
 
   void import_one(const profiles::Profile& profile) {
-    const std::filesystem::path path = profiles::profile_path(profile.key, common_.cache());
+    const std::filesystem::path path = profiles::profile_path(profile, common_.cache());
     text_ += fmt::format("{} in {} on {} ", profile.workload, name_of(profile.key.accuracy),
                          profile.key.device);
     if (!force_ && profiles::holds_faster_profile(common_.cache(), profile, registry())) {

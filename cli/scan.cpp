@@ -13,6 +13,7 @@
 #include "output_options.hpp"
 #include "problem_options.hpp"
 #include "progress.hpp"
+#include "targets.hpp"
 
 namespace cometune::cli {
 namespace {
@@ -77,6 +78,7 @@ class Scan : public Command {
     problem_.declare_banks(arguments);
     problem_.declare_settings(arguments);
     arguments.flag("--no-audit", no_audit_, "Skip the Monte Carlo audit, and give no bound");
+    user_kernels_.declare(arguments);
     common_.declare(arguments);
   }
 
@@ -84,20 +86,23 @@ class Scan : public Command {
     refuse_unused(steps_ && !positions_.empty(), "--steps", "with --positions");
     refuse_unused(output_.force && !file_, "--force", "without -o");
     const Stopwatch clock;
+    user_kernels_.load();
     const model::Problem problem = problem_.read();
     const auto read = [&](double position) { return problem_.read_with(bank_, position); };
     const std::vector<double> positions = positions_.empty() ? even_steps(read(0)) : positions_;
     // A position that is refused should not cost the work on all others.
     read(std::ranges::min(positions));
     read(std::ranges::max(positions));
-    Outputs outputs(output_.writer("scan", problem.files));
+    Outputs outputs(output_.writer("scan", with_kernel_files(problem.files)));
     if (file_) {
       outputs.claim({*file_});
     }
 
     const comet::SolveSettings settings{
         .context = common_.context(common_.open_device()),
-        .criteria = comet::default_criteria(comet::Scheme().numbers())};
+        .criteria = comet::default_criteria(comet::Scheme().numbers()),
+        .registry = registry()};
+    user_kernels_.warn_of_unused(settings.context.device->info());
     const response::CacheSpace cache(settings.context.cache);
     const Points points =
         target::scan_bank(read, positions, settings, {problem_.target(), !no_audit_});
@@ -139,6 +144,7 @@ class Scan : public Command {
 
   ProblemOptions problem_;
   OutputOptions output_;
+  UserKernelOptions user_kernels_;
   CommonOptions common_;
   std::string bank_;
   std::optional<int> steps_;

@@ -42,7 +42,7 @@ tuning::WorkerOptions SearchOptions::worker() const {
   if (timeout && *timeout <= 0) {
     throw InputError("--timeout must be more than 0 seconds");
   }
-  return {.timeout_seconds = timeout.value_or(0), .seed = seed};
+  return {.files = registry().files(), .timeout_seconds = timeout.value_or(0), .seed = seed};
 }
 
 tuning::SessionOptions SearchOptions::session(const CommonOptions& common) const {

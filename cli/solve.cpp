@@ -117,6 +117,7 @@ class Solve : public Command {
         "--overlap", {"auto", "yes", "no"}, overlap_,
         "Whether ranks send faces while they compute (default auto: yes, unless all are "
         "on one machine's CPU)");
+    user_kernels_.declare(arguments);
     common_.declare(arguments);
   }
 
@@ -127,6 +128,7 @@ class Solve : public Command {
     if (exchange_ == "mpi") {
       join_ranks();
     }
+    user_kernels_.load();
     std::future<void> waking = common_.wake_device();
     model::Problem problem = problem_.read();
     problem.keeps_faces = adjoint_;
@@ -135,9 +137,14 @@ class Solve : public Command {
     waking.wait();
     const results::ResultsFolder folder(folder_, output_.writer("solve", inputs_of(problem)));
     comet::SolveSettings settings = read_settings(core, folder);
+    user_kernels_.warn_of_unused(settings.context.device->info());
     if (tune_) {
       settings.before_planning = [&](const std::vector<kernels::Task>& tasks) {
         tune(tasks, settings.context.device->info(), problem.files);
+      };
+    } else if (user_kernels_.any()) {
+      settings.before_planning = [&](const std::vector<kernels::Task>& tasks) {
+        user_kernels_.tell_of_unchosen(tasks, settings.context);
       };
     }
     const response::CacheSpace cache(settings.context.cache);
@@ -173,7 +180,7 @@ class Solve : public Command {
 
  private:
   Paths inputs_of(const model::Problem& problem) const {
-    Paths inputs = problem.files;
+    Paths inputs = with_kernel_files(problem.files);
     std::error_code absent;
     // A solve may go on from the results that it replaces.
     if (start_ && !equivalent(absolute(restart_file(*start_)).parent_path(), folder_, absent)) {
@@ -218,7 +225,8 @@ class Solve : public Command {
             comet::Checkpoints{folder.checkpoint(), checkpoint_seconds_, folder.writer()},
         .exchange = static_cast<comet::ExchangeKind>(
             std::ranges::find(comet::exchange_names, exchange_) - comet::exchange_names.begin()),
-        .overlap = overlap_ == "auto" ? std::nullopt : std::optional(overlap_ == "yes")};
+        .overlap = overlap_ == "auto" ? std::nullopt : std::optional(overlap_ == "yes"),
+        .registry = registry()};
   }
 
   ProblemOptions problem_;
@@ -227,6 +235,7 @@ class Solve : public Command {
   SchemeOptions scheme_;
   StoppingOptions stopping_;
   RatingOptions rating_;
+  UserKernelOptions user_kernels_;
   std::filesystem::path folder_;
   std::optional<double> target_sigma_;
   bool no_audit_ = false;

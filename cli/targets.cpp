@@ -70,6 +70,7 @@ void TargetOptions::declare(Arguments& arguments) {
   arguments.option("--face-groups", "N", face_groups,
                    "For a problem file: the groups on the faces");
   scheme.declare(arguments);
+  user_kernels.declare(arguments);
 }
 
 void TargetOptions::refuse_problem_options(const std::string& instead) const {

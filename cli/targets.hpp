@@ -10,6 +10,7 @@
 #include "batch_options.hpp"
 #include "cometune/kernels/family/registry.hpp"
 #include "scheme_options.hpp"
+#include "user_kernel_options.hpp"
 
 namespace cometune::cli {
 
@@ -29,6 +30,7 @@ struct TargetOptions {
 
   BatchOptions batches;
   bool transposed = false;
+  UserKernelOptions user_kernels;
 
   void declare(Arguments& arguments);
 

@@ -25,6 +25,11 @@ Json to_json(const kernels::Task& task, const tuning::TuneResult& result) {
     faults.back().update(
         {{"outcome", name_of(fault.measurement.outcome)}, {"message", fault.measurement.message}});
   }
+  Json users = Json::array();
+  for (const tuning::Evaluation& best : result.users) {
+    profiles::add_configuration(users.emplace_back(), best.point.configuration);
+    users.back()["total_ms"] = 1e3 * best.seconds;
+  }
   Json entry{{"workload", task.work().name}, {"accuracy", name_of(task.accuracy())}};
   profiles::add_configuration(entry, result.winner.point.configuration);
   entry.update({{"median_ms", 1e3 * harness::median(measurement.samples)},
@@ -39,6 +44,7 @@ Json to_json(const kernels::Task& task, const tuning::TuneResult& result) {
                 {"profile", absolute(result.profile).string()},
                 {"journal", absolute(result.journal).string()},
                 {"faults", faults},
+                {"user_kernels", users},
                 {"kept", nullptr}});
   if (result.kept) {
     profiles::add_configuration(entry["kept"], result.kept->point.configuration);
@@ -48,11 +54,17 @@ Json to_json(const kernels::Task& task, const tuning::TuneResult& result) {
 
 std::string to_text(const kernels::Task& task, const tuning::TuneResult& result) {
   const harness::Measurement& measurement = result.winner.measurement;
-  const std::string kept =
+  std::string others =
       result.kept
           ? fmt::format("  kept      {}, which this kernel did not beat; --force replaces it\n",
                         describe(result.kept->point.configuration))
           : "";
+  for (const tuning::Evaluation& best : result.users) {
+    if (best.point.configuration.kernel != result.winner.point.configuration.kernel) {
+      others += fmt::format("  yours     {}: {:.4g} ms\n", describe(best.point.configuration),
+                            1e3 * best.seconds);
+    }
+  }
   return fmt::format(
       "{} in {} on {}\n"
       "  kernel    {}\n"
@@ -66,7 +78,7 @@ std::string to_text(const kernels::Task& task, const tuning::TuneResult& result)
       describe(result.winner.point.configuration), 1e3 * harness::median(measurement.samples),
       1e3 * measurement.update_seconds, measurement.deviation.error, measurement.deviation.bias,
       result.evaluations, result.space_size, result.seconds, result.resumed, result.faults.size(),
-      kept, result.profile.string(), result.journal.string());
+      others, result.profile.string(), result.journal.string());
 }
 
 class Tune final : public Command {
@@ -92,7 +104,9 @@ class Tune final : public Command {
   int run() override {
     double budget = budget_.value_or(strategy_ == "exhaustive" ? harness::unlimited : 30);
     require_seconds("--budget", budget);
+    target_options_.user_kernels.load();
     const auto device = common_.open_device();
+    target_options_.user_kernels.warn_of_unused(device->info());
     if (objective_ == "energy" && device->info().kind == DeviceKind::cpu) {
       throw InputError("--objective energy needs a GPU, whose energy NVML can read");
     }

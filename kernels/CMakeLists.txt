@@ -1,6 +1,9 @@
 cometune_add_part(family FOLDERS family USES cometune::base)
-cometune_add_part(kernels FOLDERS . cpu cpu/batch gemv builtin USES cometune::family
-                  PRIVATE PkgConfig::cometune_openblas OpenMP::OpenMP_CXX)
+cometune_add_part(kernels FOLDERS . cpu cpu/batch gemv builtin user USES cometune::family
+                  PRIVATE PkgConfig::cometune_openblas OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+# Users' shared objects include this as <cometune/kernel.h>, here as in an installed tree.
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/user/cometune_kernel.h
+     ${PROJECT_BINARY_DIR}/include/kernels/cometune/kernel.h SYMBOLIC)
 # A project that adds this one may have no build type, which would leave the kernels unoptimised.
 target_compile_options(cometune_kernels PRIVATE $<$<CONFIG:>:-O2>)
 

@@ -24,6 +24,11 @@ struct VariantInfo {
   bool baseline = false;  ///< the thesis' or a vendor's way, not one of our own
   int version = 1;        ///< raised when stored settings no longer mean what they did
   std::string summary;    ///< one line
+  /// Only a user's kernel has these: the file that it was loaded from, and a digest of that file.
+  std::string file;
+  std::string digest;
+
+  bool is_ours() const { return !baseline && digest.empty(); }
 };
 
 /// A baseline's long FP32 sums can miss the `fp32` class, so there it runs only where it was

@@ -14,6 +14,11 @@ void Registry::add(const Family& family, const Kernel& variant) {
   entries_.try_emplace(family.name(), Entry{&family}).first->second.variants.push_back(&variant);
 }
 
+void Registry::add(const Family& family, std::shared_ptr<const Kernel> variant) {
+  add(family, *variant);
+  owned_.push_back(std::move(variant));
+}
+
 const Family& Registry::family(const std::string& name) const {
   std::vector<std::string> names;
   for (const auto& [known, entry] : entries_) {
@@ -42,6 +47,16 @@ const Kernel* Registry::find(const std::string& family, std::string_view name) c
     }
   }
   return nullptr;
+}
+
+std::vector<std::string> Registry::files() const {
+  std::vector<std::string> files;
+  for (const auto& variant : owned_) {
+    if (std::string file = variant->info().file; !file.empty()) {
+      files.push_back(std::move(file));
+    }
+  }
+  return files;
 }
 
 Candidate default_candidate(const Task& task, const Registry& registry) {

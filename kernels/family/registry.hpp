@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -8,11 +9,14 @@
 
 namespace cometune::kernels {
 
-/// The families that a program knows, each with its variants. It owns none of them.
+/// The families that a program knows, each with its variants. Copies share them.
 class Registry {
  public:
-  /// Throws InputError if the family has a variant of that name already.
+  /// Both must outlive the registry. Throws InputError if the family has a variant of that name.
   void add(const Family& family, const Kernel& variant);
+
+  /// The same for a variant that the registry keeps alive.
+  void add(const Family& family, std::shared_ptr<const Kernel> variant);
 
   /// Throws InputError, naming those that there are.
   const Family& family(const std::string& name) const;
@@ -26,6 +30,9 @@ class Registry {
   /// Null if there is no such family or variant.
   const Kernel* find(const std::string& family, std::string_view name) const;
 
+  /// Those of its users' kernels, which another process must load to have the same registry.
+  std::vector<std::string> files() const;
+
  private:
   struct Entry {
     const Family* family = nullptr;
@@ -33,6 +40,7 @@ class Registry {
   };
 
   std::map<std::string, Entry> entries_;
+  std::vector<std::shared_ptr<const Kernel>> owned_;
 };
 
 /// All that this build has. Copy it to add your own.

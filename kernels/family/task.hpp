@@ -39,6 +39,7 @@ class Task {
 
   const Family& family() const { return *family_; }
   const Work& work() const { return *work_; }
+  const std::shared_ptr<const Work>& shared_work() const { return work_; }
   Device& device() const { return *device_; }
   Accuracy accuracy() const { return accuracy_; }
   Precision precision() const { return precision_of(accuracy_); }

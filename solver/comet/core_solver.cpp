@@ -23,7 +23,8 @@ class CoreSolver {
         responses_(responses),
         settings_(settings),
         vectors_(settings.context.device, settings.scheme.numbers(), &domain.comm()),
-        operators_(vectors_, domain, responses, settings.context, settings.scheme, store),
+        operators_(vectors_, domain, responses, settings.context, settings.registry,
+                   settings.scheme, store),
         strategy_(
             vectors_, domain, responses, operators_,
             {settings.scheme.method, settings.criteria, settings.inner, settings.context.reporter,

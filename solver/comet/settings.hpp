@@ -7,7 +7,7 @@
 
 #include "cometune/base/context.hpp"
 #include "cometune/base/outputs.hpp"
-#include "cometune/kernels/family/task.hpp"
+#include "cometune/kernels/family/registry.hpp"
 #include "cometune/solver/comet/eigen/iteration.hpp"
 #include "cometune/solver/comet/eigen/restart.hpp"
 #include "cometune/solver/comet/load_balance/division.hpp"
@@ -36,6 +36,8 @@ struct SolveSettings {
   std::optional<bool> overlap;  ///< as for `divide_core`
   /// Gets the tasks that this rank will run, before any is planned, and may tune them.
   std::function<void(const std::vector<kernels::Task>&)> before_planning;
+  /// The kernels that profiles may choose from.
+  kernels::Registry registry = kernels::default_registry();
 };
 
 }  // namespace cometune::comet

@@ -19,6 +19,9 @@ class Program:
         self.folder = folder
         self.cache = folder / "cache"
         self.environment = {**os.environ, "COMETUNE_CACHE": str(self.cache)}
+        # A developer's registered kernels must not enter the tests. Matplotlib writes here too.
+        self.configuration = folder.with_name(f"{folder.name}-configuration")
+        self.environment["XDG_CONFIG_HOME"] = str(self.configuration)
         # The program keeps a core that the user names, and gives no ratio if that is a slow one.
         self.environment.pop("OPENBLAS_CORETYPE", None)
 

@@ -49,6 +49,8 @@ USES = [
 # These write only responses, under names that are hashes. They have a test of their own.
 CACHE_COMMANDS = {"generate", "cache"}
 READERS = {"compare", "info"}
+# This edits only its list, and test_user_kernels.py shows that it spares any other file there.
+LIST_KEEPERS = {"kernels"}
 
 each_use = pytest.mark.parametrize("use", USES, ids=lambda use: "-".join(use.line.split()[:2]))
 
@@ -114,9 +116,10 @@ def refusal(cometune, line, file):
 def test_every_command_and_every_option_that_writes_is_tried_here(cometune):
     listing = cometune("--help").stdout.partition("Commands:")[2].partition("Example:")[0]
     commands = set(re.findall(r"^  (\w+) ", listing, re.M))
-    assert commands == {use.line.split()[0] for use in USES} | CACHE_COMMANDS | READERS
+    writers = {use.line.split()[0] for use in USES}
+    assert commands == writers | CACHE_COMMANDS | READERS | LIST_KEEPERS
 
-    only_read = {"--cache", "--start-from", "--library"}
+    only_read = {"--cache", "--start-from", "--library", "--load"}
     for command in commands:
         usage = cometune(command, "--help").stdout
         naming_files = set(re.findall(r"(--[\w-]+) (?:FILE|DIR)", usage)) - only_read

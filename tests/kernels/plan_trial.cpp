@@ -191,7 +191,8 @@ std::string PlanTrial::apply(Direction direction, kernels::Scalars scalars) {
     y.upload();
   };
   const auto run = [&] {
-    if (forward) {
+    // The plan of a row-major workload has the directions of the column-major one swapped.
+    if (direction == request_.direction()) {
       plan_->apply(x.on_device(), y.on_device(), scalars);
     } else {
       plan_->apply_transposed(x.on_device(), y.on_device(), scalars);

@@ -61,11 +61,12 @@ std::vector<Evaluation> Bench::best_of(Session& session, const Route& route, boo
   // again for the remainder.
   const bool is_searched =
       seconds < 0.25 * route.seconds && !session.ranking(space, for_baseline).empty();
-  const int evaluated = is_searched
-                            ? 0
-                            : session.search(space, {.seconds = seconds,
-                                                     .for_baseline = for_baseline,
-                                                     .try_first = {last_winners_[route.name]}});
+  // A user's kernel may well fail or hang at each of its settings.
+  const SearchOptions search{.seconds = seconds,
+                             .for_baseline = for_baseline,
+                             .try_first = {last_winners_[route.name]},
+                             .insists = !space.front().is_users()};
+  const int evaluated = is_searched ? 0 : session.search(space, search);
   if (evaluated > 0) {
     session.race(session.ranking(space, for_baseline), 0.25 * route.seconds);
   }
@@ -78,7 +79,7 @@ std::vector<Evaluation> Bench::best_of(Session& session, const Route& route, boo
 
 void Bench::add_our_best(Session& session, WorkloadResults& results) {
   Scope scope{session.variants()};
-  std::erase_if(scope.variants, [](const auto* variant) { return variant->info().baseline; });
+  std::erase_if(scope.variants, [](const auto* variant) { return !variant->info().is_ours(); });
   const Space space = make_space(session.task(), scope);
   if (space.empty()) {
     results.not_run.push_back({"our own kernels", "none serves this workload in this class"});
@@ -89,6 +90,20 @@ void Bench::add_our_best(Session& session, WorkloadResults& results) {
       false);
   results.rows.push_back({"candidate", results.name + "/ours", shown_point(ranking, space),
                           count_tried(session, space)});
+}
+
+void Bench::add_users_kernel(Session& session, const kernels::Kernel& variant,
+                             WorkloadResults& results) {
+  std::vector<Omission> omissions;
+  const Route route{variant.info().name, make_space(session.task(), {{&variant}}, &omissions),
+                    options_.baseline_seconds.value_or(shared_search_seconds)};
+  if (route.space.empty()) {
+    results.not_run.push_back(omissions.at(0));
+    return;
+  }
+  const std::vector<Evaluation> ranking = best_of(session, route, false);
+  results.rows.push_back({"user", results.name + "/" + route.name,
+                          shown_point(ranking, route.space), count_tried(session, route.space)});
 }
 
 std::vector<Bench::Route> Bench::baseline_routes(Session& session, WorkloadResults& results) const {
@@ -202,8 +217,13 @@ WorkloadResults Bench::run(Session& session) {
   if (options_.standings) {
     session.worker().load(task);
     add_tuned(session, results);
-    if (results.rows.front().point.baseline) {
+    if (!results.rows.front().point.is_ours()) {
       add_our_best(session, results);
+    }
+    for (const kernels::Kernel* variant : session.variants()) {
+      if (!variant->info().digest.empty()) {
+        add_users_kernel(session, *variant, results);
+      }
     }
   }
   std::vector<Route> routes = baseline_routes(session, results);

@@ -11,7 +11,7 @@
 namespace cometune::tuning {
 
 struct BenchOptions {
-  /// Whether to time the tuned plan and our best kernel.
+  /// Whether to time the tuned plan, our best kernel and each user's kernel.
   bool standings = true;
   double tune_seconds = 3;  ///< if there is no exact profile; 0 takes what a solve would run
   /// For searching each baseline's knobs, over all runs. Without it they share two seconds.
@@ -50,7 +50,7 @@ class Bench {
   WorkloadResults run(Session& session);
 
  private:
-  /// The settings of a baseline that get one row.
+  /// The settings of a kernel, or of several, that get one row.
   struct Route {
     std::string name;
     Space space;
@@ -61,6 +61,7 @@ class Bench {
   void share_seconds(Session& session, std::vector<Route>& routes) const;
   void add_tuned(Session& session, WorkloadResults& results) const;
   void add_our_best(Session& session, WorkloadResults& results);
+  void add_users_kernel(Session& session, const kernels::Kernel& variant, WorkloadResults& results);
   void add_baseline(Session& session, const Route& route, WorkloadResults& results);
   void time_candidates(Session& session, Space space, WorkloadResults& results);
 

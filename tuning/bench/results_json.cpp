@@ -29,7 +29,7 @@ Json identify(const WorkloadResults& workload, const Row& row) {
              {"workload", workload.workload},
              {"accuracy", name_of(workload.accuracy)},
              {"role", row.role},
-             {"ours", !row.point.baseline}};
+             {"ours", row.point.is_ours()}};
   profiles::add_configuration(entry, row.point.configuration);
   return entry;
 }
@@ -168,7 +168,8 @@ StoredRow read_row(const Json& entry, const Json& workloads) {
           .applications_per_update = per_update,
           .meets_class = entry.at("meets_class"),
           .met_power_cap = throttling.contains("power cap"),
-          .must_meet_class = entry.at("ours") || entry.at("role") == "tuned"};
+          .must_meet_class =
+              entry.at("ours") || entry.contains("kernel_digest") || entry.at("role") == "tuned"};
 }
 
 }  // namespace

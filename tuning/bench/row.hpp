@@ -10,7 +10,7 @@ namespace cometune::tuning {
 
 /// One line of a benchmark: a configuration, why it is there, and what was measured.
 struct Row {
-  /// "tuned"; "baseline", at the best setting found; or "candidate".
+  /// "tuned"; "baseline" or "user", at the best setting found; or "candidate".
   std::string role;
   /// Pairs this row with its like in another run, so it leaves out settings that a search chose.
   std::string name;

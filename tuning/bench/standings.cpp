@@ -14,7 +14,7 @@ Standings standings_of(const WorkloadResults& results) {
   Standings standings;
   // The standings' rows come before a sweep's, whose luckiest row must not stand in for them.
   const auto ours = std::ranges::find_if(results.rows, [&](const Row& row) {
-    return !row.point.baseline && (row.role == "tuned" || row.name == results.name + "/ours");
+    return row.point.is_ours() && (row.role == "tuned" || row.name == results.name + "/ours");
   });
   if (ours == results.rows.end() || !ours->meets_class()) {
     return standings;
@@ -37,10 +37,13 @@ Standings standings_of(const WorkloadResults& results) {
     }
   };
   for (const Row& row : results.rows) {
+    const profiles::Configuration& configuration = row.point.configuration;
+    if (row.role == "user" && row.meets_class()) {
+      enter(configuration.kernel, row);
+    }
     if (!row.point.baseline || !row.is_timed()) {
       continue;
     }
-    const profiles::Configuration& configuration = row.point.configuration;
     if (!configuration.kernel.starts_with("cublas")) {
       enter(configuration.kernel, row);
       continue;

@@ -14,6 +14,9 @@ namespace {
 
 constexpr double exact = -1;
 
+/// A user's kernel got its profile by beating the one that held, or at the user's wish.
+constexpr double exact_for_users_kernel = -2;
+
 /// Beyond this many doublings a workload is in another regime, and the cost model knows better.
 constexpr double farthest_neighbour = 2;
 
@@ -65,6 +68,11 @@ Fit fit_of(const StoredProfile& stored, const kernels::Task& task, const Key& ke
   }
 
   const kernels::Kernel* variant = registry.find(key.family, profile.configuration.kernel);
+  const bool is_users = !profile.configuration.digest.empty();
+  if (!is_exact && is_users) {
+    return {fmt::format("the user's kernel {} was checked only on {}", profile.configuration.kernel,
+                        profile.workload)};
+  }
   if (!is_exact && variant != nullptr && !variant->why_left_out(task).empty()) {
     return {fmt::format("{} is not for such a workload", profile.configuration.kernel)};
   }
@@ -72,12 +80,13 @@ Fit fit_of(const StoredProfile& stored, const kernels::Task& task, const Key& ke
   try {
     candidate = candidate_of(task, profile.configuration, registry.variants(task));
   } catch (const InputError& error) {
-    return {error.what(), is_exact};
+    // People who share a cache need not share their kernels.
+    return {error.what(), is_exact && !is_users};
   }
   if (is_exact) {
     return {stored.shipped ? "a shipped profile was tuned for this device and workload"
                            : "a profile was tuned for this device and workload",
-            false, candidate};
+            false, candidate, is_users ? exact_for_users_kernel : exact};
   }
   // The user's OMP_NUM_THREADS says how many cores this job may take.
   if (task.device().info().kind == DeviceKind::cpu && profile.key.units != key.units &&
@@ -132,14 +141,20 @@ Choice choose_kernel(const kernels::Task& task, const Context& context,
       choice.warnings.push_back(
           fmt::format("passing over the profile {}: {}", stored.path.string(), fit.verdict));
     }
-    if (fit.candidate.variant != nullptr && fit.remoteness < best_remoteness) {
+    if (fit.candidate.variant == nullptr) {
+      continue;
+    }
+    const double seconds = 1e-3 * stored.profile->total_ms();
+    const bool beats_other_user = fit.remoteness == exact_for_users_kernel &&
+                                  fit.remoteness == best_remoteness && seconds < choice.seconds;
+    if (fit.remoteness < best_remoteness || beats_other_user) {
       best_remoteness = fit.remoteness;
       choice.candidate = fit.candidate;
-      choice.match = fit.remoteness == exact ? Match::exact : Match::nearest;
+      choice.match = fit.remoteness <= exact ? Match::exact : Match::nearest;
       choice.reason = fit.verdict;
       choice.profile = stored.path;
       if (choice.match == Match::exact) {
-        choice.seconds = 1e-3 * stored.profile->total_ms();
+        choice.seconds = seconds;
       }
     }
   }

@@ -29,7 +29,8 @@ struct Choice {
 };
 
 /// The exact profile in the cache or among the shipped ones, else the nearest compatible one, else
-/// the cost model's default. A bad profile gives a warning, never an exception.
+/// the cost model's default. The exact profiles of the registry's users' kernels come before all
+/// those, the fastest first. A bad profile gives a warning, never an exception, and loads no code.
 Choice choose_kernel(const kernels::Task& task, const Context& context,
                      const kernels::Registry& registry = kernels::default_registry());
 

@@ -36,7 +36,7 @@ std::int64_t read_setting(const kernels::Knob& knob, const std::string& text) {
 Configuration configuration_of(const kernels::VariantInfo& variant,
                                const std::vector<kernels::Knob>& knobs,
                                const kernels::Settings& settings) {
-  Configuration configuration{variant.name, variant.version};
+  Configuration configuration{variant.name, variant.version, {}, variant.digest};
   for (const kernels::Knob& knob : knobs) {
     configuration.settings[knob.name] = value_of(knob, settings.at(knob.name));
   }
@@ -54,9 +54,14 @@ kernels::Candidate candidate_of(const kernels::Task& task, const Configuration& 
   const auto found = std::ranges::find_if(
       variants, [&](const kernels::Kernel* variant) { return variant->info().name == name; });
   if (found == variants.end()) {
-    throw InputError(fmt::format("this build has no kernel '{}' for the device", name));
+    throw InputError(configuration.digest.empty()
+                         ? fmt::format("this build has no kernel '{}' for the device", name)
+                         : fmt::format("it is for a user's kernel, {}, that is not loaded", name));
   }
   kernels::Candidate candidate{*found};
+  if (candidate.variant->info().digest != configuration.digest) {
+    throw InputError(fmt::format("it is for other code than {} has now", name));
+  }
   if (const int version = candidate.variant->info().version; version != configuration.version) {
     throw InputError(fmt::format("it is for version {} of {}, and this build has version {}",
                                  configuration.version, name, version));

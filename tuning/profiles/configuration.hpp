@@ -18,6 +18,7 @@ struct Configuration {
   std::string kernel;
   int version = 1;
   std::map<std::string, KnobValue> settings;
+  std::string digest;  ///< of a user's kernel; empty for one of the build
 
   auto operator<=>(const Configuration&) const = default;
 };

@@ -1,7 +1,10 @@
 #include "cometune/tuning/profiles/store.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "cometune/base/digest.hpp"
 #include "cometune/base/error.hpp"
 #include "cometune/base/staged_file.hpp"
 #include "cometune/kernels/family/registry.hpp"
@@ -36,17 +39,30 @@ std::filesystem::path profile_path(const Key& key, const std::filesystem::path& 
   return cache / "profiles" / (key.digest() + ".json");
 }
 
-void check_profile_path(const Key& key, const std::filesystem::path& cache, bool force,
-                        const Paths& inputs) {
+std::filesystem::path profile_path(const Profile& profile, const std::filesystem::path& cache) {
+  const Configuration& winner = profile.configuration;
+  if (winner.digest.empty()) {
+    return profile_path(profile.key, cache);
+  }
+  const std::uint64_t kernel = Digest().add(winner.kernel).add(winner.digest).number();
+  return cache / "profiles" / fmt::format("{}-{:016x}.json", profile.key.digest(), kernel);
+}
+
+void check_profile_path(const std::filesystem::path& path, bool force, const Paths& inputs) {
   const Outputs outputs(
       {.command = "tune", .inputs = inputs, .force = force, .recognizes = is_unedited_profile});
-  outputs.check({profile_path(key, cache)});
+  outputs.check({path});
+}
+
+void check_profile_path(const Key& key, const std::filesystem::path& cache, bool force,
+                        const Paths& inputs) {
+  check_profile_path(profile_path(key, cache), force, inputs);
 }
 
 std::filesystem::path save_profile(const Profile& profile, const std::filesystem::path& cache,
                                    bool force) {
-  check_profile_path(profile.key, cache, force);
-  std::filesystem::path path = profile_path(profile.key, cache);
+  std::filesystem::path path = profile_path(profile, cache);
+  check_profile_path(path, force);
   write_atomically(path, to_json_text(profile));
   return path;
 }
@@ -54,11 +70,12 @@ std::filesystem::path save_profile(const Profile& profile, const std::filesystem
 bool holds_faster_profile(const std::filesystem::path& cache, const Profile& profile,
                           const kernels::Registry& registry) {
   try {
-    const Profile present = read_profile(profile_path(profile.key, cache));
+    const Profile present = read_profile(profile_path(profile, cache));
     const kernels::Kernel* variant =
         registry.find(present.key.family, present.configuration.kernel);
     const bool is_current =
-        variant != nullptr && variant->info().version == present.configuration.version;
+        !present.configuration.digest.empty() ||
+        (variant != nullptr && variant->info().version == present.configuration.version);
     return is_current && present.key.digest() == profile.key.digest() &&
            present.total_ms() < profile.total_ms();
   } catch (const InputError&) {

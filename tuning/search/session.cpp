@@ -156,10 +156,14 @@ int Session::search(const Space& space, const SearchOptions& options) {
   const Stopwatch stopwatch;
   int count = 0;
   const auto has_time = [&] {
-    return stopwatch.seconds() < options.seconds || best.score == unlimited;
+    const bool insists = options.insists ? best.score == unlimited : known + count == 0;
+    return stopwatch.seconds() < options.seconds || insists;
   };
+  // One user's kernel that hangs for the whole budget must not keep the next from being tried.
+  const bool hints_at_users =
+      std::ranges::any_of(hints, [&](std::size_t index) { return space[index].is_users(); });
   const auto propose = [&]() -> std::optional<std::size_t> {
-    if (count < std::ssize(hints) && has_time()) {
+    if (count < std::ssize(hints) && (hints_at_users || has_time())) {
       return hints[count];
     }
     while (has_time()) {

@@ -30,6 +30,8 @@ struct SearchOptions {
   /// look, because the one that is reported is verified then.
   bool for_baseline = false;
   std::vector<profiles::Configuration> try_first;
+  /// Whether to go on past the time while nothing has worked. Without it, one point is still tried.
+  bool insists = true;
 };
 
 /// The evaluations of one task, which all go through its journal in the cache.
@@ -37,8 +39,8 @@ class Session {
  public:
   Session(kernels::Task task, Worker& worker, SessionOptions options);
 
-  /// Evaluates points that the journal lacks, until the strategy is done or time is up. It goes
-  /// on past the time only while nothing has worked. Returns how many it evaluated.
+  /// Evaluates points that the journal lacks, until the strategy is done or time is up. Returns
+  /// how many it evaluated.
   int search(const Space& space, const SearchOptions& options);
 
   /// The space's points that the journal has times for, best first.

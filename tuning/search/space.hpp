@@ -14,6 +14,9 @@ struct Point {
   double predicted_seconds = 0;
   bool is_default = false;  ///< its variant's own guess
   bool baseline = false;
+
+  bool is_users() const { return !configuration.digest.empty(); }
+  bool is_ours() const { return !baseline && !is_users(); }
 };
 
 using Space = std::vector<Point>;

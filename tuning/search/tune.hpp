@@ -20,14 +20,16 @@ struct TuneResult {
   int evaluations = 0;  ///< of distinct points of the space, in this run and earlier ones
   int resumed = 0;      ///< how many of those the journal held already
   std::vector<Evaluation> faults;  ///< those that failed or missed the class
+  std::vector<Evaluation> users;   ///< the best of each user's kernel that worked
   double seconds = 0;
 };
 
 /// Searches the scope, and stores the best point that passes the complete verification as the
-/// task's profile, unless that has a better one. Throws Failure if no point passes.
+/// task's profile, unless that has a better one. If that point is of a user's kernel, the best of
+/// the others is stored too, for programs without that kernel. Throws Failure if no point passes.
 TuneResult tune(Session& session, const Scope& scope, const TuneOptions& options);
 
-/// Tunes all of this build's kernels, in a worker that is this program's hidden command.
+/// Tunes all of the registry's kernels, in a worker that is this program's hidden command.
 TuneResult tune(const kernels::Task& task, const SessionOptions& session_options,
                 const TuneOptions& options = {});
 

@@ -50,10 +50,13 @@ void Worker::start() {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  std::vector<char*> words(options_.command.size() + 1);
-  for (std::size_t index = 0; index < options_.command.size(); ++index) {
-    words[index] = options_.command[index].data();
+  std::vector<char*> words;
+  for (std::vector<std::string>* part : {&options_.command, &options_.files}) {
+    for (std::string& word : *part) {
+      words.push_back(word.data());
+    }
   }
+  words.push_back(nullptr);
   const UnboundThread unbound;
   const int error = posix_spawn(&process_, words[0], &actions, &attributes, words.data(), environ);
   posix_spawnattr_destroy(&attributes);

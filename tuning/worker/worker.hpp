@@ -16,6 +16,8 @@ namespace cometune::tuning {
 struct WorkerOptions {
   /// A program that calls `serve`. The default is this program's hidden command.
   std::vector<std::string> command{"/proc/self/exe", "worker"};
+  /// Those of the registry's users' kernels. They follow the command, for the program to load.
+  std::vector<std::string> files;
   /// How long one step of a candidate may take; 0 for 10 s plus a generous time for its flops.
   double timeout_seconds = 0;
   std::uint64_t seed = 1;  ///< of the data

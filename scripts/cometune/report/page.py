@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 
-from cometune.report.runs import Entry, Run, Workload, describe
+from cometune.report.runs import Entry, Run, Workload, describe, is_users
 
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 76rem; margin: 2rem auto; padding: 0 1rem }
@@ -43,6 +43,10 @@ def cells_of(row: Entry) -> list[str]:
     ]
 
 
+def origin_of(row: Entry) -> str:
+    return "your kernel" if is_users(row) else "a baseline"
+
+
 def render_workload(workload: Workload) -> str:
     speedups = ", ".join(
         f"{entry['speedup']:.2f}× {rival}" for rival, entry in workload.facts["against"].items()
@@ -52,7 +56,7 @@ def render_workload(workload: Workload) -> str:
             f"<h3>{escape(workload.name)}</h3>",
             f"<p>The speed of our kernel is {escape(speedups)}.</p>" if speedups else "",
             *(
-                f"<p>The tuned plan is a baseline, {escape(row['kernel'])}.</p>"
+                f"<p>The tuned plan is {origin_of(row)}, {escape(row['kernel'])}.</p>"
                 for row in workload.rows
                 if row["role"] == "tuned" and not row["ours"]
             ),

@@ -20,7 +20,7 @@ class Workload:
         return str(self.facts["name"])
 
     def standings(self) -> list[Entry]:
-        """The tuned row, our best and the baselines; failing those, each kernel's fastest."""
+        """The tuned row, our best and all rivals; failing those, each kernel's fastest."""
         chosen = [r for r in self.rows if r["role"] != "candidate" or r["name"].endswith("/ours")]
         slowest_first = sorted(self.rows, key=lambda row: -row["median_ms"])
         return chosen or list({row["kernel"]: row for row in slowest_first}.values())
@@ -45,6 +45,10 @@ class Run:
 def describe(row: Entry) -> str:
     settings = ", ".join(f"{knob}={value}" for knob, value in row["settings"].items())
     return f"{row['kernel']} ({settings})" if settings else str(row["kernel"])
+
+
+def is_users(row: Entry) -> bool:
+    return "kernel_digest" in row
 
 
 def read_run(file: Path) -> Run:

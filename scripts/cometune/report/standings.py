@@ -8,13 +8,19 @@ from matplotlib.figure import Figure
 
 from cometune.figures import literal
 from cometune.report.panels import ACCENT, BASELINE, OURS, panels, plain_ticks
-from cometune.report.runs import Entry, Run, Workload
+from cometune.report.runs import Entry, Run, Workload, is_users
 
 
 def label_of(row: Entry) -> str:
     """The kernel's name, or the route's where a baseline has several."""
     route = row["name"].rpartition("/")[2] if row["role"] == "baseline" else row["kernel"]
     return literal(f"{route} (tuned)" if row["role"] == "tuned" else route)
+
+
+def colour_of(row: Entry) -> str:
+    if is_users(row):
+        return ACCENT
+    return OURS if row["ours"] else BASELINE
 
 
 def draw_throughput(axes: Axes, workload: Workload) -> None:
@@ -26,7 +32,7 @@ def draw_throughput(axes: Axes, workload: Workload) -> None:
             place,
             rate,
             xerr=[[max(rate - low, 0)], [max(high - rate, 0)]],
-            color=OURS if row["ours"] else BASELINE,
+            color=colour_of(row),
             hatch=None if row["meets_class"] else "//",
         )
         remark = "" if row["meets_class"] else ", misses the class"
@@ -48,7 +54,9 @@ def draw_throughput(axes: Axes, workload: Workload) -> None:
 
 
 def throughput(run: Run) -> Iterator[Figure]:
-    for figure, grid in panels(f"Ours in blue, on {run.device}", run.workloads):
+    has_users = any(is_users(row) for workload in run.workloads for row in workload.rows)
+    legend = "Ours in blue and yours in orange" if has_users else "Ours in blue"
+    for figure, grid in panels(f"{legend}, on {run.device}", run.workloads):
         for axes, workload in grid:
             draw_throughput(axes, workload)
         yield figure
@@ -63,7 +71,7 @@ def draw_roofline(axes: Axes, workloads: list[Workload], bandwidth: float) -> No
     axes.loglog(span, np.minimum(peak, bandwidth * span), color="black", label=roof)
     for workload, intensity in zip(workloads, intensities, strict=True):
         rows = workload.standings()
-        colours = [OURS if row["ours"] else BASELINE for row in rows]
+        colours = [colour_of(row) for row in rows]
         axes.scatter([intensity] * len(rows), [row["gflops"] for row in rows], c=colours, zorder=3)
         axes.annotate(
             literal(workload.facts["workload"]),

@@ -45,18 +45,20 @@ bool mixed_is_faster(double exact_seconds, double fast_seconds) {
 }  // namespace
 
 Operators::Operators(Vectors& vectors, const Subdomain& domain, const Responses& responses,
-                     const Context& context, const Scheme& scheme, OperatorStore& store)
+                     const Context& context, const kernels::Registry& registry,
+                     const Scheme& scheme, OperatorStore& store)
     : low_job(low_order_job(domain.problem(), scheme)),
       precision(scheme.precision.value_or(Precision::full)),
       vectors_(vectors),
       domain_(domain),
       context_(context),
+      registry_(registry),
       scheme_(scheme),
       store_(store) {
   const auto plan_aside = [&](Planner& planner, auto make_job, bool with_transpose) {
     return in_background([&, make_job, with_transpose] {
       planner.prepare(make_job(domain.problem(), scheme), domain, context.device);
-      planner.follow_profiles(context);
+      planner.follow_profiles(context, registry);
       planner.plan(with_transpose);
     });
   };
@@ -65,7 +67,7 @@ Operators::Operators(Vectors& vectors, const Subdomain& domain, const Responses&
     planning.get();
     planner.report_warnings(context.reporter);
     choice = planner.choice();
-    return TabulatedOperator(vectors, planner);
+    return TabulatedOperator(vectors, planner, context.reporter.poll);
   };
   auto of_sweep = plan_aside(store.sweep, sweep_job, false);
   auto of_low_sweep = plan_aside(store.low_sweep, [this](auto&...) { return low_job; }, true);
@@ -142,7 +144,7 @@ void Operators::plan_fast_residuals(double exact_seconds) {
   Planner& planner = store_.fast;
   planner.prepare(fast_job(sweep_job(domain_.problem(), scheme_).workload), domain_,
                   context_.device);
-  planner.follow_profiles(context_);
+  planner.follow_profiles(context_, registry_);
   planner.report_warnings(context_.reporter);
   if (precision == Precision::mixed || mixed_is_faster(exact_seconds, planner.seconds())) {
     precision = Precision::mixed;

@@ -29,7 +29,8 @@ struct OperatorStore {
 class Operators {
  public:
   Operators(Vectors& vectors, const Subdomain& domain, const Responses& responses,
-            const Context& context, const Scheme& scheme, OperatorStore& store);
+            const Context& context, const kernels::Registry& registry, const Scheme& scheme,
+            OperatorStore& store);
 
   std::unique_ptr<TabulatedOperator> sweep;
   std::unique_ptr<TabulatedOperator> low_sweep;
@@ -49,6 +50,7 @@ class Operators {
   Vectors& vectors_;
   const Subdomain& domain_;
   const Context& context_;
+  const kernels::Registry& registry_;
   const Scheme& scheme_;
   OperatorStore& store_;
   std::vector<std::vector<double>> corners_;

@@ -41,12 +41,12 @@ void Planner::prepare(Job whole, const Subdomain& domain, const std::shared_ptr<
   renew(interior_, pieces.interior);
 }
 
-void Planner::follow_profiles(const Context& context) {
+void Planner::follow_profiles(const Context& context, const kernels::Registry& registry) {
   for (std::optional<Piece>* piece : {&border_, &interior_}) {
     if (*piece) {
       auto& [request, choice, plan] = **piece;
       const kernels::Candidate before = choice.candidate;
-      choice = profiles::choose_kernel(request, context);
+      choice = profiles::choose_kernel(request, context, registry);
       plan = choice.candidate == before ? plan : nullptr;
     }
   }

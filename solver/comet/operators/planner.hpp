@@ -30,7 +30,7 @@ class Planner {
   /// Takes a job, with the cost model's kernels. The subdomain must outlive the uses that follow.
   void prepare(Job whole, const Subdomain& domain, const std::shared_ptr<Device>& device);
 
-  void follow_profiles(const Context& context);
+  void follow_profiles(const Context& context, const kernels::Registry& registry);
 
   /// Passes on what that found wrong. All ranks call this together.
   void report_warnings(const Reporter& reporter) const;

@@ -6,12 +6,14 @@
 
 namespace cometune::comet {
 
-TabulatedOperator::TabulatedOperator(Vectors& vectors, const Planner& planner)
+TabulatedOperator::TabulatedOperator(Vectors& vectors, const Planner& planner,
+                                     std::function<void()> poll)
     : vectors_(vectors),
       x_size_(planner.x_size()),
       y_size_(planner.y_size()),
       matrices_(vectors.zeros(planner.matrices_size())),
-      plan_(planner.joined()) {}
+      plan_(planner.joined()),
+      poll_(std::move(poll)) {}
 
 void TabulatedOperator::add(UploadedTable table) {
   const std::int64_t size = table.values->size / table.grid.size();
@@ -43,6 +45,9 @@ void TabulatedOperator::set_slope(double k) {
 void TabulatedOperator::apply(Span x, Span y, kernels::Direction direction,
                               kernels::Scalars scalars) {
   COMETUNE_ASSERT(tabulated_ == matrices_.size);
+  if (poll_) {
+    poll_();
+  }
   ++applications_;
   if (direction == kernels::Direction::forward) {
     plan_->apply(x.data, y.data, scalars);

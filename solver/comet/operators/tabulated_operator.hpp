@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -24,8 +25,9 @@ struct UploadedTable {
 /// A workload whose matrices depend on k. Its tables live on the device and are interpolated there.
 class TabulatedOperator {
  public:
-  /// The planner must have planned. It serves one operator at a time.
-  TabulatedOperator(Vectors& vectors, const Planner& planner);
+  /// The planner must have planned. It serves one operator at a time. Each application first calls
+  /// `poll`, which may throw to stop the iteration.
+  TabulatedOperator(Vectors& vectors, const Planner& planner, std::function<void()> poll = {});
 
   /// Tables follow one another as the matrices do in the workload.
   void add(UploadedTable table);
@@ -70,6 +72,7 @@ class TabulatedOperator {
   std::vector<DeviceTable> tables_;
   std::int64_t tabulated_ = 0;  ///< numbers of the matrices that have a table
   std::shared_ptr<kernels::Plan> plan_;
+  std::function<void()> poll_;
   double k_ = 0;  ///< that the matrices hold; 0 if none
   std::int64_t applications_ = 0;
 };
