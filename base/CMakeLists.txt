@@ -6,7 +6,14 @@ cometune_add_part(base USES fmt::fmt nlohmann_json::nlohmann_json
                   PRIVATE PkgConfig::cometune_openblas OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 if(COMETUNE_HAS_CUDA)
   # The runtime loads the driver on first use, so the program starts where there is none.
-  target_link_libraries(cometune_base PUBLIC CUDA::cudart)
+  # Our own binaries hold a copy of it, so that they need no toolkit and cannot clash with the
+  # version that a host program such as PyTorch has loaded.
+  if(PROJECT_IS_TOP_LEVEL)
+    target_link_libraries(cometune_base PUBLIC $<BUILD_INTERFACE:CUDA::cudart_static>
+                                               $<INSTALL_INTERFACE:CUDA::cudart>)
+  else()
+    target_link_libraries(cometune_base PUBLIC CUDA::cudart)
+  endif()
 
   # gpu.cpp turns down a card that the build has no code for.
   list(JOIN COMETUNE_CUDA_CODE " " code)

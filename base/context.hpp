@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cometune/base/device.hpp"
+#include "cometune/base/installation.hpp"
 #include "cometune/base/reporter.hpp"
 #include "cometune/base/threads.hpp"
 
@@ -21,7 +22,8 @@ struct Context {
 };
 
 /// A silent context. Its shipped profiles are in $COMETUNE_SHIPPED_PROFILES, or else in the
-/// running program's installation.
-Context default_context(std::filesystem::path cache, std::shared_ptr<Device> device = nullptr);
+/// installation at `prefix`.
+Context default_context(std::filesystem::path cache, std::shared_ptr<Device> device = nullptr,
+                        const std::filesystem::path& prefix = program_prefix());
 
 }  // namespace cometune

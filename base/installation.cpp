@@ -8,8 +8,8 @@ std::filesystem::path program_prefix() {
   return std::filesystem::read_symlink("/proc/self/exe", no_proc).parent_path().parent_path();
 }
 
-std::filesystem::path data_folder() {
-  return program_prefix() / "share/cometune";
+std::filesystem::path data_folder(const std::filesystem::path& prefix) {
+  return prefix / "share/cometune";
 }
 
 }  // namespace cometune

@@ -9,6 +9,6 @@ namespace cometune {
 std::filesystem::path program_prefix();
 
 /// Holds `datasets`, `profiles` and, unless pip installed the package, `python`.
-std::filesystem::path data_folder();
+std::filesystem::path data_folder(const std::filesystem::path& prefix = program_prefix());
 
 }  // namespace cometune

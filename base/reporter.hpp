@@ -16,6 +16,9 @@ struct Reporter {
   std::function<Progress(const std::string& label)> start = [](const std::string&) {
     return Progress([](double) {});
   };
+  /// Called between short steps of work that has no progress to tell. This and a Progress may
+  /// throw to stop the work.
+  std::function<void()> poll = [] {};
 };
 
 }  // namespace cometune

@@ -4,6 +4,7 @@
 
 #include "cometune/base/error.hpp"
 #include "cometune/solver/model/limits.hpp"
+#include "cometune/solver/model/overrides.hpp"
 #include "cometune/solver/target/targeted_solver.hpp"
 #include "launched.hpp"
 #include "progress.hpp"
@@ -68,20 +69,15 @@ model::Problem ProblemOptions::read_with(const std::string& bank, double positio
 }
 
 model::Problem ProblemOptions::overridden(model::Problem problem) const {
-  if (space || angle || histories || seed || pin_details || face_groups || target_error) {
-    model::require_geometry(problem, "a change of orders, histories, target, seed or tallies");
-  }
-  problem.orders.space = space.value_or(problem.orders.space);
-  problem.orders.angle = angle.value_or(problem.orders.angle);
-  problem.histories = histories ? model::parse_histories(*histories) : problem.histories;
-  model::Stated& stated = problem.stated;
-  stated = {stated.space || space, stated.angle || angle, stated.histories || histories,
-            face_groups ? face_groups : stated.face_groups};
-  problem.seed = seed.value_or(problem.seed);
-  for (model::MeshType& type : problem.types) {
-    type.pin_details = pin_details;
-  }
-  model::check_orders(problem);
+  const model::Overrides overrides{
+      .space = space,
+      .angle = angle,
+      .face_groups = face_groups,
+      .histories = histories ? std::optional(model::parse_histories(*histories)) : std::nullopt,
+      .seed = seed,
+      .pin_details = pin_details,
+      .has_target = target_error.has_value()};
+  problem = overrides.applied_to(std::move(problem));
   if (world().size() > 1) {
     ranks::require_same(world(), comet::digest_of(problem), "their problems");
   }

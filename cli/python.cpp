@@ -28,10 +28,10 @@ std::string interpreter() {
 
 /// The words that start the package which came with this program.
 std::vector<std::string> start_package() {
-  // pip wrote this script for the interpreter that has the package.
-  const std::filesystem::path entry_point = program_prefix() / "bin/cometune-python";
-  if (std::filesystem::exists(entry_point)) {
-    return {entry_point};
+  // pip puts the whole tree inside the package, and its launcher names the interpreter.
+  const std::filesystem::path from_pip = program_prefix() / "__main__.py";
+  if (std::filesystem::exists(from_pip)) {
+    return {interpreter(), "-P", from_pip};
   }
   const std::filesystem::path folder = data_folder() / "python";
   std::string search = folder;

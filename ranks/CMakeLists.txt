@@ -4,6 +4,8 @@ if(COMETUNE_MPI)
 endif()
 
 cometune_add_part(ranks USES cometune::base PRIVATE OpenMP::OpenMP_CXX)
+# Apart, these are left out of libcometune.so, which must not bring an MPI to a host that has its own.
+set_property(SOURCE launch.cpp mpi/mpi_communicator.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 if(MPI_C_FOUND)
   target_sources(cometune_ranks PRIVATE mpi/mpi_communicator.cpp)
   target_link_libraries(cometune_ranks PRIVATE MPI::MPI_C)

@@ -19,6 +19,7 @@ libcli11-dev       has_header CLI/CLI.hpp
 nlohmann-json3-dev has_header nlohmann/json.hpp
 libbenchmark-dev   has_header benchmark/benchmark.h
 python3-venv       python3 -c "import ensurepip"
+python3-dev        has_python_headers
 '
 test_needs='
 libgtest-dev       has_header gtest/gtest.h
@@ -43,6 +44,10 @@ if [[ -n ${CONDA_PREFIX:-} && -x $CONDA_PREFIX/bin/g++ ]]; then
   test_needs=
   venv_options=(--system-site-packages)
 fi
+
+has_python_headers() {
+  python3 -c 'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")'
+}
 
 has_header() {
   printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | g++ -E -x c++ -

@@ -1,5 +1,8 @@
 """Read, run and draw Cometune's work from Python. docs/api/python.md is the manual."""
 
+import importlib
+from types import ModuleType
+
 from cometune.comparison import Comparison, Errors, compare
 from cometune.edits import Edits, Scan
 from cometune.errors import CometuneError, InputError, NotConvergedError
@@ -8,6 +11,7 @@ from cometune.outside import OutsideMesh, basis_functions, write_library
 from cometune.problem import Core, Lattice, Layer, Material, Pin, Problem
 from cometune.program import bench, check, generate, reference, scan, solve, tune
 from cometune.results import Axial, History, Meshes, Pins, Results, Slices, load_results
+from cometune.solver import Solver
 from cometune.timings import Benchmark, Profile, load_benchmark, load_profile
 from cometune.unfolding import unfold
 
@@ -35,6 +39,7 @@ __all__ = [
     "Results",
     "Scan",
     "Slices",
+    "Solver",
     "basis_functions",
     "bench",
     "check",
@@ -52,3 +57,10 @@ __all__ = [
     "unfold",
     "write_library",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`cometune.kernels` loads the compiled module, so it is imported on first use."""
+    if name == "kernels":
+        return importlib.import_module("cometune.kernels")
+    raise AttributeError(f"module 'cometune' has no attribute {name!r}")

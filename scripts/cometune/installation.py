@@ -1,32 +1,27 @@
-"""Finds the program."""
+"""Finds the program and the compiled module."""
 
 import functools
 import os
 import shutil
-from importlib import metadata
 from pathlib import Path
 
 from cometune.errors import CometuneError
 
 
 @functools.cache
-def _own_program() -> str | None:
-    """The program that came with this package: from pip, in an installed tree or in a checkout."""
-    folder = Path(__file__).resolve().parents[1]
-    places = [
-        Path(file.locate())
-        for wheel in metadata.distributions(name="cometune", path=[str(folder)])
-        for file in wheel.files or []
-        if file.parts[-2:] == ("bin", "cometune")
-    ]
-    if folder.match("share/cometune/python"):
-        places.append(folder.parents[2] / "bin/cometune")
-    places.append(folder.parent / "build/bin/cometune")
-    return next((str(place.resolve()) for place in places if place.is_file()), None)
+def own_prefix() -> Path:
+    """The folder with this package's `bin` and `lib`: from pip, installed, or in a checkout."""
+    package = Path(__file__).resolve().parent
+    if (package / "bin").is_dir():
+        return package
+    if package.match("share/cometune/python/cometune"):
+        return package.parents[3]
+    return package.parents[1] / "build"
 
 
 def _program_name() -> str:
-    return os.environ.get("COMETUNE_PROGRAM") or _own_program() or "cometune"
+    own = own_prefix() / "bin/cometune"
+    return os.environ.get("COMETUNE_PROGRAM") or (str(own) if own.is_file() else "cometune")
 
 
 def has_program() -> bool:

@@ -129,7 +129,7 @@ class Problem:
             stage.write_text(text, encoding="utf-8")
 
     def _document(self, move: Callable[[str], PathLike]) -> dict[str, Any]:
-        keys = _plain(self)
+        keys = plain(self)
         _move_paths(keys, move)
         first = ["title", "warnings", "materials", "responses", "temperature", "universes", "core"]
         ordered = {key: keys[key] for key in [*first, *keys] if keys.get(key, {}) != {}}
@@ -162,10 +162,10 @@ def _universe(entry: dict[str, Any]) -> Pin | Lattice | dict[str, Any]:
     return Lattice(**entry["lattice"]) if "lattice" in entry else entry
 
 
-def _plain(part: Any) -> Any:
+def plain(part: Any) -> Any:
     """Dictionaries, lists, numbers and text only."""
     if is_dataclass(part):
-        given = {key: _plain(value) for key, value in vars(part).items() if value is not None}
+        given = {key: plain(value) for key, value in vars(part).items() if value is not None}
         for order, matrix in enumerate(given.pop("legendre", ()), start=1):
             given[f"scatter_p{order}"] = matrix
         if isinstance(part, Core):
@@ -174,9 +174,9 @@ def _plain(part: Any) -> Any:
             return {"pin" if isinstance(part, Pin) else "lattice": given}
         return given
     if isinstance(part, Mapping):
-        return {str(key): _plain(value) for key, value in part.items()}
+        return {str(key): plain(value) for key, value in part.items()}
     if isinstance(part, np.ndarray | np.generic):
         return part.tolist()
     if isinstance(part, Sequence) and not isinstance(part, str):
-        return [_plain(item) for item in part]
+        return [plain(item) for item in part]
     return os.fspath(part) if isinstance(part, os.PathLike) else part

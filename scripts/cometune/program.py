@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
@@ -15,11 +16,20 @@ from cometune.edits import Scan
 from cometune.errors import CometuneError, InputError, NotConvergedError
 from cometune.files import PathLike
 from cometune.installation import find_program
-from cometune.problem import Problem
+from cometune.problem import Problem, plain
 from cometune.results import Results, load_results
 from cometune.timings import Benchmark, Profile, load_profile
 
 Target = PathLike | Problem
+# Also the content of a workload file, or the arrays (a, x) of a product.
+TimedTarget = Target | Mapping[str, Any] | tuple[Any, Any]
+
+
+def listed(value: Any) -> list[Any]:
+    """The values of an option that may be repeated."""
+    if value is None:
+        return []
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _option_words(options: Mapping[str, Any]) -> list[str]:
@@ -30,13 +40,12 @@ def _option_words(options: Mapping[str, Any]) -> list[str]:
             words.append(flag)
         elif isinstance(value, Mapping):
             words += [word for name, item in value.items() for word in (flag, f"{name}={item}")]
-        elif value is not None and value is not False:
-            for item in value if isinstance(value, list | tuple) else [value]:
-                words += [flag, str(item)]
+        elif value is not False:
+            words += [word for item in listed(value) for word in (flag, str(item))]
     return words
 
 
-def _in_fields(message: str, files: Mapping[str, list[Line]]) -> str:
+def in_fields(message: str, files: Mapping[str, list[Line]]) -> str:
     """Names the fields of each `Problem`, and not the lines of the file that stood for it."""
     for file, lines in files.items():
 
@@ -51,7 +60,10 @@ def _in_fields(message: str, files: Mapping[str, list[Line]]) -> str:
 
 
 def _run(
-    command: str, targets: Sequence[Target], options: Mapping[str, Any], depth: int = 1
+    command: str,
+    targets: Sequence[Target | Mapping[str, Any]],
+    options: Mapping[str, Any],
+    depth: int = 1,
 ) -> dict[str, Any]:
     """Returns the command's JSON. Its warnings become Python's, and its errors exceptions.
 
@@ -61,6 +73,7 @@ def _run(
     launcher = options.pop("launcher", ())
     # If a launcher started this script, its ranks are not the program's.
     environment = os.environ | ({} if launcher else {"COMETUNE_ALONE": "1"})
+    environment.setdefault("COMETUNE_PYTHON", sys.executable)
     with tempfile.TemporaryDirectory() as scratch:
         words = [*launcher, find_program(), command, "--json", *_option_words(options)]
         files = {}
@@ -70,6 +83,10 @@ def _run(
                 file.parent.mkdir()
                 file.write_text(target.as_text(), encoding="utf-8")
                 files[str(file)] = target.lines()
+                words.append(str(file))
+            elif isinstance(target, Mapping):
+                file = Path(scratch, f"workload-{number + 1}.json")
+                file.write_text(json.dumps(plain(target)), encoding="utf-8")
                 words.append(str(file))
             else:
                 words.append(os.fspath(target))
@@ -81,7 +98,7 @@ def _run(
             errors="replace",
             check=False,
         )
-    done.stderr = "\n".join(_in_fields(line, files) for line in done.stderr.splitlines())
+    done.stderr = "\n".join(in_fields(line, files) for line in done.stderr.splitlines())
     for line in done.stderr.splitlines():
         if line.startswith("warning: "):
             warnings.warn(line.removeprefix("warning: "), stacklevel=2 + depth)
@@ -98,7 +115,7 @@ def _run(
         )
     document = dict(json.loads(done.stdout))
     if files and "warnings" in document:
-        document["warnings"] = [_in_fields(warning, files) for warning in document["warnings"]]
+        document["warnings"] = [in_fields(warning, files) for warning in document["warnings"]]
     return document
 
 
@@ -151,11 +168,43 @@ def scan(problem: Target, bank: str, /, **options: Any) -> Scan:
     return Scan.of(_run("scan", [problem, bank], options))
 
 
-def tune(target: Target, **options: Any) -> Profile:
-    """Tunes a problem, a workload file or a built-in workload, and returns the stored profile."""
-    return load_profile(_run("tune", [target], options)["profile"])
+def _timed(command: str, targets: Sequence[Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    if len(targets) == 2 and all(hasattr(target, "__dlpack__") for target in targets):
+        targets = [tuple(targets)]
+    if any(hasattr(target, "__dlpack__") for target in targets):
+        raise InputError(
+            f"give {command} the two arrays a and x, or a pair (a, x) for each product"
+        )
+    options = dict(options)
+    constant = options.pop("constant", False) if tuple in map(type, targets) else False
+    described = []
+    implied: dict[str, Any] = {}
+    for target in targets:
+        if isinstance(target, tuple):
+            from cometune.kernels.workloads import workload_of  # which needs the compiled module
+
+            a, x = target
+            target, own = workload_of(a, x, constant)
+            if implied not in ({}, own):
+                raise InputError("the arrays differ in device or precision; time each kind alone")
+            implied = own
+        described.append(target)
+
+    kernels = sys.modules.get("cometune.kernels")
+    if kernels and kernels.contexts.loaded:
+        options["load"] = [*kernels.contexts.loaded, *listed(options.get("load"))]
+    document = _run(command, described, implied | options, depth=2)
+    if kernels:
+        kernels.forget_plans()
+    return document
 
 
-def bench(*targets: Target, **options: Any) -> Benchmark:
+def tune(target: TimedTarget | Any, x: Any = None, **options: Any) -> Profile:
+    """Tunes a problem, a workload, or the product of the arrays a and x. Returns its profile."""
+    targets = [target] if x is None else [target, x]
+    return load_profile(_timed("tune", targets, options)["profile"])
+
+
+def bench(*targets: TimedTarget | Any, **options: Any) -> Benchmark:
     """Times the tuned plans beside the baselines."""
-    return Benchmark(_run("bench", targets, options))
+    return Benchmark(_timed("bench", targets, options))

@@ -1,6 +1,7 @@
 """The results of a solve, as numpy arrays. docs/formats/results.md defines each of them."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -187,18 +188,25 @@ class Results:
         return powers
 
 
+# The attributes and the datasets of results.h5, by names such as "k" and "pins/power".
+Content = Mapping[str, Any]
 Table = TypeVar("Table", Meshes, Pins, History, Axial)
 
 
-def _read_table(kind: type[Table], group: h5py.Group) -> Table:
+def _group(content: Content, name: str) -> Content:
+    prefix = f"{name}/"
+    return {key.removeprefix(prefix): content[key] for key in content if key.startswith(prefix)}
+
+
+def _read_table(kind: type[Table], group: Content) -> Table:
     arrays: dict[str, Any] = {}
     for name in (column.name for column in fields(kind) if column.name in group):
-        values = group[name][()]
-        arrays[name] = values.astype(np.int64 if values.dtype.kind == "i" else np.float64)
+        values = group[name]
+        arrays[name] = values.astype(np.int64 if values.dtype.kind == "i" else float, copy=False)
     return kind(**arrays)
 
 
-def _read_slices(group: h5py.Group, meshes: Meshes, pins: Pins) -> Slices:
+def _read_slices(group: Content, meshes: Meshes, pins: Pins) -> Slices:
     counts = np.asarray(meshes.slices)
     pins_in_mesh = np.bincount(pins.mesh, minlength=len(meshes))
     # A run is all the pins of one slice of one mesh.
@@ -211,37 +219,52 @@ def _read_slices(group: h5py.Group, meshes: Meshes, pins: Pins) -> Slices:
     return Slices(
         pin=np.arange(sizes.sum()) + np.repeat(shifts, sizes),
         z=np.repeat(z.round(7), sizes),
-        power=group["power"][()],
-        power_sigma=group["power_sigma"][()] if "power_sigma" in group else None,
+        power=group["power"],
+        power_sigma=group.get("power_sigma"),
     )
 
 
-def _read_symmetry(group: h5py.Group) -> list[tuple[int, bool]]:
+def _read_symmetry(group: Content) -> list[tuple[int, bool]]:
     return [(int(a), bool(b)) for a, b in zip(group["turns"], group["mirrored"], strict=True)]
+
+
+def results_of(content: Content) -> Results:
+    meshes = _read_table(Meshes, _group(content, "meshes"))
+    pins = _read_table(Pins, _group(content, "pins"))
+    history, slices, axial, symmetry = (
+        _group(content, name) for name in ("history", "slices", "axial", "symmetry")
+    )
+    return Results(
+        title=str(content["title"]),
+        k=float(content["k"]),
+        k_sigma=float(content["k_sigma"]),
+        converged=bool(content["converged"]),
+        sides=int(content["sides"]),
+        pitch=float(content["pitch"]),
+        dimensions=int(content["dimensions"]),
+        type_names=list(content["types/name"]),
+        meshes=meshes,
+        pins=pins,
+        history=_read_table(History, history) if history else None,
+        summary=json.loads(content["summary"]),
+        slices=_read_slices(slices, meshes, pins) if slices else None,
+        axial=_read_table(Axial, axial) if axial else None,
+        type_digests=list(content["types/digest"]),
+        pitch_y=float(content["pitch_y"]) if "pitch_y" in content else None,
+        symmetry=_read_symmetry(symmetry) if symmetry else [],
+    )
 
 
 def load_results(path: PathLike) -> Results:
     """Reads the output folder of `solve` or `reference`, or its results.h5."""
     source = Path(path) / "results.h5" if Path(path).is_dir() else Path(path)
     with open_hdf5(source, "cometune-results", 1) as file:
-        label = attributes_of(file)
-        meshes, pins = _read_table(Meshes, file["meshes"]), _read_table(Pins, file["pins"])
-        return Results(
-            title=str(label["title"]),
-            k=float(label["k"]),
-            k_sigma=float(label["k_sigma"]),
-            converged=bool(label["converged"]),
-            sides=int(label["sides"]),
-            pitch=float(label["pitch"]),
-            dimensions=int(label["dimensions"]),
-            type_names=list(file["types/name"].asstr(errors="replace")[()]),
-            meshes=meshes,
-            pins=pins,
-            history=_read_table(History, file["history"]) if "history" in file else None,
-            summary=json.loads(label["summary"]),
-            slices=_read_slices(file["slices"], meshes, pins) if "slices" in file else None,
-            axial=_read_table(Axial, file["axial"]) if "axial" in file else None,
-            type_digests=list(file["types/digest"].asstr()[()]),
-            pitch_y=float(label["pitch_y"]) if "pitch_y" in label else None,
-            symmetry=_read_symmetry(file["symmetry"]) if "symmetry" in file else [],
-        )
+        content = attributes_of(file)
+
+        def read(name: str, item: h5py.HLObject) -> None:
+            if isinstance(item, h5py.Dataset):
+                is_text = h5py.check_string_dtype(item.dtype)
+                content[name] = (item.asstr(errors="replace") if is_text else item)[()]
+
+        file.visititems(read)
+        return results_of(content)

@@ -11,7 +11,7 @@ namespace {
 
 using results::column;
 using results::Results;
-using storage::Hdf5Group;
+using storage::Tree;
 
 void add_kernel(Json& json, const KernelChoice& choice) {
   json["kernel"] = choice.kernel;
@@ -42,10 +42,10 @@ Json rank_json(const RankReport& report) {
             {"waiting", waiting}}}};
 }
 
-void write_history(const Hdf5Group& group, const std::vector<OuterIteration>& history) {
-  group.write("k", column(history, &OuterIteration::k));
-  group.write("lambda", column(history, &OuterIteration::lambda));
-  group.write("applications", column(history, &OuterIteration::applications));
+void put_history(Tree& group, const std::vector<OuterIteration>& history) {
+  group.put("k", column(history, &OuterIteration::k));
+  group.put("lambda", column(history, &OuterIteration::lambda));
+  group.put("applications", column(history, &OuterIteration::applications));
   std::vector<double> residuals;
   std::vector<std::int32_t> owners;
   for (int outer = 0; outer < history.size(); ++outer) {
@@ -53,8 +53,8 @@ void write_history(const Hdf5Group& group, const std::vector<OuterIteration>& hi
                      history[outer].residuals.end());
     owners.resize(residuals.size(), outer);
   }
-  group.write("residual", residuals);
-  group.write("residual_outer", owners);
+  group.put("residual", residuals);
+  group.put("residual_outer", owners);
 }
 
 class SolutionSection final : public results::Section {
@@ -108,18 +108,18 @@ class SolutionSection final : public results::Section {
     }
   }
 
-  void add_to_file(const Hdf5Group& file, const Results& results) const override {
-    const Hdf5Group types = file.group("types");
+  void add_to_tree(Tree& tree, const Results& results) const override {
+    Tree& types = tree.groups["types"];
     const std::vector<ResponseUsed>& responses = solution_->responses;
-    types.write_texts("response_file", column(responses, &ResponseUsed::file));
-    types.write("histories", column(responses, &ResponseUsed::histories));
-    types.write("k_lowest", column(responses, &ResponseUsed::lowest_k));
-    types.write("k_highest", column(responses, &ResponseUsed::highest_k));
-    types.write("k_variance", solution_->k_variances);
+    types.put("response_file", column(responses, &ResponseUsed::file));
+    types.put("histories", column(responses, &ResponseUsed::histories));
+    types.put("k_lowest", column(responses, &ResponseUsed::lowest_k));
+    types.put("k_highest", column(responses, &ResponseUsed::highest_k));
+    types.put("k_variance", solution_->k_variances);
     if (results.problem.face_groups.joins_any()) {
-      file.write("face_group_starts", results.problem.face_groups.starts);
+      tree.put("face_group_starts", results.problem.face_groups.starts);
     }
-    write_history(file.create_group("history"), solution_->history);
+    put_history(tree.groups["history"], solution_->history);
   }
 
   std::string describe(const Results& results) const override {

@@ -62,4 +62,7 @@ struct Entry {
 /// Parses a file of one YAML document, within the limits on size, nesting and aliases.
 Entry read_yaml(const std::filesystem::path& file);
 
+/// The same of plain text that stands for that file.
+Entry parse_yaml(const std::string& text, const std::filesystem::path& file);
+
 }  // namespace cometune::model

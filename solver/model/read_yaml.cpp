@@ -220,7 +220,10 @@ void check_lines(const std::string& text, const TreeBuilder& builder) {
 }  // namespace
 
 Entry read_yaml(const std::filesystem::path& file) {
-  const std::string text = read_text_file(file);
+  return parse_yaml(read_text_file(file), file);
+}
+
+Entry parse_yaml(const std::string& text, const std::filesystem::path& file) {
   TreeBuilder builder(file, text);
   check_lines(text, builder);
   std::istringstream stream(text);

@@ -28,6 +28,7 @@ std::optional<std::string> recode(std::string text, const char* from, const char
   return input_left == 0 ? std::optional(std::move(result)) : std::nullopt;
 }
 
+/// Stops a little past the limit.
 std::string read_bytes(const std::filesystem::path& file) {
   std::ifstream stream(file, std::ios::binary);
   std::string bytes;
@@ -36,12 +37,7 @@ std::string read_bytes(const std::filesystem::path& file) {
     stream.read(block.data(), static_cast<std::streamsize>(block.size()));
     bytes.append(block, 0, stream.gcount());
   }
-  if (bytes.size() > limits::file_bytes) {
-    throw InputError(fmt::format(
-        "{}: the file is past the limit of {} MB; keep large cross sections in an .h5 library",
-        file.string(), limits::file_bytes >> 20));
-  }
-  if (!stream.eof()) {
+  if (!stream && !stream.eof()) {
     throw InputError(fmt::format("{}: cannot read the file ({}); check the path", file.string(),
                                  std::strerror(errno)));
   }
@@ -51,7 +47,15 @@ std::string read_bytes(const std::filesystem::path& file) {
 }  // namespace
 
 std::string read_text_file(const std::filesystem::path& file) {
-  std::string bytes = read_bytes(file);
+  return plain_text(read_bytes(file), file);
+}
+
+std::string plain_text(std::string bytes, const std::filesystem::path& file) {
+  if (bytes.size() > limits::file_bytes) {
+    throw InputError(fmt::format(
+        "{}: the file is past the limit of {} MB; keep large cross sections in an .h5 library",
+        file.string(), limits::file_bytes >> 20));
+  }
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     bytes = recode(bytes, "UTF-16", "UTF-8").value_or(bytes);
   }

@@ -27,7 +27,8 @@ constexpr std::uint64_t audit_stream = 0xa0d17;
 
 Audit::Audit(const model::Problem& problem, const results::Rates& source, const Plan& plan,
              const Context& context, ranks::Communicator& comm)
-    : problem_(model::tracked_through_core(problem, plan.k)),
+    : poll_(context.reporter.poll),
+      problem_(model::tracked_through_core(problem, plan.k)),
       core_relaxation_(plan.core_relaxation),
       step_generations_(static_cast<int>(std::ceil(plan.relaxation))),
       size_(std::min(settling_size(plan.k, plan.sigma), std::max(largest_first_size, smallest()))),
@@ -99,6 +100,7 @@ RunningMean Audit::over_populations() const {
 }
 
 void Audit::advance() {
+  poll_();
   populations_.advance(size_, false);
   histories_ += std::int64_t{population_count} * size_;
 }

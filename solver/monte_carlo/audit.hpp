@@ -54,6 +54,7 @@ class Audit {
   int counted_size(double spread, double sigma) const;
   int settling_size(double spread, double sigma) const;
 
+  std::function<void()> poll_;
   model::Problem problem_;
   transport::CoreTables core_{problem_.types, problem_.meshes};
   double core_relaxation_;

@@ -24,6 +24,7 @@ results::Rates take_census(const model::Problem& problem, const results::Rates& 
                          start_from(source, settling_size, comm));
   const Progress progress = context.reporter.start("Counting the fluxes of the cells");
   for (int generation = 0; generation < 2 * plan.relaxation; ++generation) {
+    context.reporter.poll();
     population.advance(settling_size, false);
   }
   for (int generation = 1; generation <= generations; ++generation) {

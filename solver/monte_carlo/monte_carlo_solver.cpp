@@ -36,10 +36,10 @@ class EstimateSection final : public results::Section {
     json["seed"] = results.problem.seed;
   }
 
-  void add_to_file(const storage::Hdf5Group& file, const Results& /*results*/) const override {
-    const storage::Hdf5Group history = file.create_group("history");
-    history.write("k", estimate_->k_by_generation);
-    history.write("histories", estimate_->histories_by_generation);
+  void add_to_tree(storage::Tree& tree, const Results& /*results*/) const override {
+    storage::Tree& history = tree.groups["history"];
+    history.put("k", estimate_->k_by_generation);
+    history.put("histories", estimate_->histories_by_generation);
   }
 
   std::string describe(const Results& results) const override {

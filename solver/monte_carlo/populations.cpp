@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "cometune/solver/monte_carlo/gpu_stages.hpp"
@@ -38,18 +39,18 @@ double Populations::advance(int size, bool counted) {
     own_->advance(size, counted);
   }
   const transport::Share share = share_of(comm_.rank());
-  each_k_.assign(count_, 0);
-  std::vector<double> undone(count_);
+  // One sum over the ranks carries each population's k, and then its undone migration.
+  std::vector<double> both(2 * count_);
   for (int population = 0; population < share.size(count_); ++population) {
-    each_k_[share.first(count_) + population] = own_->k_of(population);
-    undone[share.first(count_) + population] = own_->undone_migration(population);
+    both[share.first(count_) + population] = own_->k_of(population);
+    both[count_ + share.first(count_) + population] = own_->undone_migration(population);
   }
-  comm_.sum(each_k_);
-  comm_.sum(undone);
+  comm_.sum(both);
+  each_k_.assign(both.begin(), both.begin() + count_);
   if (std::exchange(size_, size) != size) {
     undone_migrations_ = {};
   }
-  for (const double value : undone) {
+  for (const double value : std::span(both).last(count_)) {
     undone_migrations_.add(value);
   }
 

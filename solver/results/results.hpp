@@ -11,7 +11,7 @@
 #include "cometune/solver/results/edits.hpp"
 #include "cometune/solver/results/powers.hpp"
 #include "cometune/solver/results/rates.hpp"
-#include "cometune/solver/storage/hdf5.hpp"
+#include "cometune/solver/storage/tree.hpp"
 
 namespace cometune::results {
 
@@ -46,7 +46,7 @@ class Section {
   virtual void add_to_summary(Json& summary, const Results& results) const = 0;
 
   /// The groups `types`, `meshes` and `pins` exist already.
-  virtual void add_to_file(const storage::Hdf5Group& file, const Results& results) const = 0;
+  virtual void add_to_tree(storage::Tree& tree, const Results& results) const = 0;
 
   /// Lines for a terminal, to follow the headline.
   virtual std::string describe(const Results& results) const = 0;
@@ -85,6 +85,9 @@ std::string headline(const Results& results);
 
 /// The content of summary.json.
 std::string summary_json(const Results& results);
+
+/// The content of results.h5.
+storage::Tree tree_of(const Results& results);
 
 void write_results_h5(const std::filesystem::path& path, const Results& results);
 

@@ -49,8 +49,8 @@ class AccountSection final : public results::Section {
     }
   }
 
-  void add_to_file(const storage::Hdf5Group& file, const Results& results) const override {
-    inner_->add_to_file(file, results);
+  void add_to_tree(storage::Tree& tree, const Results& results) const override {
+    inner_->add_to_tree(tree, results);
   }
 
   std::string describe(const Results& results) const override {

@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LIBRARY = ("base", "kernels", "harness", "ranks", "tuning", "solver")
+LIBRARY = ("base", "kernels", "harness", "ranks", "tuning", "solver", "bindings")
 SOURCES = {
     path.relative_to(ROOT): path.read_text()
     for folder in LIBRARY

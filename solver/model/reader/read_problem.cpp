@@ -130,7 +130,11 @@ void read_meshes(const Entry& top, const BankPositions& positions, Problem& prob
 
 Problem read_problem(const std::filesystem::path& file, Tracking tracking,
                      const BankPositions& positions) {
-  const Entry top = read_yaml(file);
+  return read_problem(read_yaml(file), tracking, positions);
+}
+
+Problem read_problem(const Entry& top, Tracking tracking, const BankPositions& positions) {
+  const std::filesystem::path file = *top.file;
   check_keys(top);
 
   Problem problem{.title = optional_text(top, "title"), .orders = default_orders};

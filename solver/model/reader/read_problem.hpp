@@ -13,4 +13,7 @@ namespace cometune::model {
 Problem read_problem(const std::filesystem::path& file, Tracking tracking = Tracking::within_meshes,
                      const BankPositions& positions = {});
 
+/// The same of a file that has been parsed.
+Problem read_problem(const Entry& top, Tracking tracking, const BankPositions& positions);
+
 }  // namespace cometune::model

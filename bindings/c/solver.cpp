@@ -1,0 +1,195 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <mutex>
+
+#include "cometune/bindings/c/context.hpp"
+#include "cometune/bindings/c/results.hpp"
+#include "cometune/bindings/c/solver_options.hpp"
+#include "cometune/bindings/c/status.hpp"
+#include "cometune/harness/build_stamp.hpp"
+#include "cometune/solver/comet/response/cache_space.hpp"
+#include "cometune/solver/model/reader/read_problem.hpp"
+#include "cometune/solver/model/text_file.hpp"
+#include "cometune/solver/results/results_folder.hpp"
+#include "cometune/solver/target/shortfall.hpp"
+
+using namespace cometune;
+using namespace cometune::bindings;
+
+struct cometune_solver {
+ public:
+  explicit cometune_solver(std::shared_ptr<Environment> environment)
+      : environment_(std::move(environment)) {}
+
+  const Device& device() const { return *environment_->device(); }
+
+  void set(std::string_view name, double value) {
+    options_.set(name, value);
+    solver_.reset();
+  }
+
+  void set_problem(const std::filesystem::path& path, const char* text) {
+    text_ = text != nullptr ? std::optional(model::plain_text(text, path)) : std::nullopt;
+    path_ = path;
+    banks_.clear();
+  }
+
+  void move_bank(const std::string& bank, double position) {
+    if (!std::isfinite(position)) {
+      throw InputError(fmt::format("the position of a bank is {}; give a height in cm", position));
+    }
+    banks_[bank] = position;
+  }
+
+  void stop() { is_stopped_ = true; }
+
+  void solve(const char* output, cometune_results*& answer) {
+    is_stopped_ = false;
+    warnings_.clear();
+    if (!solver_) {
+      context_ = environment_->context();
+      context_.reporter = watched(context_.reporter);
+      solver_.emplace(options_.settings(context_, environment_->registry()), options_.target());
+    }
+    model::Problem problem = read_problem();
+    const std::optional<results::Rating> rating = options_.rating(problem);
+    const response::CacheSpace cache(context_.cache);
+    std::optional<results::ResultsFolder> folder;
+    if (output != nullptr) {
+      folder.emplace(output, Writer{"solve", problem.files, options_.force});
+      folder->claim();
+    }
+
+    const target::SurveyedCore core(std::move(problem));
+    std::optional<results::Results> results = solver_->solve(core);
+    COMETUNE_ASSERT(results.has_value());
+    const std::string why_unconverged = warn_of_shortfalls(*results);
+    cache.enforce_cap(context_.reporter);
+    results->rating = rating;
+    results->origin = {harness::build_stamp.version, harness::build_stamp.commit, "cometune_solve",
+                       results->origin.device};
+    results->warnings = warnings_;
+    answer = new cometune_results(*results);
+    if (folder) {
+      folder->write(*results, context_.reporter);
+    }
+    if (!results->converged) {
+      throw NotConverged(why_unconverged);
+    }
+  }
+
+ private:
+  model::Problem read_problem() const {
+    if (path_.empty()) {
+      throw InputError("the solver has no problem yet; call cometune_solver_set_problem");
+    }
+    const model::Entry top = text_ ? model::parse_yaml(*text_, path_) : model::read_yaml(path_);
+    model::Problem problem = model::read_problem(top, model::Tracking::within_meshes, banks_);
+    for (const std::string& warning : problem.warnings) {
+      context_.reporter.warn(warning);
+    }
+    problem.keeps_faces = options_.adjoint;
+    return options_.overrides.applied_to(std::move(problem));
+  }
+
+  /// The same, but it keeps the warnings for the results, and heeds `stop`.
+  Reporter watched(const Reporter& inner) {
+    const auto poll = [this] {
+      if (is_stopped_) {
+        throw Stopped();
+      }
+    };
+    const auto warn = [this, inner](const std::string& text) {
+      inner.warn(text);
+      const std::lock_guard lock(warnings_mutex_);
+      warnings_.push_back(text);
+    };
+    const auto start = [poll, inner](const std::string& label) -> Progress {
+      return [poll, progress = inner.start(label)](double fraction) {
+        progress(fraction);
+        poll();
+      };
+    };
+    return {inner.say, warn, start, poll};
+  }
+
+  /// Returns why the results did not converge, if they did not.
+  std::string warn_of_shortfalls(const results::Results& results) const {
+    const target::Wording wording{.setting = [](std::string name) {
+      std::ranges::replace(name, '-', '_');
+      return name;
+    }};
+    std::string why;
+    if (!results.converged) {
+      why = target::why_unconverged(*solver_, results, wording);
+      context_.reporter.warn(why);
+    }
+    if (results.misses_target) {
+      context_.reporter.warn(
+          target::why_target_is_missed(results, options_.target().k_bound, wording));
+    }
+    return why;
+  }
+
+  std::shared_ptr<Environment> environment_;
+  SolverOptions options_;
+  std::filesystem::path path_;
+  std::optional<std::string> text_;
+  model::BankPositions banks_;
+  std::atomic<bool> is_stopped_ = false;
+  std::mutex warnings_mutex_;
+  std::vector<std::string> warnings_;
+  Context context_;
+  std::optional<target::TargetedSolver> solver_;
+};
+
+cometune_status cometune_solver_create(cometune_context* context, cometune_solver** solver) {
+  return guarded([&] {
+    *required(solver, "solver") = nullptr;
+    *solver = new cometune_solver(required(context, "context")->environment);
+  });
+}
+
+void cometune_solver_destroy(cometune_solver* solver) {
+  if (solver != nullptr) {
+    guarded([&] {
+      const DeviceScope scope(solver->device());
+      delete solver;
+    });
+  }
+}
+
+cometune_status cometune_solver_set(cometune_solver* solver, const char* name, double value) {
+  return guarded([&] {
+    const DeviceScope scope(required(solver, "solver")->device());
+    solver->set(required(name, "name"), value);
+  });
+}
+
+cometune_status cometune_solver_set_problem(cometune_solver* solver, const char* path,
+                                            const char* text) {
+  return guarded([&] { required(solver, "solver")->set_problem(required(path, "path"), text); });
+}
+
+cometune_status cometune_solver_move_bank(cometune_solver* solver, const char* bank,
+                                          double position) {
+  return guarded([&] { required(solver, "solver")->move_bank(required(bank, "bank"), position); });
+}
+
+cometune_status cometune_solve(cometune_solver* solver, const char* output,
+                               cometune_results** results) {
+  return guarded([&] {
+    *required(results, "results") = nullptr;
+    const DeviceScope scope(required(solver, "solver")->device());
+    solver->solve(output, *results);
+  });
+}
+
+void cometune_solver_stop(cometune_solver* solver) {
+  if (solver != nullptr) {
+    solver->stop();
+  }
+}

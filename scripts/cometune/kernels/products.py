@@ -1,0 +1,193 @@
+"""y = alpha a x + beta y, in one call or by a plan."""
+
+from typing import Any, Literal
+
+from cometune.compiled import native
+from cometune.errors import InputError
+from cometune.kernels.contexts import context_on
+from cometune.kernels.frameworks import Array, Framework, common_framework
+
+Accuracy = Literal["fp64", "fp32", "fast"] | None
+
+
+def is_fast(accuracy: Accuracy, x: Array) -> bool:
+    """Without an accuracy class, the type of x gives the strictest one."""
+    if accuracy is None:
+        return False
+    is_double = str(x.dtype).endswith(("float64", "complex128"))
+    if accuracy not in (["fp64"] if is_double else ["fp32", "fast"]):
+        choices = "'fp64'" if is_double else "'fp32' or 'fast'"
+        raise InputError(f"the accuracy is {accuracy!r}, but for {x.dtype} it can be {choices}")
+    return accuracy == "fast"
+
+
+def widened(framework: Framework, x: Array) -> Array:
+    """Only matrices can have 16 bits in a kernel."""
+    if x.dtype.itemsize == 2 and "float" in str(x.dtype):
+        return framework.converted(x, framework.float32(x))
+    return x
+
+
+def _filled(out: Array, values: Array) -> Array:
+    out[...] = values
+    return out
+
+
+class _Product:
+    """Matrices, and the way from any x and `out` to arrays that a kernel can use."""
+
+    __slots__ = ("_a", "_framework", "_place", "_rows")
+
+    def __init__(self, framework: Framework, a: Array) -> None:
+        if a.ndim < 2:
+            raise InputError(f"a has the shape {tuple(a.shape)}; give it as (batch, rows, columns)")
+        self._framework = framework
+        self._a = a
+        self._rows = a.shape[-2]
+        self._place = framework.place(a)
+
+    def _attempt(self, x: Any, y: Any, alpha: float, beta: float) -> int:
+        """Multiplies, unless it returns obstacles."""
+        raise NotImplementedError
+
+    def _multiply(self, x: Array, out: Array, alpha: float, beta: float) -> Array:
+        framework = self._framework
+        wide = widened(framework, x)
+        if wide is not x:
+            y = self._multiply(wide, None if out is None else widened(framework, out), alpha, beta)
+            return framework.converted(y, x.dtype) if out is None else _filled(out, y)
+
+        if out is not None:
+            y = self._writable(x, out)
+        elif beta == 0:
+            out = y = framework.empty(x, (*x.shape[:-1], self._rows))
+        else:
+            raise InputError("beta has no effect without `out`")
+        obstacles = self._attempt(framework.export(x), framework.export(y), alpha, beta)
+        if obstacles & native.EMPTY:
+            return self._without_terms(out, beta)
+        if obstacles:
+            self._a = framework.packed(self._a) if obstacles & native.LAYOUT_OF_A else self._a
+            x = framework.packed(x) if obstacles & native.LAYOUT_OF_X else x
+            y = framework.packed(y) if obstacles & native.PLACE_OF_Y else y
+            if self._attempt(framework.export(x), framework.export(y), alpha, beta):
+                raise InputError("this library cannot copy its arrays into row-major order")
+        framework.finish(self._place)
+        return out if y is out else _filled(out, y)
+
+    def _writable(self, x: Array, out: Array) -> Array:
+        framework = common_framework(x, out)
+        if framework.needs_gradient(out):
+            raise InputError("`out` cannot be a tensor that needs a gradient")
+        framework.will_write(out)
+        return out if framework.is_plain(out) else framework.packed(out)
+
+    def _without_terms(self, out: Array, beta: float) -> Array:
+        if not self._framework.is_mutable:
+            return out.__array_namespace__().zeros_like(out)
+        return _filled(out, beta * out if beta else 0)
+
+
+class _SingleProduct(_Product):
+    __slots__ = ("_is_fast",)
+
+    def __init__(self, framework: Framework, a: Array, fast: bool) -> None:
+        super().__init__(framework, a)
+        self._is_fast = fast
+
+    def _attempt(self, x: Any, y: Any, alpha: float, beta: float) -> int:
+        a = self._framework.export(self._a)
+        stream = self._framework.stream(self._place)
+        return native.multiply(context_on(self._place), a, x, y, alpha, beta, stream, self._is_fast)
+
+
+def gemv_batched(
+    a: Array,
+    x: Array,
+    *,
+    out: Array = None,
+    alpha: float = 1.0,
+    beta: float = 0.0,
+    accuracy: Accuracy = None,
+) -> Array:
+    """Multiplies each matrix of `a` by its vectors in `x`, and returns alpha a x + beta out.
+
+    `a` is (batch, rows, columns), and `x` is (batch, columns) or (batch, vectors, columns).
+    """
+    framework = common_framework(x, a)
+    fast = is_fast(accuracy, x)
+    if not (framework.needs_gradient(a) or framework.needs_gradient(x)):
+        return _SingleProduct(framework, a, fast)._multiply(x, out, alpha, beta)
+
+    from cometune.kernels import pytorch  # which needs this module
+
+    if out is not None or beta != 0:
+        raise InputError("a product with `out` or beta has no gradient; leave them out")
+    y = pytorch.gemv_batched(a, x, fast)
+    return y if alpha == 1 else alpha * y
+
+
+class Plan(_Product):
+    """The product with `a`, made ready for many vectors of the shape and the type of `x`.
+
+    Each call sees `a` as it is then. With `constant`, you promise to call `update` after each
+    change of `a`, and the plan may keep a copy in the order that its kernel likes best.
+    """
+
+    __slots__ = ("_copy", "_is_constant", "_native")
+
+    def __init__(
+        self, a: Array, x: Array, *, constant: bool = False, accuracy: Accuracy = None
+    ) -> None:
+        framework = common_framework(x, a)
+        super().__init__(framework, a)
+        self._is_constant = constant
+        self._refuse_gradients(x)
+        fast = is_fast(accuracy, x)
+        x = widened(framework, x)
+        lies_well = framework.is_plain(a) and native.describe(*map(framework.export, (a, x)))
+        self._copy = None if lies_well else framework.packed(a)
+        self._native = native.Plan(
+            context_on(self._place),
+            framework.export(a if lies_well else self._copy),
+            framework.export(x),
+            framework.stream(self._place),
+            fast,
+            constant,
+        )
+
+    @property
+    def kernel(self) -> str:
+        """Its name and its settings."""
+        return self._native.kernel
+
+    @property
+    def reason(self) -> str:
+        """Why that kernel was chosen: by which profile, or by the cost model."""
+        return self._native.reason
+
+    def update(self) -> None:
+        """Tells a plan that was made with `constant` that the numbers in `a` have changed."""
+        self._renew_copy()
+        self._native.update(self._framework.stream(self._place))
+
+    def __call__(
+        self, x: Array, *, out: Array = None, alpha: float = 1.0, beta: float = 0.0
+    ) -> Array:
+        """As `gemv_batched`."""
+        common_framework(x, self._a)
+        self._refuse_gradients(x)
+        if not self._is_constant:
+            self._renew_copy()
+        return self._multiply(x, out, alpha, beta)
+
+    def _renew_copy(self) -> None:
+        if self._copy is not None and self._framework.is_mutable:
+            self._copy[...] = self._a
+
+    def _refuse_gradients(self, x: Array) -> None:
+        if self._framework.needs_gradient(x) or self._framework.needs_gradient(self._a):
+            raise InputError("a plan has no gradient; use gemv_batched, or torch.no_grad()")
+
+    def _attempt(self, x: Any, y: Any, alpha: float, beta: float) -> int:
+        return self._native.multiply(x, y, alpha, beta, self._framework.stream(self._place))
