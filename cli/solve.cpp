@@ -5,7 +5,7 @@
 #include "cometune/base/error.hpp"
 #include "cometune/solver/comet/response/cache_space.hpp"
 #include "cometune/solver/results/results_folder.hpp"
-#include "cometune/solver/target/targeted_solver.hpp"
+#include "cometune/solver/target/shortfall.hpp"
 #include "cometune/tuning/profiles/store.hpp"
 #include "cometune/tuning/search/tune.hpp"
 #include "command.hpp"
@@ -22,43 +22,6 @@
 
 namespace cometune::cli {
 namespace {
-
-std::string why_unconverged(const model::Problem& problem, const comet::SolveSettings& settings,
-                            const comet::Solution& solution, const std::filesystem::path& folder) {
-  const comet::Ending ending = solution.ending;
-  if (ending == comet::Ending::negative) {
-    return "the leakage or a pin's power is negative, so the expansion is too short; raise --space";
-  }
-  if (ending == comet::Ending::inexact) {
-    return fmt::format(
-        "the residual is under its threshold, but the powers may be off by {:.1e}; use "
-        "--tolerance, in mixed or double precision",
-        solution.error.powers_error);
-  }
-  if (ending == comet::Ending::out_of_applications) {
-    return fmt::format("raise --max-applications; --start-from {} goes on from here",
-                       folder.string());
-  }
-  if (ending == comet::Ending::tied) {
-    const bool is_single = settings.scheme.precision == comet::Precision::single;
-    return fmt::format(
-        "rounding outweighs the few neutrons that parts of the core exchange, so how they share "
-        "the power is unknown; {}solve each part alone",
-        is_single ? "leave out --precision single, or " : "");
-  }
-  if (ending == comet::Ending::tied_by_noise) {
-    return "parts of the core exchange so few neutrons, and have so nearly the same k, that noise "
-           "decides how they share the power; the shares are unknown, so solve each part alone";
-  }
-  return "no fundamental mode was found; " + comet::remedy_for_no_mode(problem);
-}
-
-std::string why_unsettled(const results::Results& of_monte_carlo) {
-  return of_monte_carlo.k_bound
-             ? "k lies within its bound, but the source of Monte Carlo is too slow to wait for, so "
-               "the powers are unknown; `reference` waits for it"
-             : "the source of Monte Carlo still drifted; run `reference` with --settle";
-}
 
 std::filesystem::path restart_file(const std::filesystem::path& start) {
   std::error_code unreadable;
@@ -160,17 +123,15 @@ class Solve : public Command {
     if (!results) {
       return 0;
     }
+    const target::Wording wording{
+        .setting = [](const std::string& name) { return "--" + name; },
+        .going_on = fmt::format("; --start-from {} goes on from here", folder_.string()),
+        .is_single_precision = settings.scheme.precision == comet::Precision::single};
     if (!results->converged) {
-      const comet::Solution* solution = solver.solution();
-      warn("not converged: " + (solution != nullptr
-                                    ? why_unconverged(problem, settings, *solution, folder_)
-                                    : why_unsettled(*results)));
+      warn(why_unconverged(solver, *results, wording));
     }
     if (results->misses_target) {
-      warn(fmt::format(
-          "the bound of {:.0f} pcm misses the target of {:g} pcm, and a smaller one would "
-          "cost far more; raise --target-error, or state higher settings",
-          1e5 * results->k_bound.value_or(0), 1e5 * target));
+      warn(why_target_is_missed(*results, target, wording));
     }
     results->rating = rating;
     // The results may need the room, even if this solve has stored nothing.

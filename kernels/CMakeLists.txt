@@ -37,7 +37,7 @@ if(COMETUNE_HAS_CUDA)
   cometune_ampere_targets(ampere "${COMETUNE_CUDA_CODE}")
   cometune_nvcc_flags(flags "${ampere}")
   set_property(SOURCE cuda/tensor/mma_kernel.cu cuda/tensor/split_operands.cu cuda/batch/tensor.cu
-               cuda/batch/tensor_tiled.cu PROPERTY COMPILE_OPTIONS ${flags})
+               cuda/batch/tensor_direct.cu cuda/batch/tensor_tiled.cu PROPERTY COMPILE_OPTIONS ${flags})
 
   list(TRANSFORM ampere REPLACE "^sm_90$" sm_90a)
   cometune_nvcc_flags(flags "${ampere}")

@@ -54,7 +54,7 @@ struct cometune_solver {
       context_.reporter = watched(context_.reporter);
       solver_.emplace(options_.settings(context_, environment_->registry()), options_.target());
     }
-    model::Problem problem = read_problem();
+    const model::Problem problem = read_problem();
     const std::optional<results::Rating> rating = options_.rating(problem);
     const response::CacheSpace cache(context_.cache);
     std::optional<results::ResultsFolder> folder;
@@ -63,8 +63,7 @@ struct cometune_solver {
       folder->claim();
     }
 
-    const target::SurveyedCore core(std::move(problem));
-    std::optional<results::Results> results = solver_->solve(core);
+    std::optional<results::Results> results = solver_->solve(problem);
     COMETUNE_ASSERT(results.has_value());
     const std::string why_unconverged = warn_of_shortfalls(*results);
     cache.enforce_cap(context_.reporter);
@@ -91,7 +90,6 @@ struct cometune_solver {
     for (const std::string& warning : problem.warnings) {
       context_.reporter.warn(warning);
     }
-    problem.keeps_faces = options_.adjoint;
     return options_.overrides.applied_to(std::move(problem));
   }
 

@@ -31,8 +31,8 @@ int obstacles_to(const std::optional<cometune_batch>& batch, const Input& a, con
          (can_write ? none : place_of_y);
 }
 
-int multiply(Context& context, const Input& a, const Input& x, const Output& y, double alpha,
-             double beta, std::uintptr_t stream, bool is_fast) {
+int multiply(Context& context, bool is_fast, const Input& a, const Input& x, const Output& y, double alpha,
+             double beta, std::uintptr_t stream) {
   std::optional<cometune_batch> batch = batch_of(a, x, is_fast);
   const int obstacles = obstacles_to(batch, a, x, y);
   if (batch && obstacles == none) {

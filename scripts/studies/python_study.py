@@ -88,7 +88,10 @@ def print_table() -> None:
         ratios = []
         for multiply, convert in ((torch.bmm, torch.as_tensor), (cupy.matmul, cupy.asarray)):
             arrays = convert(a), convert(x)
-            calls = {"ours": partial(gemv_batched, *arrays), **vendor_calls(multiply, *arrays)}
+            calls: dict[str, Call] = {
+                "ours": partial(gemv_batched, *arrays),
+                **vendor_calls(multiply, *arrays),
+            }
             times = seconds_in_turns(calls, 20, torch.cuda.synchronize, rounds=5)
             ours = times.pop("ours")
             ratios.append(min(times.values()) / ours)
@@ -104,7 +107,10 @@ def print_cpu() -> None:
     for dtype in (np.float32, np.float64):
         a, x = (np.random.default_rng(1).random((200_000, *s), dtype) for s in ((8, 8), (1, 8)))
         np.testing.assert_allclose(gemv_batched(a, x), x @ a.swapaxes(1, 2), rtol=1e-5)
-        calls = {"ours": partial(gemv_batched, a, x), **vendor_calls(np.matmul, a, x)}
+        calls: dict[str, Call] = {
+            "ours": partial(gemv_batched, a, x),
+            **vendor_calls(np.matmul, a, x),
+        }
         times = seconds_in_turns(calls, 10)
         ours = times.pop("ours")
         ratio = min(times.values()) / ours

@@ -37,6 +37,10 @@ class CoreSolver {
     // Fresh memory is slow to touch, so the host makes room for the answer while the device works.
     std::future<std::vector<float>> room =
         in_background([this] { return std::vector<float>(operators_.sweep->x_size()); });
+    if (settings_.power_sigma || settings_.power_doubt) {
+      deviation_plans_ = in_background(
+          [this] { return plan_deviations(domain_, operators_.low_job, vectors_.device()); });
+    }
     strategy_.solve_low_order(start ? start->low.k : k);
     solution_.steps.low_order = lap();
 
@@ -103,8 +107,8 @@ class CoreSolver {
     newton.normalise(mode.currents);
     const PowerChanges changes(vectors_, domain_,
                                operators_.meter->reactions(mode.currents, mode.k));
-    results::PowerNoise noise =
-        power_noise(vectors_, domain_, responses_, operators_, newton, mode, changes, samples);
+    results::PowerNoise noise = power_noise(vectors_, domain_, responses_, operators_, newton, mode,
+                                            changes, deviation_plans_.get(), samples);
     // Low-order noise cannot shape a mesh along z, so it is not given as the σ of each slice.
     std::vector<double> slices = std::exchange(noise.slices, {});
     if (settings_.power_doubt) {
@@ -203,6 +207,7 @@ class CoreSolver {
   Strategy strategy_;
   LowOrderState low_modes_;  ///< of the whole core
   std::future<std::vector<double>> sensitivities_;
+  std::future<DeviationPlans> deviation_plans_;
   Solution solution_;
 };
 

@@ -49,9 +49,11 @@ Vector Vectors::upload(std::span<const double> values) {
   return vector;
 }
 
-std::vector<double> Vectors::download(Span vector) {
+std::vector<double> Vectors::download(Span vector, std::vector<double> values) {
   if (precision_ == kernels::Precision::float64) {
-    std::vector<double> values = large_vector<double>(vector.size);
+    if (std::ssize(values) != vector.size) {
+      values = large_vector<double>(vector.size);
+    }
     device_->download(values.data(), vector.data, bytes(vector.size));
     return values;
   }

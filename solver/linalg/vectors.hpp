@@ -104,7 +104,8 @@ class Vectors {
   Vector zeros(std::int64_t size);
   Vector copy_of(Span vector);
   Vector upload(std::span<const double> values);
-  std::vector<double> download(Span vector);
+  /// The result reuses the memory of `values`, if that has its size.
+  std::vector<double> download(Span vector, std::vector<double> values = {});
   Span part(Span vector, std::int64_t offset, std::int64_t size) const;
 
   std::vector<double> dots(const std::vector<Span>& many, Span one);

@@ -65,8 +65,14 @@ std::vector<transport::FissionSite> sites_from(const results::Rates& rates,
 transport::Start start_from(const results::Rates& leads_source, int size,
                             ranks::Communicator& comm) {
   auto source = std::make_shared<results::Rates>();
-  const std::string own = comm.leads() ? pack(leads_source.production, leads_source.fissions) : "";
-  unpack(comm.gather(own).front(), source->production, source->fissions);
+  if (comm.size() == 1) {
+    source->production = leads_source.production;
+    source->fissions = leads_source.fissions;
+  } else {
+    const std::string own =
+        comm.leads() ? pack(leads_source.production, leads_source.fissions) : "";
+    unpack(comm.gather(own).front(), source->production, source->fissions);
+  }
   return {size,
           [source](const transport::CoreTables& core, int count, transport::RandomStream random) {
             return sites_from(*source, core, count, random);

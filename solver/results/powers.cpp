@@ -11,7 +11,9 @@
 #include <span>
 #include <utility>
 
+#include "cometune/base/large_vector.hpp"
 #include "cometune/base/threads.hpp"
+#include "cometune/solver/results/column.hpp"
 #include "cometune/solver/results/peaking.hpp"
 #include "cometune/solver/results/whole_pins.hpp"
 
@@ -56,6 +58,25 @@ struct PinSum {
   }
   double per_length(double value) const { return length > 0 ? value / length : 0; }
 };
+
+/// What one pin has in one slice, in every mesh of a type.
+struct SliceFuel {
+  model::PinPiece::Amount amount;
+  bool is_cut = false;
+};
+
+/// By slice, then pin.
+std::vector<SliceFuel> fuel_in_slices(const model::MeshType& type) {
+  const model::Slicing slicing = type.slicing();
+  std::vector<SliceFuel> fuel;
+  for (int level = 0; level < slicing.slices; ++level) {
+    const HeightRange range = HeightRange::of(type.shape).slice(level, slicing.slices);
+    for (int pin = 0; pin < slicing.pins; ++pin) {
+      fuel.push_back({range.fuel_of(type.pieces[pin]), type.pieces[pin].is_cut()});
+    }
+  }
+  return fuel;
+}
 
 class PowerFinder {
  public:
@@ -103,8 +124,8 @@ class PowerFinder {
       for (int level = 0; level < slicing.slices; ++level) {
         const HeightRange range = HeightRange::of(type.shape).slice(level, slicing.slices);
         for (int pin = 0; pin < slicing.pins; ++pin) {
-          use(Slice{first_pin + pin, level, index++, range.fuel_of(type.pieces[pin]), range,
-                    type.pieces[pin].is_cut()});
+          const auto& [fuel, is_cut] = fuel_by_type_[mesh.type][level * slicing.pins + pin];
+          use(Slice{first_pin + pin, level, index++, fuel, range, is_cut});
         }
       }
       first_pin += slicing.pins;
@@ -114,6 +135,8 @@ class PowerFinder {
   double scale_for(double weight) const { return total_ == 0 ? 1 : weight / total_; }
 
   void list_pins() {
+    powers_.pins.reserve(parts_.size());
+    powers_.fissions.reserve(parts_.size());
     const double* rates = by_slice_.data();
     for (int index = 0; index < problem_.meshes.size(); ++index) {
       const model::Mesh& mesh = problem_.meshes[index];
@@ -200,6 +223,7 @@ class PowerFinder {
     powers_.highest.power = -HUGE_VAL;
     powers_.lowest.power = HUGE_VAL;
     powers_.slices.reserve(by_slice_.size());
+    populate(powers_.slices.data(), by_slice_.size() * sizeof(double));
     for_each_slice([&](const Slice& slice) {
       const PinSum sum = sum_of(slice);
       const double power = scale * sum.per_length(sum.fissions);
@@ -282,6 +306,7 @@ class PowerFinder {
   const std::vector<double>& by_slice_;
   const PowerNoise* noise_;
   std::vector<PartOfPin> parts_;
+  std::vector<std::vector<SliceFuel>> fuel_by_type_ = column(problem_.types, fuel_in_slices);
   double total_;
   double pin_length_ = 0;  ///< of all the fuel, as whole pins
   Powers powers_;

@@ -78,6 +78,29 @@ FirstChoice first_choice(model::Problem problem, const Survey& survey, double ta
   return {std::move(problem)};
 }
 
+model::Problem with_expansion_of(const model::Problem& earlier, model::Problem problem,
+                                 const Context& context, ranks::Communicator& comm) {
+  const auto is_known = [&](const model::MeshType& type) {
+    return std::ranges::count(earlier.types, type.digest, &model::MeshType::digest) > 0;
+  };
+  if (2 * std::ranges::count_if(problem.types, is_known) < std::ssize(problem.types)) {
+    return problem;
+  }
+  // What the user stated for that core was no need of it.
+  if (!problem.stated.space && !earlier.stated.space) {
+    problem.orders.space = std::max(problem.orders.space, earlier.orders.space);
+  }
+  if (!problem.stated.angle && !earlier.stated.angle) {
+    problem.orders.angle = std::max(problem.orders.angle, earlier.orders.angle);
+  }
+  const int groups = response::Basis(earlier).groups();
+  if (!problem.stated.face_groups && !earlier.stated.face_groups &&
+      groups > response::Basis(problem).groups()) {
+    problem.face_groups = choose_face_groups(problem, groups, context, comm);
+  }
+  return problem;
+}
+
 std::optional<model::Problem> with_more_histories(model::Problem problem,
                                                   const comet::Solution& solution, double sigma) {
   if (problem.stated.histories) {

@@ -24,6 +24,11 @@ struct FirstChoice {
 FirstChoice first_choice(model::Problem problem, const Survey& survey, double target,
                          const Context& context, ranks::Communicator& comm);
 
+/// The expansion that an `earlier` core of the same kind needed, if that is longer. Its responses
+/// are at hand, and a shorter one would likely fail again.
+model::Problem with_expansion_of(const model::Problem& earlier, model::Problem problem,
+                                 const Context& context, ranks::Communicator& comm);
+
 /// More histories, for that σ of k. None if they were stated, or no number would do.
 std::optional<model::Problem> with_more_histories(model::Problem problem,
                                                   const comet::Solution& solution, double sigma);

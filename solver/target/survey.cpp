@@ -38,17 +38,23 @@ void count_flights(const model::Problem& problem, const std::vector<double>& tal
   }
 }
 
-std::string mesh_beyond_limit(const model::Problem& problem, double k) {
+std::string mesh_beyond_limit(const model::Problem& problem, double k, BareMeshes& known) {
   const double reference = response::k_of_step(response::nearest_k_step(k));
   // One such mesh settles the matter, so the pilots of a thousand types need not all run.
   constexpr std::size_t at_once = 64;
   for (std::size_t first = 0; first < problem.types.size(); first += at_once) {
     std::vector<int> some(std::min(at_once, problem.types.size() - first));
     std::iota(some.begin(), some.end(), first);
-    const auto bare = transport::pilot_bare_meshes(problem.types, some);
-    const auto highest = std::ranges::max_element(bare, {}, &transport::PilotResult::k);
-    if (response::is_too_reactive(highest->k, reference)) {
-      return problem.types[some[highest - bare.begin()]].name;
+    std::vector<int> unknown = some;
+    std::erase_if(unknown, [&](int type) { return known.contains(problem.types[type].digest); });
+    const auto bare = transport::pilot_bare_meshes(problem.types, unknown);
+    for (std::size_t index = 0; index < unknown.size(); ++index) {
+      known[problem.types[unknown[index]].digest] = bare[index].k;
+    }
+    const auto bare_k = [&](int type) { return known.at(problem.types[type].digest); };
+    const int highest = std::ranges::max(some, {}, bare_k);
+    if (response::is_too_reactive(bare_k(highest), reference)) {
+      return problem.types[highest].name;
     }
   }
   return "";
@@ -72,8 +78,9 @@ Survey survey_of(const model::Problem& problem, ranks::Communicator& comm) {
   return survey;
 }
 
-std::string too_reactive_mesh(const model::Problem& problem, double k, ranks::Communicator& comm) {
-  return comm.gather(comm.leads() ? mesh_beyond_limit(problem, k) : "").front();
+std::string too_reactive_mesh(const model::Problem& problem, double k, BareMeshes& known,
+                              ranks::Communicator& comm) {
+  return comm.gather(comm.leads() ? mesh_beyond_limit(problem, k, known) : "").front();
 }
 
 }  // namespace cometune::target

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -29,7 +30,11 @@ struct Survey {
 /// The lead runs the pilots, and all ranks get the result.
 Survey survey_of(const model::Problem& problem, ranks::Communicator& comm);
 
+/// The k of mesh types alone in vacuum, by digest. A later core need not run their pilots again.
+using BareMeshes = std::map<std::string, double>;
+
 /// The name of a mesh that can have no response in a core of this k, or empty. All ranks call it.
-std::string too_reactive_mesh(const model::Problem& problem, double k, ranks::Communicator& comm);
+std::string too_reactive_mesh(const model::Problem& problem, double k, BareMeshes& known,
+                              ranks::Communicator& comm);
 
 }  // namespace cometune::target

@@ -7,8 +7,8 @@
 
 namespace cometune::target {
 
-SurveyedCore::SurveyedCore(model::Problem given, ranks::Communicator& comm)
-    : given_(std::move(given)), comm_(comm) {
+SurveyedCore::SurveyedCore(model::Problem given, ranks::Communicator& comm, BareMeshes known)
+    : given_(std::move(given)), comm_(comm), bare_(std::move(known)) {
   if (given_.has_outside_responses()) {
     return;
   }
@@ -22,7 +22,7 @@ SurveyedCore::SurveyedCore(model::Problem given, ranks::Communicator& comm)
 }
 
 void SurveyedCore::narrow_reactive_meshes() {
-  too_reactive_ = target::too_reactive_mesh(meshed(), survey_.k, comm_);
+  too_reactive_ = target::too_reactive_mesh(meshed(), survey_.k, bare_, comm_);
   double pitch = meshed().types.front().shape.pitch;
   while (!too_reactive_->empty()) {
     std::unique_ptr<meshing::Meshing> narrower = meshing::Meshing::within(given_, pitch / 2);
@@ -30,7 +30,7 @@ void SurveyedCore::narrow_reactive_meshes() {
       return;
     }
     pitch = narrower->solved().types.front().shape.pitch;
-    if (target::too_reactive_mesh(narrower->solved(), survey_.k, comm_).empty()) {
+    if (target::too_reactive_mesh(narrower->solved(), survey_.k, bare_, comm_).empty()) {
       meshing_ = std::move(narrower);
       survey_ = survey_of(meshed(), comm_);
       too_reactive_ = "";
@@ -39,7 +39,8 @@ void SurveyedCore::narrow_reactive_meshes() {
 }
 
 std::string SurveyedCore::too_reactive_mesh() const {
-  return too_reactive_ ? *too_reactive_ : target::too_reactive_mesh(meshed(), survey_.k, comm_);
+  return too_reactive_ ? *too_reactive_
+                       : target::too_reactive_mesh(meshed(), survey_.k, bare_, comm_);
 }
 
 }  // namespace cometune::target

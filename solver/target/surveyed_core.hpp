@@ -16,7 +16,8 @@ namespace cometune::target {
 class SurveyedCore {
  public:
   /// All ranks make the same calls.
-  explicit SurveyedCore(model::Problem given, ranks::Communicator& comm = ranks::alone());
+  explicit SurveyedCore(model::Problem given, ranks::Communicator& comm = ranks::alone(),
+                        BareMeshes known = {});
   SurveyedCore(const SurveyedCore&) = delete;
   SurveyedCore& operator=(const SurveyedCore&) = delete;
 
@@ -26,6 +27,7 @@ class SurveyedCore {
   /// The rest is not for outside responses, which have no geometry.
   const meshing::Meshing& meshing() const { return *meshing_; }
   const Survey& survey() const { return survey_; }
+  const BareMeshes& bare_meshes() const { return bare_; }
   double seconds() const { return seconds_; }
 
   /// The name of a mesh that is too reactive even so, or empty.
@@ -36,6 +38,7 @@ class SurveyedCore {
 
   model::Problem given_;
   ranks::Communicator& comm_;
+  mutable BareMeshes bare_;
   std::unique_ptr<meshing::Meshing> meshing_;
   Survey survey_;
   std::optional<std::string> too_reactive_;  ///< once it has been sought

@@ -48,7 +48,7 @@ class TargetedSolver::Pursuit {
     allowance_ = comet_allowance(problem_, survey_, account_.target, serves_once ? 1 : usual_uses);
     FirstChoice first =
         first_choice(std::move(problem_), survey_, account_.target, context_, comm_);
-    problem_ = std::move(first.problem);
+    problem_ = with_expansion_of(solver_.last_problem_, std::move(first.problem), context_, comm_);
     // A probe is of no use unless a solve can follow it.
     const bool is_affordable =
         afford(problem_) && (!first.is_probe || comet_cost(problem_, survey_) <= allowance_);
@@ -303,7 +303,9 @@ std::optional<Results> TargetedSolver::solve(const model::Problem& problem) {
   }
   model::Problem given = problem;
   given.keeps_faces = given.keeps_faces || wants_adjoint_;
-  return solve(SurveyedCore(std::move(given), comm_));
+  const SurveyedCore core(std::move(given), comm_, bare_meshes_);
+  bare_meshes_ = core.bare_meshes();
+  return solve(core);
 }
 
 std::optional<Results> TargetedSolver::solve(const SurveyedCore& core) {

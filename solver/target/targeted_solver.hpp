@@ -47,6 +47,7 @@ class TargetedSolver final : public results::Solver {
   comet::CometSolver comet_;
   bool by_comet_ = false;
   model::Problem last_problem_;
+  BareMeshes bare_meshes_;
 };
 
 /// The meshes and orders with which a solve begins, for tuning its workloads ahead.

@@ -35,7 +35,9 @@ __device__ void sum_lane(const Launch& launch, const Tile& tile, int lane, int s
       const int term = first + step * stride;
 #pragma unroll
       for (int row = 0; row < Rows; ++row) {
-        entries[step][row] = load_if<pack>(term < tile.terms, lines[row] + term);
+        // With several vectors, the block's other teams may read the same entries.
+        entries[step][row] = Vectors == 1 ? load_once_if<pack>(term < tile.terms, lines[row] + term)
+                                          : load_if<pack>(term < tile.terms, lines[row] + term);
       }
     }
 #pragma unroll

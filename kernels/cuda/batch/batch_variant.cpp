@@ -46,8 +46,8 @@ Tiling choose_tiling(const Job& job, const Settings& settings, const DeviceInfo&
     }
   }
   std::vector<Tiling> tilings;
-  for (const Route route :
-       {Route::direct, Route::staged, Route::tiled, Route::tensor, Route::tensor_tiled}) {
+  for (const Route route : {Route::direct, Route::staged, Route::tiled, Route::tensor,
+                            Route::tensor_tiled, Route::tensor_direct}) {
     if (const std::optional<Tiling> tiling = make_tiling(route, job, wishes, gpu)) {
       tilings.push_back(*tiling);
     }
@@ -63,6 +63,8 @@ void run(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream) {
     run_tensor(launch, gpu, stream);
   } else if (launch.tiling.route == Route::tensor_tiled) {
     run_tensor_tiled(launch, gpu, stream);
+  } else if (launch.tiling.route == Route::tensor_direct) {
+    run_tensor_direct(launch, stream);
   } else if (launch.tiling.route == Route::staged) {
     run_staged(launch, stream);
   } else {
@@ -109,6 +111,7 @@ class BatchPass final : public Pass {
            .numbers = workload.numbers,
            .precision = request_.precision(),
            .by_pointers = workload.by_pointers,
+           .overlaps_splits = overlaps_splits_,
            .matrices = matrices_,
            .input = input,
            .output = output,
@@ -156,6 +159,7 @@ class BatchPass final : public Pass {
   SideStreams sides_;
   std::vector<Prepared> batches_;
   std::vector<void*> partial_sums_;  ///< for each stream
+  bool overlaps_splits_ = can_overlap_splits();
   const void* matrices_ = nullptr;
 };
 
@@ -170,8 +174,8 @@ class BatchVariant final : public Variant {
   std::vector<Knob> knobs(const Request& /*request*/) const override {
     return {{"route",
              "the kernel, for the batches that it can take",
-             {0, 1, 2, 3, 4, 5},
-             {"best", "staged", "direct", "tiled", "tensor", "tensor-tiled"}},
+             {0, 1, 2, 3, 4, 5, 6},
+             {"best", "staged", "direct", "tiled", "tensor", "tensor-tiled", "tensor-direct"}},
             {"kilobytes", "what a block takes at once; 0 chooses", {0, 8, 32, 128}},
             {"lanes",
              "the most threads along a line of the direct kernel; 0 chooses",

@@ -31,6 +31,8 @@ class BlockModel {
         return tensor();
       case Route::tensor_tiled:
         return tensor_tiled();
+      case Route::tensor_direct:
+        return tensor_direct();
       case Route::direct:
         break;
     }
@@ -117,6 +119,12 @@ class BlockModel {
            stalling(2, 16);
   }
 
+  double tensor_direct() const {
+    const double squares = 1.0 * tiling_.tile_vectors / tensor_side;
+    const double steps = round_up(terms_, tensor_direct_terms) / (1.0 * tensor_side);
+    return warps_ * (300 + 200 * squares + steps * (60 + squares * (10 + each_square())));
+  }
+
   double tensor() const {
     const double vectors = std::min<double>(tiling_.tile_vectors, batch_.vectors);
     const double term_squares = 1.0 * tiling_.depth / tensor_side;
@@ -142,7 +150,8 @@ class BlockModel {
 
 /// A route's time for its traffic, over that of a long, coalesced read.
 double traffic_factor(Route route) {
-  return route == Route::staged ? 1 : route == Route::tensor ? 1.19 : 1.08;
+  const bool reads_short_runs = route == Route::tensor || route == Route::tensor_direct;
+  return route == Route::staged ? 1 : reads_short_runs ? 1.19 : 1.08;
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ struct Launch {
   Numbers numbers = Numbers::real;
   Precision precision = Precision::float32;
   bool by_pointers = false;
+  bool overlaps_splits = false;
   const void* matrices = nullptr;
   const void* input = nullptr;
   void* output = nullptr;
@@ -28,6 +29,10 @@ void run_along_lines(const Launch& launch, cudaStream_t stream);
 void run_tiled(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream);
 void run_tensor(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream);
 void run_tensor_tiled(const Launch& launch, const DeviceInfo& gpu, cudaStream_t stream);
+void run_tensor_direct(const Launch& launch, cudaStream_t stream);
+
+/// Whether, on the current GPU, `add_splits` may start before the launch that it follows ends.
+bool can_overlap_splits();
 
 /// Turns the partial sums into the output.
 void add_splits(const Launch& launch, cudaStream_t stream);

@@ -113,4 +113,20 @@ __device__ Run<Item, Size> load_if(bool is_present, const Item* from) {
   return __builtin_bit_cast(Run<Item, Size>, words);
 }
 
+/// The same for what is read only once. A pack then leaves the L1 cache to what is read again.
+template <int Size, typename Item>
+__device__ Run<Item, Size> load_once_if(bool is_present, const Item* from) {
+  if constexpr (Size * sizeof(Item) == pack_bytes) {
+    uint4 words{};
+    if (is_present) {
+      asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+                   : "l"(from));
+    }
+    return __builtin_bit_cast(Run<Item, Size>, words);
+  } else {
+    return load_if<Size>(is_present, from);
+  }
+}
+
 }  // namespace cometune::kernels::cuda::batch

@@ -41,6 +41,14 @@ __global__ void __launch_bounds__(most_threads) add_partial_sums(const Launch la
 
 }  // namespace
 
+bool can_overlap_splits() {
+  cudaFuncAttributes compiled{};
+  check(cudaFuncGetAttributes(&compiled, add_partial_sums<float>), "examining a kernel");
+  // Code that was compiled for an older card does not wait, and older graphs cannot hold the
+  // overlap.
+  return compiled.ptxVersion >= 90 && CUDART_VERSION >= 12030;
+}
+
 void add_splits(const Launch& launch, cudaStream_t stream) {
   const unsigned sharers =
       std::bit_floor<unsigned>(std::clamp(launch.tiling.splits / 4, 1, most_threads));
@@ -48,13 +56,9 @@ void add_splits(const Launch& launch, cudaStream_t stream) {
   const std::int64_t blocks = divide_up(launch.batch.products() * launch.batch.outputs, threads.x);
   with_entry_type(launch, [&](auto entry) {
     const auto kernel = add_partial_sums<NumberOf<decltype(entry)>>;
-    cudaFuncAttributes compiled{};
-    check(cudaFuncGetAttributes(&compiled, kernel), "examining a kernel");
-    // Code that was compiled for an older card does not wait, and older graphs cannot hold the
-    // overlap.
     cudaLaunchAttribute overlap{cudaLaunchAttributeProgrammaticStreamSerialization};
     overlap.val.programmaticStreamSerializationAllowed = 1;
-    const unsigned attributes = compiled.ptxVersion >= 90 && CUDART_VERSION >= 12030 ? 1 : 0;
+    const unsigned attributes = launch.overlaps_splits ? 1 : 0;
     const cudaLaunchConfig_t configuration{dim3(blocks), threads, 0, stream, &overlap, attributes};
     check(cudaLaunchKernelEx(&configuration, kernel, launch), "adding a batch's splits");
   });

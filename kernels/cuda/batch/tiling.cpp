@@ -130,18 +130,29 @@ void shape_across_lines(const Job& job, Wishes wishes, Tiling& tiling) {
   tiling.tile_outputs = tiling.lanes * tiling.rows;
 }
 
+/// A block's registers are free only when its last warp ends, and meanwhile load nothing. So blocks
+/// along lines are small, unless their threads share several inputs.
+int direct_threads(const Job& job, const Tiling& tiling) {
+  const bool is_small = job.batch.sums_along_lines && tiling.packs && tiling.tile_vectors == 1;
+  return is_small ? 2 * warp_size : most_threads;
+}
+
 /// A team's lanes share the terms, and its slices the outputs.
 void shape_along_lines(const Job& job, Wishes wishes, Tiling& tiling) {
   const DirectedBatch& batch = job.batch;
-  tiling.rows = batch.outputs >= 8 || tiling.tile_vectors > 1 ? 4 : 1;
   const int loads = batch.terms / (tiling.packs ? pack_bytes / job.entry_bytes : 1);
-  // Eight lanes read whole sectors. Beyond that, several vectors' shuffles need two turns to pay.
+  // A line that keeps a warp busy for two turns gets it alone, unless its input is the larger.
+  const bool is_long = tiling.packs && job.entry_bytes == job.number_bytes &&
+                       loads >= 2 * warp_size * direct_steps(1, true, true);
+  tiling.rows = (batch.outputs >= 8 && !is_long) || tiling.tile_vectors > 1 ? 4 : 1;
+  // Eight lanes read whole sectors. Beyond that, the shuffles need two turns to pay.
   const int turns = loads / direct_steps(tiling.rows, true, tiling.packs);
-  const int usual_lanes = std::max(turns / (tiling.tile_vectors > 1 ? 2 : 1), std::min(turns, 8));
+  const int usual_lanes =
+      std::max(turns / (tiling.packs || tiling.tile_vectors > 1 ? 2 : 1), std::min(turns, 8));
   tiling.lanes =
       std::bit_floor<unsigned>(std::clamp(wish_or(wishes.lanes, usual_lanes), 1, warp_size));
-  tiling.slices =
-      even_part(divide_up<std::int64_t>(batch.outputs, tiling.rows), most_threads / tiling.lanes);
+  tiling.slices = even_part(divide_up<std::int64_t>(batch.outputs, tiling.rows),
+                            direct_threads(job, tiling) / tiling.lanes);
   tiling.tile_outputs = tiling.slices * tiling.rows;
 }
 
@@ -152,8 +163,9 @@ Tiling direct_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
   tiling.tile_vectors = direct_vectors(job, tiling.packs);
   (along ? shape_along_lines : shape_across_lines)(job, wishes, tiling);
   const int team = tiling.lanes * tiling.slices;
-  tiling.teams = std::min<std::int64_t>(
-      most_threads / team, batch.count * divide_up(batch.vectors, tiling.tile_vectors));
+  tiling.teams =
+      std::min<std::int64_t>(direct_threads(job, tiling) / team,
+                             batch.count * divide_up(batch.vectors, tiling.tile_vectors));
   // Shuffles need whole warps.
   tiling.threads = round_up(tiling.teams * team, along ? warp_size : 1);
 
@@ -174,8 +186,12 @@ Tiling direct_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
   tiling.split_terms = batch.terms;
   count_blocks(batch, tiling);
   const double splits_at_once = std::floor(resident / tiling.blocks);
-  const double wanted_blocks =
-      splits_at_once >= 4 && wishes.kilobytes == 0 ? splits_at_once * tiling.blocks : 4 * resident;
+  // A short launch would not win back the second one that finer splits might need.
+  const bool is_short =
+      1.0 * batch.count * matrix_bytes(job) < 8 * launch_seconds * memory_bytes_per_second(gpu);
+  const double wanted_blocks = splits_at_once >= (is_short ? 1 : 4) && wishes.kilobytes == 0
+                                   ? splits_at_once * tiling.blocks
+                                   : 4 * resident;
   split_terms(batch, wanted_blocks, shortest, std::int64_t{sharers} * longest_sum(job), stride,
               tiling);
   return tiling;
@@ -343,12 +359,37 @@ Tiling tensor_tiled_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu)
   return tiling;
 }
 
+std::optional<Tiling> tensor_direct_tiling(const Job& job, Wishes wishes, const DeviceInfo& gpu) {
+  const DirectedBatch& batch = job.batch;
+  const bool is_real_fp32 = job.entry_bytes == sizeof(float);
+  if (!is_real_fp32 || !batch.sums_along_lines || !can_load_packs(job)) {
+    return std::nullopt;
+  }
+  Tiling tiling{.route = Route::tensor_direct, .packs = true};
+  tiling.tile_vectors = batch.vectors > tensor_side ? 2 * tensor_side : tensor_side;
+  tiling.slices = even_part(divide_up<std::int64_t>(batch.outputs, tensor_vectors),
+                            tensor_direct_threads / warp_size);
+  tiling.tile_outputs = tiling.slices * tensor_vectors;
+  tiling.threads = tiling.slices * warp_size;
+  const double resident =
+      1.0 * gpu.units * tensor_direct_blocks * tensor_direct_threads / tiling.threads;
+  // The partial sums of so many terms add about a tenth to the traffic.
+  const int shortest = wishes.kilobytes > 0 ? 256 * wishes.kilobytes / tiling.tile_outputs
+                                            : 20 * tiling.tile_vectors;
+  split_terms(batch, 2 * resident, std::max(shortest, 1),
+              std::int64_t{tensor_side} * longest_sum(job), tensor_direct_terms, tiling);
+  return tiling;
+}
+
 std::optional<Tiling> tiling_for_tensor_cores(Route route, const Job& job, Wishes wishes,
                                               const DeviceInfo& gpu) {
   const bool is_small = std::int64_t{job.batch.outputs} + job.batch.terms <= 512;
   if (gpu.compute_capability < 80 || job.number_bytes != sizeof(float) || job.batch.vectors == 1 ||
       (route == Route::tensor && !is_small)) {
     return std::nullopt;
+  }
+  if (route == Route::tensor_direct) {
+    return tensor_direct_tiling(job, wishes, gpu);
   }
   const Tiling tiling =
       (route == Route::tensor ? tensor_tiling : tensor_tiled_tiling)(job, wishes, gpu);

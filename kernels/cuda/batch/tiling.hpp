@@ -16,6 +16,7 @@ enum class Route {
   tiled,   ///< a matrix with many vectors: a thread keeps a tile of sums in registers
   tensor,  ///< a small matrix with many vectors: it stays in shared memory, for the tensor cores
   tensor_tiled,  ///< a larger one: tiles of it pass through shared memory, for the tensor cores
+  tensor_direct,  ///< a large matrix with a few vectors: it passes through registers, for them too
 };
 
 inline constexpr int warp_size = 32;
@@ -29,6 +30,12 @@ inline constexpr int widest_direct_vectors = 12;
 inline constexpr int tensor_side = 8;
 inline constexpr int tensor_vectors = 32;
 inline constexpr int most_tensor_squares = 5;
+
+/// On the direct route for tensor cores: the terms of one turn, and the most threads in a block and
+/// blocks in a multiprocessor.
+inline constexpr int tensor_direct_terms = 32;
+inline constexpr int tensor_direct_threads = 128;
+inline constexpr int tensor_direct_blocks = 4;
 
 /// A batch, with all else that decides its tiling.
 struct Job {

@@ -6,6 +6,7 @@ the general ones cost more than a small kernel does.
 
 import functools
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -37,8 +38,12 @@ class Framework:
         """What the compiled module reads."""
         return array.__dlpack__(stream=None if self.place(array) == CPU else _DEFAULT_STREAM)
 
-    def empty(self, like: Array, shape: tuple[int, ...]) -> Array:
-        return like.__array_namespace__().empty(shape, dtype=like.dtype, device=like.device)
+    def export_at_once(self, array: Array, is_written: bool) -> Any:
+        """The same if the array needs no other care, and else None."""
+        return None
+
+    def empty(self, like: Array, shape: Sequence[int]) -> Array:
+        return like.__array_namespace__().empty(tuple(shape), dtype=like.dtype, device=like.device)
 
     def packed(self, array: Array) -> Array:
         """A copy in row-major order."""
@@ -88,7 +93,7 @@ class NumPy(Framework):
         if not array.flags.writeable:
             raise InputError("`out` is read-only")
 
-    def empty(self, like: Array, shape: tuple[int, ...]) -> Array:
+    def empty(self, like: Array, shape: Sequence[int]) -> Array:
         return np.empty(shape, like.dtype.newbyteorder("="))
 
     def packed(self, array: Array) -> Array:
@@ -104,6 +109,7 @@ class NumPy(Framework):
 class CuPy(NumPy):
     def __init__(self) -> None:
         self.cupy = sys.modules["cupy"]
+        self.has_one_gpu = self.cupy.cuda.runtime.getDeviceCount() == 1
 
     def place(self, array: Array) -> int:
         return int(array.data.device_id)
@@ -114,7 +120,12 @@ class CuPy(NumPy):
     def export(self, array: Array) -> Any:
         return array.__dlpack__(stream=_NO_STREAM)
 
-    def empty(self, like: Array, shape: tuple[int, ...]) -> Array:
+    def export_at_once(self, array: Array, is_written: bool) -> Any:
+        return array.__dlpack__(stream=_NO_STREAM)
+
+    def empty(self, like: Array, shape: Sequence[int]) -> Array:
+        if self.has_one_gpu:
+            return self.cupy.ndarray(shape, like.dtype)
         with like.device:
             return self.cupy.ndarray(shape, like.dtype)
 
@@ -138,6 +149,8 @@ class PyTorch(Framework):
     def __init__(self) -> None:
         self.torch = sys.modules["torch"]
         self.to_dlpack = self.torch.utils.dlpack.to_dlpack
+        self.is_grad_enabled = self.torch.is_grad_enabled
+        self.increment_version = self.torch.autograd.graph.increment_version
 
     def place(self, array: Array) -> int:
         return int(array.get_device())
@@ -149,12 +162,19 @@ class PyTorch(Framework):
     def export(self, array: Array) -> Any:
         return self.to_dlpack(array if self.is_plain(array) else self.packed(array))
 
+    def export_at_once(self, array: Array, is_written: bool) -> Any:
+        if array.is_conj() or array.is_neg() or (array.requires_grad and self.is_grad_enabled()):
+            return None
+        if is_written:
+            self.increment_version(array)
+        return self.to_dlpack(array)
+
     def is_plain(self, array: Array) -> bool:
         # DLPack knows nothing of a conjugation or a sign that has been put off.
         return not (array.is_conj() or array.is_neg())
 
-    def empty(self, like: Array, shape: tuple[int, ...]) -> Array:
-        return like.new_empty(shape)
+    def empty(self, like: Array, shape: Sequence[int]) -> Array:
+        return like.new_empty(*shape)
 
     def packed(self, array: Array) -> Array:
         return array.new_empty(array.shape).copy_(array)
@@ -166,11 +186,11 @@ class PyTorch(Framework):
         return self.torch.float32
 
     def needs_gradient(self, array: Array) -> bool:
-        return bool(array.requires_grad and self.torch.is_grad_enabled())
+        return bool(array.requires_grad and self.is_grad_enabled())
 
     def will_write(self, array: Array) -> None:
         # Autograd must learn that a tensor which it may have saved has changed.
-        self.torch.autograd.graph.increment_version(array)
+        self.increment_version(array)
 
     def finish(self, place: int) -> None:
         pass
@@ -196,10 +216,12 @@ def framework_of(kind: type) -> Framework:
 
 
 def common_framework(x: Array, other: Array) -> Framework:
-    framework = framework_of(type(x))
-    if type(other) is not type(x) and framework_of(type(other)) is not framework:
+    kind: type = type(x)
+    other_kind: type = type(other)
+    framework = framework_of(kind)
+    if other_kind is not kind and framework_of(other_kind) is not framework:
         raise InputError(
-            f"the arrays are of two libraries, as {type(x).__module__}.{type(x).__name__} and "
-            f"{type(other).__module__}.{type(other).__name__}; convert one with from_dlpack"
+            f"the arrays are of two libraries, as {kind.__module__}.{kind.__name__} and "
+            f"{other_kind.__module__}.{other_kind.__name__}; convert one with from_dlpack"
         )
     return framework

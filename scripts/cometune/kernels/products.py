@@ -1,5 +1,7 @@
 """y = alpha a x + beta y, in one call or by a plan."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal
 
 from cometune.compiled import native
@@ -31,6 +33,39 @@ def widened(framework: Framework, x: Array) -> Array:
 def _filled(out: Array, values: Array) -> Array:
     out[...] = values
     return out
+
+
+def _at_once(
+    framework: Framework,
+    attempt: Callable[[Any, Any, float, float, int], int],
+    rows: int,
+    place: int,
+    x: Array,
+    out: Array,
+    alpha: float,
+    beta: float,
+) -> Array:
+    """The usual case in the fewest steps, since a GPU's kernel may take only microseconds.
+
+    Returns None, having changed nothing, where `_Product` must find the way or the cause.
+    """
+    vectors = framework.export_at_once(x, False)
+    if vectors is None:
+        return None
+    if out is None and beta == 0:
+        shape = [*x.shape] or [0]
+        shape[-1] = rows
+        y = framework.empty(x, shape)
+    elif type(out) is type(x):
+        y = out
+    else:
+        return None
+    sums = framework.export_at_once(y, y is out)
+    try:
+        stream = framework.stream(place)
+        return None if sums is None or attempt(vectors, sums, alpha, beta, stream) else y
+    except InputError:
+        return None
 
 
 class _Product:
@@ -98,7 +133,7 @@ class _SingleProduct(_Product):
     def _attempt(self, x: Any, y: Any, alpha: float, beta: float) -> int:
         a = self._framework.export(self._a)
         stream = self._framework.stream(self._place)
-        return native.multiply(context_on(self._place), a, x, y, alpha, beta, stream, self._is_fast)
+        return native.multiply(context_on(self._place), self._is_fast, a, x, y, alpha, beta, stream)
 
 
 def gemv_batched(
@@ -116,6 +151,12 @@ def gemv_batched(
     """
     framework = common_framework(x, a)
     fast = is_fast(accuracy, x)
+    if (matrices := framework.export_at_once(a, False)) is not None and a.ndim > 1:
+        place = framework.place(a)
+        attempt = partial(native.multiply, context_on(place), fast, matrices)
+        y = _at_once(framework, attempt, a.shape[-2], place, x, out, alpha, beta)
+        if y is not None:
+            return y
     if not (framework.needs_gradient(a) or framework.needs_gradient(x)):
         return _SingleProduct(framework, a, fast)._multiply(x, out, alpha, beta)
 
@@ -175,7 +216,14 @@ class Plan(_Product):
         self, x: Array, *, out: Array = None, alpha: float = 1.0, beta: float = 0.0
     ) -> Array:
         """As `gemv_batched`."""
-        common_framework(x, self._a)
+        a, framework = self._a, self._framework
+        if type(x) is type(a) and self._copy is None and not framework.needs_gradient(a):
+            y = _at_once(
+                framework, self._native.multiply, self._rows, self._place, x, out, alpha, beta
+            )
+            if y is not None:
+                return y
+        common_framework(x, a)
         self._refuse_gradients(x)
         if not self._is_constant:
             self._renew_copy()

@@ -7,7 +7,9 @@
 
 #include "cometune/base/digest.hpp"
 #include "cometune/base/error.hpp"
+#include "cometune/base/large_vector.hpp"
 #include "cometune/base/message.hpp"
+#include "cometune/base/threads.hpp"
 #include "cometune/solver/comet/basis/basis.hpp"
 #include "cometune/solver/storage/hdf5.hpp"
 
@@ -123,8 +125,10 @@ std::vector<double> carried_over(const Restart& earlier, const model::Problem& p
   const int low_functions = basis.low_order().functions();
   const int runs = basis.mesh_size() / functions;
 
-  std::vector<double> currents(earlier.currents.size());
-  for (std::int64_t first = 0; first < std::ssize(forward) / low_functions; first += runs) {
+  std::vector<double> currents = large_vector<double>(earlier.currents.size());
+  const auto meshes = static_cast<int>(std::ssize(forward) / low_functions / runs);
+  parallel_for(meshes, [&](int mesh, int /*thread*/) {
+    const std::int64_t first = std::int64_t{mesh} * runs;
     double inflow = 0;
     double earlier_inflow = 0;
     for (std::int64_t run = first; run < first + runs; ++run) {
@@ -143,7 +147,7 @@ std::vector<double> carried_over(const Restart& earlier, const model::Problem& p
         currents[run * functions + function] = value;
       }
     }
-  }
+  });
   return currents;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "cometune/base/threads.hpp"
 #include "cometune/solver/comet/response/response.hpp"
@@ -25,13 +26,19 @@ PowerChanges::PowerChanges(linalg::Vectors& vectors, const Subdomain& domain, li
 
 void PowerChanges::compare(linalg::Span state,
                            const std::function<void(const MeshChange&)>& use) const {
-  const std::vector<double> rows = vectors_.download(state);
+  state_ = vectors_.download(state, std::move(state_));
   std::vector<MeshChange> changes = meshes_;
+  std::vector<std::array<double, 2>> sums(changes.size());
+  parallel_for(static_cast<int>(changes.size()), [&](int mesh, int /*thread*/) {
+    MeshChange& change = changes[mesh];
+    change.after = {state_.data() + (change.before.data() - answer_.data()), change.before.size()};
+    sums[mesh] = {std::reduce(change.before.begin(), change.before.end()),
+                  std::reduce(change.after.begin(), change.after.end())};
+  });
   std::array<double, 2> totals{};
-  for (MeshChange& change : changes) {
-    change.after = {rows.data() + (change.before.data() - answer_.data()), change.before.size()};
-    totals[0] += std::reduce(change.before.begin(), change.before.end());
-    totals[1] += std::reduce(change.after.begin(), change.after.end());
+  for (const auto& [before, after] : sums) {
+    totals[0] += before;
+    totals[1] += after;
   }
   domain_.comm().sum(totals);
   parallel_for(static_cast<int>(changes.size()), [&](int mesh, int /*thread*/) {

@@ -44,7 +44,8 @@ class PowerChanges {
   linalg::Vectors& vectors_;
   const Subdomain& domain_;
   std::vector<double> answer_;
-  std::vector<MeshChange> meshes_;  ///< so far without a change
+  mutable std::vector<double> state_;  ///< kept for its memory
+  std::vector<MeshChange> meshes_;     ///< so far without a change
   std::size_t pins_ = 0;
   std::size_t slices_ = 0;
   std::size_t layers_ = 0;

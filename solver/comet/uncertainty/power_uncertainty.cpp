@@ -34,23 +34,12 @@ struct Sample {
 class Deviations {
  public:
   Deviations(Vectors& vectors, const Subdomain& domain, const Responses& responses,
-             const Operators& operators)
-      : vectors_(vectors),
-        domain_(domain),
-        responses_(responses),
-        basis_(response::Basis(domain.problem()).low_order()) {
-    sweep_.prepare(operators.low_job, domain, vectors.device());
-    sweep_.plan();
-    reactions_.prepare({.workload = reaction_workload(domain.problem(), basis_),
-                        .accuracy = operators.low_job.accuracy,
-                        .crosses_faces = false},
-                       domain, vectors.device());
-    reactions_.plan();
-  }
+             const DeviationPlans& plans)
+      : vectors_(vectors), domain_(domain), responses_(responses), plans_(plans) {}
 
   Vector of_currents(Sample sample, Span currents, double k) {
     const auto means = means_of(sample, &response::Response::batch_deviations);
-    TabulatedOperator change(vectors_, sweep_);
+    TabulatedOperator change(vectors_, plans_.sweep);
     for (std::size_t index = 0; index < means.size(); ++index) {
       change.upload({responses_[domain_.types()[index]]->grid, means[index]});
     }
@@ -58,7 +47,7 @@ class Deviations {
   }
 
   Vector of_reactions(Sample sample, Span currents, double k) {
-    TabulatedOperator change(vectors_, reactions_);
+    TabulatedOperator change(vectors_, plans_.reactions);
     for (const std::vector<double>& mean : means_of(sample, &response::Response::batch_reactions)) {
       change.upload({{}, mean});
     }
@@ -87,9 +76,7 @@ class Deviations {
   Vectors& vectors_;
   const Subdomain& domain_;
   const Responses& responses_;
-  response::Basis basis_;
-  Planner sweep_;
-  Planner reactions_;
+  const DeviationPlans& plans_;
 };
 
 void add_squares(const MeshChange& change, results::PowerNoise& noise) {
@@ -119,12 +106,26 @@ void add_squares(const MeshChange& change, results::PowerNoise& noise) {
 
 }  // namespace
 
+DeviationPlans plan_deviations(const Subdomain& domain, const Job& low_job,
+                               const std::shared_ptr<Device>& device) {
+  DeviationPlans plans;
+  plans.sweep.prepare(low_job, domain, device);
+  plans.sweep.plan();
+  const response::Basis basis = response::Basis(domain.problem()).low_order();
+  plans.reactions.prepare({.workload = reaction_workload(domain.problem(), basis),
+                           .accuracy = low_job.accuracy,
+                           .crosses_faces = false},
+                          domain, device);
+  plans.reactions.plan();
+  return plans;
+}
+
 results::PowerNoise power_noise(Vectors& vectors, const Subdomain& domain,
                                 const Responses& responses, Operators& operators,
                                 NewtonStep& newton, const Mode& mode, const PowerChanges& changes,
-                                int samples) {
+                                const DeviationPlans& plans, int samples) {
   const Vector low_currents = newton.lowered(mode.currents);
-  Deviations deviations(vectors, domain, responses, operators);
+  Deviations deviations(vectors, domain, responses, plans);
   results::PowerNoise noise;
   noise.meshes.resize(domain.meshes().size());
   noise.layers.resize(changes.layers());

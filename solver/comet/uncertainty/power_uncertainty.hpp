@@ -6,6 +6,16 @@
 
 namespace cometune::comet {
 
+/// The low-order operators that carry a batch's deviation to the currents and to the reactions.
+struct DeviationPlans {
+  Planner sweep;
+  Planner reactions;
+};
+
+/// It may run on any thread.
+DeviationPlans plan_deviations(const Subdomain& domain, const Job& low_job,
+                               const std::shared_ptr<Device>& device);
+
 /// The noise that the responses' sampling leaves in the powers. Each batch's deviation is applied
 /// to every mesh of its type at once, and followed through the whole core to first order: it
 /// changes the fissions per incoming neutron, and it tilts the currents. The batches are first
@@ -13,6 +23,6 @@ namespace cometune::comet {
 results::PowerNoise power_noise(Vectors& vectors, const Subdomain& domain,
                                 const Responses& responses, Operators& operators,
                                 NewtonStep& newton, const Mode& mode, const PowerChanges& changes,
-                                int samples);
+                                const DeviationPlans& plans, int samples);
 
 }  // namespace cometune::comet
