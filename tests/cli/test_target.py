@@ -7,7 +7,7 @@ import pytest
 from launched import on_ranks
 from one_group import small_core
 
-from cometune import load_results
+from cometune import Solver, load_results
 
 CASES = Path(__file__).parent / "cases"
 SLAB_K = 1.02058  # by converged S32
@@ -53,6 +53,17 @@ def test_an_open_order_is_raised_until_the_target_is_met(cometune, slab):
     summary = solve(cometune, "--space", "2", "--target-error", "500")
     assert summary["expansion"]["angle"] > 2
     assert abs(summary["k"] - SLAB_K) <= summary["k_bound"] <= 500e-5
+
+
+def test_a_solver_keeps_the_expansion_that_it_needed(cometune, slab):
+    options = {"device": "cpu", "cache": cometune.cache, "space": 2, "target_error": 500}
+    solver = Solver(cometune.folder / "p.yaml", **options)
+    first = solver.solve().summary
+    shutil.rmtree(cometune.cache)
+    again = solver.solve().summary
+    assert again["expansion"] == first["expansion"]
+    assert first["expansion"]["angle"] > 2
+    assert again["generated"] == []
 
 
 def test_a_target_out_of_reach_gives_the_true_bound_and_status_1(cometune):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -31,6 +32,7 @@ def _in_an_empty_folder(tmp_path, tmp_path_factory, monkeypatch):
         if name.startswith(("COMETUNE_", "PYTHON", "OPENBLAS_CORETYPE")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("COMETUNE_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +55,11 @@ def environment(tmp_path_factory):
     run(sys.executable, "-m", "venv", folder)
     run(folder / "bin/python", "-m", "pip", "install", "--no-compile", wheel)
     return folder
+
+
+def own_files(prefix):
+    """pip keeps the tree inside the package."""
+    return next(prefix.glob("lib/python*/site-packages/cometune"), prefix)
 
 
 @pytest.fixture(params=["tree", "environment"])
@@ -79,7 +86,7 @@ def test_finds_its_own_shipped_profiles_through_a_link(prefix):
     Path("cometune").symlink_to(prefix / "bin/cometune")
     listed = json.loads(run("./cometune", "profiles", "--json"))["profiles"]
     shipped = (ROOT / "tuning/profiles/shipped").glob("*.json")
-    expected = {prefix / "share/cometune/profiles" / file.name for file in shipped}
+    expected = {own_files(prefix) / "share/cometune/profiles" / file.name for file in shipped}
     assert expected
     assert {Path(profile["path"]) for profile in listed} == expected
 
@@ -91,9 +98,87 @@ def test_seeks_no_library_in_the_current_folder(prefix):
 
 def test_each_python_package_finds_its_own_program(tree, environment, monkeypatch):
     ask = "from cometune.installation import find_program; print(find_program(), end='')"
-    assert run(environment / "bin/python", "-c", ask) == str(environment / "bin/cometune")
+    assert run(environment / "bin/python", "-c", ask) == str(
+        own_files(environment) / "bin/cometune"
+    )
     monkeypatch.setenv("PYTHONPATH", str(tree / "share/cometune/python"))
     assert run(sys.executable, "-c", ask) == str(tree / "bin/cometune")
+
+
+IN_ONE_PROCESS = """
+import h5py, numpy, cometune
+print(cometune.kernels.gemv_batched(numpy.full((2, 3, 4), 2.0), numpy.ones((2, 4))).sum())
+cometune.Solver("c5g7-2d.yaml", histories=2e5, space=2, angle=1, no_audit=True).solve(output="out")
+print(h5py.File("out/results.h5").attrs["k"])
+print(open("/proc/self/maps").read())
+"""
+
+
+def test_multiplies_and_solves_inside_python(tree, environment, monkeypatch):
+    run(tree / "bin/cometune", "example", "c5g7-2d")
+    of_wheel = run(environment / "bin/python", "-c", IN_ONE_PROCESS)
+    monkeypatch.setenv("PYTHONPATH", str(tree / "share/cometune/python"))
+    for printed in (of_wheel, run(sys.executable, "-c", IN_ONE_PROCESS)):
+        total, k, libraries = printed.split("\n", 2)
+        assert (float(total), float(k)) == (48, pytest.approx(C5G7_K, abs=0.01))
+        assert "libmpi" not in libraries
+    ours = [
+        line for line in of_wheel.splitlines() if re.search("hdf5|blas|yaml-cpp|fmt|gomp", line)
+    ]
+    assert ours
+    assert [line for line in ours if str(environment) not in line] == []
+
+
+def build_with_cmake(tree, source):
+    run("cmake", "-S", source.parent, "-B", ".", f"-DCMAKE_PREFIX_PATH={tree}")
+    run("cmake", "--build", ".")
+
+
+def build_with_pkg_config(tree, source):
+    """By the command at the top of the example. Its words cannot hold the space of our tree."""
+    Path("tree").symlink_to(tree)
+    Path(source.name).symlink_to(source)
+    command = re.search(r"(cc|gfortran) .*?-o example", source.read_text(), re.DOTALL)[0]
+    run(
+        "env",
+        f"PKG_CONFIG_PATH={Path.cwd()}/tree/lib/pkgconfig",
+        "sh",
+        "-c",
+        command.replace("!", ""),
+    )
+
+
+@pytest.mark.parametrize("build", [build_with_cmake, build_with_pkg_config])
+@pytest.mark.parametrize("source", ["c/example.c", "fortran/example.f90"])
+def test_the_examples_of_c_and_fortran(tree, source, build):
+    build(tree, ROOT / "examples" / source)
+    problem = tree / "share/cometune/datasets/sood-pua-1-0-in.yaml"
+    printed = dict(line.split(": ") for line in run("./example", problem).splitlines())
+    # The last row is (3, 13), and the last vector is (1000, 1000).
+    assert (printed["one call"], printed["plan"]) == ("16000", "48000")
+    # Problem 1 of LA-13511.
+    assert abs(float(printed["k"]) - 2.612903) <= 2 * float(printed["bound"]) + 1e-6 <= 0.021
+    assert float(printed["first pin"]) == pytest.approx(1, abs=0.01)
+    assert "absent.yaml" in run("./example", "absent.yaml", status=1)
+
+
+def test_the_fortran_module_has_every_function_of_the_library(tree):
+    exported = set(
+        run("nm", "--dynamic", "--defined-only", "-j", tree / "lib/libcometune.so").split()
+    )
+    headers = tree / "include/cometune"
+    assert exported == set(re.findall(r"(cometune_\w+)\(", (headers / "cometune.h").read_text()))
+    declared = set(re.findall(r"(cometune_\w+)\(", (headers / "cometune.f90").read_text()))
+    # Python alone needs these two.
+    assert exported - declared == {"cometune_release_threads", "cometune_results_list"}
+
+
+def test_a_kernel_builds_against_the_installed_header(prefix):
+    source = ROOT / "examples/kernels/row-strips.c"
+    run(
+        "cc", "-shared", "-fPIC", "-I", own_files(prefix) / "include", source, "-o", "row-strips.so"
+    )
+    assert "row-strips" in run(prefix / "bin/cometune", "kernels", "add", "row-strips.so")
 
 
 def test_the_wheel_has_the_programs_version(environment):

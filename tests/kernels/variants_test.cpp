@@ -101,6 +101,18 @@ class Variants : public ::testing::TestWithParam<std::string> {
     }
   }
 
+  void try_each_route(const Request& request, Settings settings) {
+    const Knob knob = variant->knobs(request).front();
+    for (const std::int64_t value : knob.values) {
+      settings[knob.name] = value;
+      if (variant->objection(request, settings).empty()) {
+        ++plans_run;
+        EXPECT_EQ(try_batches(request, {variant, settings}, random), "")
+            << describe(request, {variant, settings}) << ", " << summary_of(request.given());
+      }
+    }
+  }
+
   bool takes_lists() const { return dynamic_cast<const ListVariant*>(variant) != nullptr; }
 
   Scalars draw_scalars() {
@@ -191,15 +203,24 @@ TEST_P(Variants, TakeSmallMatricesWithManyVectorsByEveryRoute) {
     if (!variant->objection(request, settings).empty()) {
       GTEST_SKIP() << "the variant declines this";
     }
-    const Knob knob = variant->knobs(request).front();
-    for (const std::int64_t value : knob.values) {
-      settings[knob.name] = value;
-      if (variant->objection(request, settings).empty()) {
-        ++plans_run;
-        EXPECT_EQ(try_batches(request, {variant, settings}, random), "")
-            << describe(request, {variant, settings}) << ", " << summary_of(builder.workload);
-      }
+    try_each_route(request, settings);
+  }
+}
+
+TEST_P(Variants, TakeLongLinesOfWholePacksByEveryRoute) {
+  if (takes_lists() || variant->info().baseline) {
+    GTEST_SKIP() << "only our kernels for batches have routes";
+  }
+  for (int index = 0; index < 16 && !HasFailure(); ++index) {
+    WorkloadBuilder builder{{.row_major = true}};
+    builder.add_batch({random.between(1, 150), 4 * random.between(1, random.one_in(2) ? 700 : 20),
+                       random.between(1, 3), random.one_in(4) ? 1 : random.between(2, 35)});
+    const Request request(builder.workload, device, Accuracy::fp32);
+    Settings settings = variant->default_settings(request);
+    if (!variant->objection(request, settings).empty()) {
+      GTEST_SKIP() << "the variant declines this";
     }
+    try_each_route(request, settings);
   }
 }
 

@@ -16,6 +16,8 @@ def response_cache(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _use_that_cache(response_cache, monkeypatch):
     monkeypatch.setenv("COMETUNE_CACHE", str(response_cache))
+    # A developer's registered kernels must not enter the tests.
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(response_cache / "config"))
 
 
 @pytest.fixture(scope="session")

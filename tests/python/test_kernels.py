@@ -1,7 +1,9 @@
 import multiprocessing
 import re
+import subprocess
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +12,8 @@ from numpy.testing import assert_array_equal
 
 import cometune
 from cometune import InputError
-from cometune.kernels import Plan, gemv_batched
+from cometune.installation import own_prefix
+from cometune.kernels import Plan, contexts, gemv_batched
 
 SHAPES = [
     ((50, 8, 8), (50, 8)),
@@ -186,6 +189,22 @@ def test_products_use_the_profile_of_their_arrays(tmp_path, monkeypatch):
         assert_array_equal(gemv_batched(a, x), product(a, x))
     with warnings.catch_warnings(action="error"):
         gemv_batched(a, x)
+
+
+def test_a_loaded_kernel_is_tuned_and_used(tmp_path, monkeypatch):
+    monkeypatch.setenv("COMETUNE_CACHE", str(tmp_path))
+    monkeypatch.setattr(contexts, "loaded", [])
+    monkeypatch.setattr(contexts, "_contexts", {})
+    source = Path(__file__).parents[2] / "examples/kernels/row-strips.c"
+    library = tmp_path / "row-strips.so"
+    headers = own_prefix() / "include/kernels"
+    subprocess.run(["cc", "-shared", "-fPIC", "-I", headers, source, "-o", library], check=True)
+    a, x = whole_numbers(30, 5, 6), whole_numbers(30, 6)
+    cometune.kernels.load(library)
+    cometune.tune(a, x, kernel="row-strips", budget=0.2)
+    plan = Plan(a, x)
+    assert plan.kernel.startswith("row-strips")
+    assert_array_equal(plan(x), product(a, x))
 
 
 def test_bench_takes_dictionaries_beside_arrays():

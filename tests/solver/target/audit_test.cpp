@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "cometune/solver/monte_carlo/monte_carlo.hpp"
+#include "cometune/solver/target/verdict.hpp"
 #include "solver/sample_cores.hpp"
 
 namespace cometune::monte_carlo {
@@ -24,6 +25,27 @@ TEST(Audit, IsNotMisledByTheSourceOfAPoorExpansion) {
   }
   EXPECT_LT(audit.sigma(), 2.5e-3);
   EXPECT_NEAR(audit.k(), truth.k, 4 * std::hypot(audit.sigma(), truth.k_sigma));
+}
+
+TEST(Audit, GivesUpOnlyOnAnAnswerThatLuckCannotExplain) {
+  const model::Problem problem = testing::sample_problem(
+      "{shape: square, pitch: 8, legend: {F: fuel}, map: [F], boundary: {sides: reflective}}",
+      {0, 0});
+  const auto counts_on = [&](double sigmas_off) {
+    Audit audit(problem, {}, {.k = 1, .sigma = 5e-3, .relaxation = 1}, {open_device("cpu")},
+                ranks::alone());
+    while (!audit.is_mature()) {
+      audit.count_more();
+    }
+    const std::int64_t before = audit.histories();
+    const target::Claim claim{.k = audit.k() + sigmas_off * audit.sigma(),
+                              .target = 3 * audit.sigma()};
+    target::run_until_decided(audit, claim, [](double /*fraction*/) {});
+    return audit.histories() > before;
+  };
+  // An answer that would pass looks like the first to one audit in a hundred.
+  EXPECT_TRUE(counts_on(4.5));
+  EXPECT_FALSE(counts_on(7));
 }
 
 }  // namespace
