@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "cometune/base/device.hpp"
 
@@ -31,7 +32,7 @@ class DeviceScope {
   void leave() const;
 
   bool is_gpu_;
-  void* context_before_ = nullptr;
+  std::optional<void*> context_before_;  ///< if it had to be left
   int capture_mode_before_ = 0;
 };
 

@@ -28,7 +28,10 @@ struct cometune_solver {
 
   void set(std::string_view name, double value) {
     options_.set(name, value);
-    solver_.reset();
+    // The solver was made with all the others.
+    if (name != "force") {
+      solver_.reset();
+    }
   }
 
   void set_problem(const std::filesystem::path& path, const char* text) {

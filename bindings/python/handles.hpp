@@ -31,11 +31,16 @@ using Handle = std::unique_ptr<Object, Destroyer<Object, destroy>>;
 /// Raises what a status stands for, with the thread's message.
 void check(cometune_status status);
 
+/// Never returns to a daemon thread of an interpreter that is ending.
+void take_gil(PyThreadState* thread);
+
 /// Runs a call of the C interface while other Python threads go on.
 template <class Call>
 cometune_status without_gil(Call call) {
-  const nb::gil_scoped_release released;
-  return call();
+  PyThreadState* thread = PyEval_SaveThread();
+  const cometune_status status = call();
+  take_gil(thread);
+  return status;
 }
 
 /// Bytes that are not UTF-8, as in some paths, become replacement characters.

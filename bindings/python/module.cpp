@@ -2,6 +2,7 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <unistd.h>
 
 #include <array>
 #include <utility>
@@ -12,6 +13,17 @@ namespace cometune::python {
 
 nb::str text_of(const std::string& bytes) {
   return nb::steal<nb::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
+}
+
+void take_gil(PyThreadState* thread) {
+  try {
+    PyEval_RestoreThread(thread);
+  } catch (...) {
+    // Python ends such a thread by unwinding it, which our destructors and nanobind cannot bear.
+    while (true) {
+      pause();
+    }
+  }
 }
 
 void raise(const char* exception, const std::string& message) {

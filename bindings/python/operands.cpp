@@ -75,10 +75,10 @@ cometune_batch batch_with_numbers_of(const Input& a, const Input& x, bool is_fas
 }
 
 void check_shapes(const Input& a, const Input& x) {
-  bool fits = a.ndim() >= 2 && (x.ndim() == a.ndim() || x.ndim() + 1 == a.ndim()) &&
-              x.shape(x.ndim() - 1) == a.shape(a.ndim() - 1);
+  bool fits =
+      a.ndim() >= 2 && x.ndim() + 1 >= a.ndim() && x.shape(x.ndim() - 1) == a.shape(a.ndim() - 1);
   bool is_one_matrix = true;
-  bool has_same_batch = true;
+  bool has_same_batch = x.ndim() <= a.ndim();
   for (std::size_t axis = 0; fits && axis + 2 < a.ndim(); ++axis) {
     is_one_matrix = is_one_matrix && a.shape(axis) == 1;
     has_same_batch = has_same_batch && a.shape(axis) == x.shape(axis);

@@ -19,6 +19,11 @@ void Registry::add(const Family& family, std::shared_ptr<const Kernel> variant) 
   owned_.push_back(std::move(variant));
 }
 
+void Registry::remove(const Family& family, const Kernel& variant) {
+  std::erase(entries_.at(family.name()).variants, &variant);
+  std::erase_if(owned_, [address = &variant](const auto& kept) { return kept.get() == address; });
+}
+
 const Family& Registry::family(const std::string& name) const {
   std::vector<std::string> names;
   for (const auto& [known, entry] : entries_) {

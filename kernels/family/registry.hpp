@@ -18,6 +18,9 @@ class Registry {
   /// The same for a variant that the registry keeps alive.
   void add(const Family& family, std::shared_ptr<const Kernel> variant);
 
+  /// Copies of the registry keep it.
+  void remove(const Family& family, const Kernel& variant);
+
   /// Throws InputError, naming those that there are.
   const Family& family(const std::string& name) const;
 

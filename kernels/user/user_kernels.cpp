@@ -23,7 +23,12 @@ const Kernel& add_user_kernel(Registry& registry, const std::filesystem::path& f
                                  path.string(), other.empty() ? "one of our kernels" : other,
                                  name));
   }
-  return *namesake;
+  if (namesake->info().digest == variant->info().digest) {
+    return *namesake;
+  }
+  registry.remove(gemv_family(), *namesake);
+  registry.add(gemv_family(), variant);
+  return *variant;
 }
 
 Registry with_user_kernels(const std::vector<std::filesystem::path>& given,

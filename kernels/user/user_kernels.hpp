@@ -15,7 +15,7 @@ namespace cometune::kernels {
 Registry with_user_kernels(const std::vector<std::filesystem::path>& given,
                            const Reporter& reporter = {}, Registry registry = default_registry());
 
-/// Adds that one kernel, unless the registry has it from the same file. Throws InputError.
+/// Adds that one kernel, in place of any earlier state of the same file. Throws InputError.
 const Kernel& add_user_kernel(Registry& registry, const std::filesystem::path& file);
 
 /// The list of registered kernels. It lies in the user's XDG configuration folder, and never in a

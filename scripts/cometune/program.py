@@ -191,11 +191,11 @@ def _timed(command: str, targets: Sequence[Any], options: Mapping[str, Any]) -> 
         described.append(target)
 
     kernels = sys.modules.get("cometune.kernels")
-    if kernels and kernels.contexts.loaded:
-        options["load"] = [*kernels.contexts.loaded, *listed(options.get("load"))]
+    if kernels:
+        options["load"] = [*kernels.contexts.loaded(), *listed(options.get("load"))]
     document = _run(command, described, implied | options, depth=2)
     if kernels:
-        kernels.forget_plans()
+        kernels.contexts.follow_changes()
     return document
 
 

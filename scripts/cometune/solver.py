@@ -3,8 +3,7 @@
 import threading
 import warnings
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +14,11 @@ from cometune.problem import Problem
 from cometune.program import Target, in_fields, listed
 from cometune.progress import ProgressLine, has_audience
 from cometune.results import Results, results_of
+from cometune.stoppable import StoppableJob
 
 # Gets the name of a step, and the fraction of it that is done.
 Progress = Callable[[str, float], None]
 
-POLL_SECONDS = 0.05
 # What the library calls a `Problem` in its messages.
 UNSAVED = Path("<problem>")
 
@@ -44,12 +43,13 @@ class Solver:
         from cometune.kernels.contexts import loaded
 
         self._context = native.Context(device, cache)
-        for file in [*loaded, *listed(load)]:
+        for file in [*loaded(), *listed(load)]:
             self._context.load_kernel(file)
         self._native = native.Solver(self._context)
         for name, value in options.items():
             if value is not None:
                 self._native.set(name, _number(name, value))
+        self._is_forced = bool(options.get("force"))
         self._problem = _kept(problem)
         self._progress = has_audience() if progress is None else progress
         self._turn = threading.Lock()
@@ -73,6 +73,7 @@ class Solver:
         output: PathLike | None = None,
         *,
         bank: Mapping[str, float] | None = None,
+        force: bool = False,
     ) -> Results:
         """Solves the solver's problem, or a new one that takes its place.
 
@@ -83,6 +84,7 @@ class Solver:
             heard: list[str] = []
             files: dict[str, list[Line]] = {}
             try:
+                self._native.set("force", force or self._is_forced)
                 self._hand_over(files, bank or {})
                 results = results_of(self._run(output, heard))
             except CometuneError as error:
@@ -103,32 +105,24 @@ class Solver:
             self._native.move_bank(str(name), _number(f"the position of {name}", position))
 
     def _run(self, output: PathLike | None, heard: list[str]) -> dict[str, Any]:
-        """Python handles Ctrl-C only while its main thread runs Python, so another one solves."""
         line = ProgressLine()
         show = line if self._progress is True else self._progress
-        with ThreadPoolExecutor(1) as pool:
-            solving = pool.submit(self._native.solve, output)
-            try:
-                is_done = False
-                while not is_done:
-                    is_done = bool(wait([solving], POLL_SECONDS).done)
-                    for kind, text, fraction in self._context.take_events():
-                        if kind == "warning":
-                            heard.append(text)
-                        elif kind == "progress" and show:
-                            show(text, fraction)
-            finally:
-                self._stop(solving)
-                line.wipe()
-        return solving.result()
-
-    def _stop(self, solving: Future[Any]) -> None:
-        """The solver must not be used while it runs, so this outlasts a second Ctrl-C."""
-        while not solving.done():
-            with suppress(KeyboardInterrupt):
-                self._native.stop()
-                wait([solving], POLL_SECONDS)
-        self._context.take_events()
+        job = StoppableJob(partial(self._native.solve, output), self._native.stop)
+        try:
+            job.start()
+            is_done = False
+            while not is_done:
+                is_done = job.wait()
+                for kind, text, fraction in self._context.take_events():
+                    if kind == "warning":
+                        heard.append(text)
+                    elif kind == "progress" and show:
+                        show(text, fraction)
+        finally:
+            job.stop()
+            self._context.take_events()
+            line.wipe()
+        return job.result()
 
 
 def _kept(problem: Target | None) -> Problem | Path | None:

@@ -20,6 +20,7 @@ class Audit {
     double sigma = 0;            ///< that is likely to be needed
     double relaxation = 0;       ///< generations, of the modes within a mesh
     double core_relaxation = 1;  ///< and of the whole source
+    int stream = 0;              ///< audits with different ones are independent
   };
 
   /// Settles the source. Only the lead needs to have `source`. All ranks make the same calls.

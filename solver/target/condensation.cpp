@@ -28,8 +28,9 @@ constexpr int format_version = 1;
 constexpr int pilot_effort = 8;
 
 /// A face's kind is the pair of mesh types that its neutrons leave and enter.
-Currents currents_by_kind(const model::Problem& problem) {
-  const std::vector<double> tallies = transport::pilot_core(problem, pilot_effort).tallies;
+Currents currents_by_kind(const model::Problem& problem, const Reporter& reporter) {
+  const std::vector<double> tallies =
+      transport::pilot_core(problem, pilot_effort, reporter).tallies;
   const transport::CoreTables core(problem.types, problem.meshes);
   std::map<std::pair<int, int>, std::vector<double>> kinds;
   for (std::size_t index = 0; index < problem.meshes.size(); ++index) {
@@ -121,10 +122,11 @@ std::string recalled_or_new(const model::Problem& problem, int count, const Cont
       unknown.push_back(file);
     }
   }
-  std::string chosen = votes.empty() ? pack(best_face_groups(currents_by_kind(problem), count))
-                                     : std::ranges::max_element(votes, {}, [](const auto& vote) {
-                                         return vote.second;
-                                       })->first;
+  std::string chosen =
+      votes.empty() ? pack(best_face_groups(currents_by_kind(problem, context.reporter), count))
+                    : std::ranges::max_element(votes, {}, [](const auto& vote) {
+                        return vote.second;
+                      })->first;
   model::FaceGroups face_groups;
   unpack(chosen, face_groups);
   for (const std::filesystem::path& file : unknown) {

@@ -192,12 +192,25 @@ class TargetedSolver::Pursuit {
     const ScopedTimer timer(account_.audit_seconds);
     const Claim claim{solution().k, solution().k_sigma, account_.target};
     const Progress progress = context_.reporter.start("Auditing");
-    if (std::exchange(audit_is_stale_, false) || !audit_) {
+    const auto start_audit = [&] {
       const monte_carlo::Audit::Plan plan{claim.k, claim.likely_audit_sigma(),
-                                          survey_.mesh_relaxation, survey_.relaxation};
+                                          survey_.mesh_relaxation, survey_.relaxation,
+                                          second_opinions_};
       audit_.emplace(problem_, solution().rates, plan, context_, comm_);
+    };
+    if (std::exchange(audit_is_stale_, false) || !audit_) {
+      start_audit();
     }
-    const Verdict verdict = run_until_decided(*audit_, claim, progress);
+    const std::int64_t histories_before = audit_->histories();
+    Verdict verdict = run_until_decided(*audit_, claim, progress);
+    // An audit that has counted all it may, and was unlucky, would fail every better answer too.
+    const bool is_spent = audit_->histories() == histories_before;
+    const bool can_pass = !verdict.is_hopeless && 2 * claim.sigma <= claim.target;
+    if (verdict.bound > claim.target && is_spent && can_pass) {
+      ++second_opinions_;
+      start_audit();
+      verdict = run_until_decided(*audit_, claim, progress);
+    }
     account_.audit = {audit_->k(), audit_->sigma(), audit_->histories()};
     return verdict;
   }
@@ -281,6 +294,7 @@ class TargetedSolver::Pursuit {
   double allowance_ = 0;  ///< what COMET may still cost
   std::optional<monte_carlo::Audit> audit_;
   bool audit_is_stale_ = false;
+  int second_opinions_ = 0;
   std::optional<double> k_bound_;
   std::string shortfall_;  ///< of the last answer, or empty
   Account account_{.target = solver_.target_.k_bound, .survey_seconds = core_.seconds()};

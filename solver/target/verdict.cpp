@@ -12,15 +12,16 @@ Verdict run_until_decided(monte_carlo::Audit& audit, const Claim& claim, const P
   while (true) {
     const double difference = std::fabs(claim.k - audit.k());
     const double sigma = audit.sigma();
-    const Verdict verdict{.bound = std::max(difference + audit.bound(), 2 * claim.sigma),
-                          .is_noise = difference < 3 * std::hypot(sigma, claim.sigma)};
-    const bool is_refuted = difference - 3 * sigma > claim.target && difference > 10 * sigma;
+    const bool is_noise = difference < 3 * std::hypot(sigma, claim.sigma);
     // Giving up costs new responses, so it takes more than the luck of a short audit.
     constexpr double sure = 3.6;  // Student's t for 99.7% and 16 populations
     const double widest_passing = claim.target - 2 * claim.finest_audit_sigma();
-    const bool is_hopeless = difference - sure * sigma > widest_passing && !verdict.is_noise;
+    const Verdict verdict{.bound = std::max(difference + audit.bound(), 2 * claim.sigma),
+                          .is_noise = is_noise,
+                          .is_hopeless = difference - sure * sigma > widest_passing && !is_noise};
+    const bool is_refuted = difference - 3 * sigma > claim.target && difference > 10 * sigma;
     const bool is_decided =
-        verdict.bound <= claim.target || is_hopeless || sigma <= claim.finest_audit_sigma();
+        verdict.bound <= claim.target || verdict.is_hopeless || sigma <= claim.finest_audit_sigma();
     if (is_refuted || (audit.is_mature() && is_decided)) {
       return verdict;
     }

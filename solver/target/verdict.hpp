@@ -20,7 +20,8 @@ struct Claim {
 
 struct Verdict {
   double bound = 0;
-  bool is_noise = false;  ///< noise alone could make the answer and the audit differ as they do
+  bool is_noise = false;     ///< noise alone could make the answer and the audit differ as they do
+  bool is_hopeless = false;  ///< no luck of the audit's can explain why the bound misses the target
 };
 
 /// Counts until the claim is shown, or more histories are unlikely to show it.

@@ -38,7 +38,7 @@ void bend_negative_scattering(model::Material& material) {
 }
 
 PilotResult iterate(std::vector<model::MeshType> types, std::span<const model::Mesh> meshes,
-                    PilotSize size) {
+                    PilotSize size, const Reporter& reporter = {}) {
   for (model::MeshType& type : types) {
     std::ranges::for_each(type.materials, bend_negative_scattering);
   }
@@ -49,6 +49,7 @@ PilotResult iterate(std::vector<model::MeshType> types, std::span<const model::M
   PilotResult result;
   const int generations = size.settling_generations + size.counted_generations;
   for (int generation = 0; generation < generations && !iteration.died_out(); ++generation) {
+    reporter.poll();
     const bool counted = generation >= size.settling_generations;
     const double k = iteration.advance(size.neutrons, counted);
     result.k += counted ? k / size.counted_generations : 0;
@@ -65,10 +66,10 @@ PilotResult iterate(std::vector<model::MeshType> types, std::span<const model::M
 
 }  // namespace
 
-PilotResult pilot_core(const model::Problem& problem, int effort) {
+PilotResult pilot_core(const model::Problem& problem, int effort, const Reporter& reporter) {
   PilotSize size = core_pilot;
   size.neutrons *= effort;
-  PilotResult result = iterate(problem.types, problem.meshes, size);
+  PilotResult result = iterate(problem.types, problem.meshes, size, reporter);
   if (!(result.k > 0)) {
     report_barren_core();
   }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "cometune/base/reporter.hpp"
 #include "cometune/solver/transport/generation.hpp"
 
 namespace cometune::transport {
@@ -16,8 +17,9 @@ struct PilotResult {
   std::vector<FissionSite> sites;
 };
 
-/// `effort` multiplies the neutrons of each generation.
-PilotResult pilot_core(const model::Problem& problem, int effort = 1);
+/// `effort` multiplies the neutrons of each generation. The reporter is polled between them.
+PilotResult pilot_core(const model::Problem& problem, int effort = 1,
+                       const Reporter& reporter = {});
 
 /// For one mesh that fissions, with vacuum all round.
 PilotResult pilot_bare_mesh(const model::MeshType& type);

@@ -197,7 +197,7 @@ def test_a_python_without_the_packages_is_one_message(tree, monkeypatch):
 
 def test_the_tree_stands_alone(tree):
     files = [file for file in tree.rglob("*") if file.name != "venv"]
-    assert not [file for file in files if file.is_symlink()]
+    assert not [file for file in files if not file.resolve().is_relative_to(tree)]
     for file in tree.rglob("*.cmake"):
         assert str(ROOT) not in file.read_text(), file
     assert "Takeda" in (tree / "share/cometune/NOTICE").read_text()

@@ -53,4 +53,4 @@ def whole_numbers(*shape, dtype=np.float32, seed=0):
 
 def product(a, x):
     a, x = on_host(a), on_host(x)
-    return x @ a.swapaxes(-1, -2) if x.ndim == a.ndim else (a @ x[..., None])[..., 0]
+    return x @ a.swapaxes(-1, -2) if x.ndim >= a.ndim else (a @ x[..., None])[..., 0]

@@ -1,6 +1,8 @@
 import multiprocessing
+import os
 import re
 import subprocess
+import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -20,6 +22,7 @@ SHAPES = [
     ((7, 33, 5), (7, 3, 5)),
     ((9, 4), (1000, 4)),
     ((9, 4), (4,)),
+    ((9, 4), (5, 2, 3, 4)),
     ((1, 9, 4), (20, 4)),
     ((2, 3, 4, 5), (2, 3, 5)),
     ((6, 1, 5), (6, 5)),
@@ -145,6 +148,7 @@ def ones(*shape, dtype=np.float32):
         (ones(4, 5), ones(5), {"out": ones(5)}, "with 4 on the last axis"),
         (ones(4, 5), ones(5), {"out": ones(4, dtype=float)}, "out is float64"),
         (ones(4, 5), ones(5), {"out": np.broadcast_to(ones(4), 4)}, "read-only"),
+        (ones(4, 5), ones(5), {"alpha": np.complex64(1j)}, "give a real number"),
         (ones(4, 5), ones(5), {"beta": 1}, "without `out`"),
         (ones(4, 5), ones(5), {"accuracy": "fp64"}, "'fp32' or 'fast'"),
     ],
@@ -193,18 +197,51 @@ def test_products_use_the_profile_of_their_arrays(tmp_path, monkeypatch):
 
 def test_a_loaded_kernel_is_tuned_and_used(tmp_path, monkeypatch):
     monkeypatch.setenv("COMETUNE_CACHE", str(tmp_path))
-    monkeypatch.setattr(contexts, "loaded", [])
+    monkeypatch.setattr(contexts, "_loaded", [])
     monkeypatch.setattr(contexts, "_contexts", {})
     source = Path(__file__).parents[2] / "examples/kernels/row-strips.c"
     library = tmp_path / "row-strips.so"
     headers = own_prefix() / "include/kernels"
-    subprocess.run(["cc", "-shared", "-fPIC", "-I", headers, source, "-o", library], check=True)
+    build = ["cc", "-shared", "-fPIC", "-I", headers, source, "-o", library]
+    subprocess.run(build, check=True)
     a, x = whole_numbers(30, 5, 6), whole_numbers(30, 6)
     cometune.kernels.load(library)
     cometune.tune(a, x, kernel="row-strips", budget=0.2)
     plan = Plan(a, x)
     assert plan.kernel.startswith("row-strips")
     assert_array_equal(plan(x), product(a, x))
+
+    # A rebuilt kernel has no profile yet, and one that is gone holds nothing up.
+    library.unlink()
+    subprocess.run([*build, "-O1"], check=True)
+    cometune.kernels.load(library)
+    assert "cost model" in Plan(a, x).reason
+    library.unlink()
+    with pytest.warns(UserWarning, match="no longer there"):
+        cometune.Solver(device="cpu")
+
+
+def test_the_interpreter_can_end_while_daemon_threads_work(tmp_path):
+    script = """
+import threading, time, numpy, cometune
+from cometune.kernels import gemv_batched
+
+def multiply():
+    while True:
+        gemv_batched(numpy.ones((9, 4, 4)), numpy.ones((9, 4)))
+
+solver = cometune.Solver("datasets/c5g7-2d.yaml", device="cpu", histories=1e11)
+for work in (multiply, solver.solve):
+    threading.Thread(target=work, daemon=True).start()
+time.sleep(0.3)
+"""
+    root = Path(__file__).parents[2]
+    environment = os.environ | {
+        "PYTHONPATH": str(root / "scripts"),
+        "COMETUNE_CACHE": str(tmp_path),
+    }
+    ended = subprocess.run([sys.executable, "-c", script], cwd=root, env=environment, timeout=120)
+    assert ended.returncode == 0
 
 
 def test_bench_takes_dictionaries_beside_arrays():

@@ -67,6 +67,22 @@ def test_no_gradient_is_dropped_without_a_word(torch):
         loss.backward()
 
 
+def test_refuses_a_forward_mode_derivative(torch):
+    forward = torch.autograd.forward_ad
+    with forward.dual_level(), pytest.raises(InputError, match="forward-mode"):
+        gemv_batched(torch.ones(2, 3), forward.make_dual(torch.ones(3), torch.ones(3)))
+
+
+@pytest.mark.parametrize("constant", [False, True])
+def test_a_plan_follows_a_tensor_to_new_memory(torch, constant):
+    a, x = torch.ones(5000, 8, 8), torch.ones(5000, 8)
+    plan = Plan(a, x, constant=constant)
+    for factor in (2, 3, 4):
+        a.data = torch.full_like(a, factor)
+        plan.update()
+        assert torch.equal(plan(x), torch.full_like(x, 8 * factor))
+
+
 def test_takes_conjugates_and_bfloat16(torch):
     a = torch.tensor(whole_numbers(3, 4, 4, dtype=np.complex64))
     x = torch.tensor(whole_numbers(3, 4, dtype=np.complex64))

@@ -2,6 +2,8 @@
 
 #include <cuda.h>
 
+#include <utility>
+
 #include "cometune/base/cuda/check.hpp"
 #include "cometune/base/error.hpp"
 #include "cometune/base/shared_library.hpp"
@@ -37,8 +39,14 @@ void make_current(CUcontext context) {
 }  // namespace
 
 void DeviceScope::enter(int index) {
-  context_before_ = current_context();
-  check(cudaSetDevice(index), "selecting the GPU");
+  // Mostly the thread is where it was for its last call, and a call should cost microseconds.
+  thread_local std::pair<CUcontext, int> last_entered{nullptr, -1};
+  CUcontext before = current_context();
+  if (last_entered != std::pair{before, index}) {
+    check(cudaSetDevice(index), "selecting the GPU");
+    last_entered = {current_context(), index};
+    context_before_ = before;
+  }
   cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
   cudaThreadExchangeStreamCaptureMode(&mode);
   capture_mode_before_ = mode;
@@ -47,7 +55,9 @@ void DeviceScope::enter(int index) {
 void DeviceScope::leave() const {
   auto mode = static_cast<cudaStreamCaptureMode>(capture_mode_before_);
   cudaThreadExchangeStreamCaptureMode(&mode);
-  make_current(static_cast<CUcontext>(context_before_));
+  if (context_before_) {
+    make_current(static_cast<CUcontext>(*context_before_));
+  }
 }
 
 std::shared_ptr<Device> open_device_aside(const char* name) {

@@ -1,6 +1,7 @@
 """One context for each device, kept until the process ends since CUDA graphs may need its plans."""
 
 import threading
+import warnings
 from pathlib import Path
 
 from cometune.compiled import native
@@ -10,7 +11,16 @@ CPU = -1
 
 _contexts: dict[int, native.Context] = {}
 _lock = threading.RLock()
-loaded: list[Path] = []
+_loaded: list[Path] = []
+
+
+def loaded() -> list[Path]:
+    """The files that `load` was given, but for those that have since gone."""
+    with _lock:
+        for file in [file for file in _loaded if not file.exists()]:
+            warnings.warn(f"passing over the kernel {file}, which is no longer there", stacklevel=3)
+            _loaded.remove(file)
+        return list(_loaded)
 
 
 def device_name(place: int) -> str:
@@ -22,7 +32,7 @@ def context_on(place: int) -> native.Context:
     if place not in _contexts:
         with _lock:
             context = native.Context(device_name(place), None)
-            for file in loaded:
+            for file in loaded():
                 context.load_kernel(file)
             _contexts.setdefault(place, context)
     return _contexts[place]
@@ -35,8 +45,8 @@ def load(file: PathLike) -> None:
         context_on(CPU)
         for context in _contexts.values():
             context.load_kernel(path)
-        if path not in loaded:
-            loaded.append(path)
+        if path not in _loaded:
+            _loaded.append(path)
 
 
 def forget_plans() -> None:
@@ -44,3 +54,10 @@ def forget_plans() -> None:
     with _lock:
         for context in _contexts.values():
             context.forget_plans()
+
+
+def follow_changes() -> None:
+    """For after a search, which has read the kernels' files anew and may have stored a profile."""
+    for file in loaded():
+        load(file)
+    forget_plans()

@@ -42,6 +42,14 @@ class Framework:
         """The same if the array needs no other care, and else None."""
         return None
 
+    def address(self, array: Array) -> int:
+        """It changes if the array is given other memory."""
+        return 0
+
+    def held(self, array: Array) -> Array:
+        """An array that keeps this one's present memory alive."""
+        return array
+
     def empty(self, like: Array, shape: Sequence[int]) -> Array:
         return like.__array_namespace__().empty(tuple(shape), dtype=like.dtype, device=like.device)
 
@@ -148,6 +156,7 @@ class PyTorch(Framework):
 
     def __init__(self) -> None:
         self.torch = sys.modules["torch"]
+        self.forward_mode = self.torch.autograd.forward_ad
         self.to_dlpack = self.torch.utils.dlpack.to_dlpack
         self.is_grad_enabled = self.torch.is_grad_enabled
         self.increment_version = self.torch.autograd.graph.increment_version
@@ -163,7 +172,7 @@ class PyTorch(Framework):
         return self.to_dlpack(array if self.is_plain(array) else self.packed(array))
 
     def export_at_once(self, array: Array, is_written: bool) -> Any:
-        if array.is_conj() or array.is_neg() or (array.requires_grad and self.is_grad_enabled()):
+        if array.is_conj() or array.is_neg() or self.needs_gradient(array):
             return None
         if is_written:
             self.increment_version(array)
@@ -172,6 +181,14 @@ class PyTorch(Framework):
     def is_plain(self, array: Array) -> bool:
         # DLPack knows nothing of a conjugation or a sign that has been put off.
         return not (array.is_conj() or array.is_neg())
+
+    def address(self, array: Array) -> int:
+        # Moving a module, or assigning to a parameter's `data`, gives a tensor new memory.
+        address: int = array.data_ptr()
+        return address
+
+    def held(self, array: Array) -> Array:
+        return array.detach()
 
     def empty(self, like: Array, shape: Sequence[int]) -> Array:
         return like.new_empty(*shape)
@@ -186,7 +203,11 @@ class PyTorch(Framework):
         return self.torch.float32
 
     def needs_gradient(self, array: Array) -> bool:
-        return bool(array.requires_grad and self.is_grad_enabled())
+        forward = self.forward_mode
+        if forward._current_level >= 0 and forward.unpack_dual(array).tangent is not None:
+            raise InputError("the product has no forward-mode derivative; use a backward pass")
+        is_needed: bool = array.requires_grad and self.is_grad_enabled()
+        return is_needed
 
     def will_write(self, array: Array) -> None:
         # Autograd must learn that a tensor which it may have saved has changed.
@@ -206,6 +227,8 @@ def framework_of(kind: type) -> Framework:
     """One object serves all the types of a library."""
     if issubclass(kind, np.ma.MaskedArray):
         raise InputError("a product would ignore the mask of a masked array; fill it first")
+    if kind.__name__.endswith("Tracer"):
+        raise InputError("the product cannot be traced, as by jax.jit or jax.grad; call it outside")
     owner = next((base for base in reversed(kind.__mro__) if "__dlpack__" in vars(base)), None)
     if owner is None:
         raise InputError(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from numbers import Real
 from typing import Any, Literal
 
 from cometune.compiled import native
@@ -28,6 +29,12 @@ def widened(framework: Framework, x: Array) -> Array:
     if x.dtype.itemsize == 2 and "float" in str(x.dtype):
         return framework.converted(x, framework.float32(x))
     return x
+
+
+def _real(name: str, factor: Any) -> float:
+    if not isinstance(factor, Real):
+        raise InputError(f"{name} is a {type(factor).__name__}; give a real number")
+    return float(factor)
 
 
 def _filled(out: Array, values: Array) -> Array:
@@ -150,7 +157,9 @@ def gemv_batched(
     `a` is (batch, rows, columns), and `x` is (batch, columns) or (batch, vectors, columns).
     """
     framework = common_framework(x, a)
-    fast = is_fast(accuracy, x)
+    fast = accuracy is not None and is_fast(accuracy, x)
+    if type(alpha) is not float or type(beta) is not float:
+        alpha, beta = _real("alpha", alpha), _real("beta", beta)
     if (matrices := framework.export_at_once(a, False)) is not None and a.ndim > 1:
         place = framework.place(a)
         attempt = partial(native.multiply, context_on(place), fast, matrices)
@@ -175,27 +184,32 @@ class Plan(_Product):
     change of `a`, and the plan may keep a copy in the order that its kernel likes best.
     """
 
-    __slots__ = ("_copy", "_is_constant", "_native")
+    __slots__ = ("_accuracy", "_address", "_copy", "_is_constant", "_native")
 
     def __init__(
         self, a: Array, x: Array, *, constant: bool = False, accuracy: Accuracy = None
     ) -> None:
+        self._is_constant = constant
+        self._accuracy = accuracy
+        self._plan(a, x)
+
+    def _plan(self, a: Array, x: Array) -> None:
         framework = common_framework(x, a)
         super().__init__(framework, a)
-        self._is_constant = constant
         self._refuse_gradients(x)
-        fast = is_fast(accuracy, x)
+        fast = is_fast(self._accuracy, x)
         x = widened(framework, x)
         lies_well = framework.is_plain(a) and native.describe(*map(framework.export, (a, x)))
-        self._copy = None if lies_well else framework.packed(a)
-        self._native = native.Plan(
+        self._copy: Array = None if lies_well else framework.packed(a)
+        self._native: native.Plan = native.Plan(
             context_on(self._place),
-            framework.export(a if lies_well else self._copy),
+            framework.export(framework.held(a) if lies_well else self._copy),
             framework.export(x),
             framework.stream(self._place),
             fast,
-            constant,
+            self._is_constant,
         )
+        self._address: int = framework.address(a)
 
     @property
     def kernel(self) -> str:
@@ -209,14 +223,20 @@ class Plan(_Product):
 
     def update(self) -> None:
         """Tells a plan that was made with `constant` that the numbers in `a` have changed."""
-        self._renew_copy()
-        self._native.update(self._framework.stream(self._place))
+        # Otherwise the next call plans anew.
+        if self._framework.address(self._a) == self._address:
+            self._renew_copy()
+            self._native.update(self._framework.stream(self._place))
 
     def __call__(
         self, x: Array, *, out: Array = None, alpha: float = 1.0, beta: float = 0.0
     ) -> Array:
         """As `gemv_batched`."""
         a, framework = self._a, self._framework
+        if type(alpha) is not float or type(beta) is not float:
+            alpha, beta = _real("alpha", alpha), _real("beta", beta)
+        if framework.address(a) != self._address:
+            self._plan(a, x)
         if type(x) is type(a) and self._copy is None and not framework.needs_gradient(a):
             y = _at_once(
                 framework, self._native.multiply, self._rows, self._place, x, out, alpha, beta

@@ -3,6 +3,7 @@
 from typing import Any
 
 from cometune.compiled import native
+from cometune.errors import InputError
 from cometune.kernels.contexts import device_name
 from cometune.kernels.frameworks import Array, common_framework
 from cometune.kernels.products import widened
@@ -15,6 +16,8 @@ def workload_of(a: Array, x: Array, constant: bool) -> tuple[dict[str, Any], dic
     batch = native.describe(framework.export(a), framework.export(vectors))
     if batch is None:
         return workload_of(framework.packed(a), x, constant)
+    if batch["count"] == 0:
+        raise InputError("the arrays are empty, so there is nothing to time")
     keys = ["rows", "columns", "count", "vectors", "leading_dimension"]
     keys += ["step"] if batch["count"] > 1 else []
     workload = {

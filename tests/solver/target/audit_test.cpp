@@ -27,6 +27,19 @@ TEST(Audit, IsNotMisledByTheSourceOfAPoorExpansion) {
   EXPECT_NEAR(audit.k(), truth.k, 4 * std::hypot(audit.sigma(), truth.k_sigma));
 }
 
+TEST(Audit, ASecondOpinionHasNoiseOfItsOwn) {
+  const model::Problem problem = testing::sample_problem(
+      "{shape: square, pitch: 8, legend: {F: fuel}, map: [F], boundary: {sides: vacuum}}", {0, 0});
+  const auto k_of = [&](int stream) {
+    Audit audit(problem, {}, {.k = 1, .sigma = 1e-2, .relaxation = 1, .stream = stream},
+                {open_device("cpu")}, ranks::alone());
+    audit.count_more();
+    return audit.k();
+  };
+  EXPECT_EQ(k_of(0), k_of(0));
+  EXPECT_NE(k_of(0), k_of(1));
+}
+
 TEST(Audit, GivesUpOnlyOnAnAnswerThatLuckCannotExplain) {
   const model::Problem problem = testing::sample_problem(
       "{shape: square, pitch: 8, legend: {F: fuel}, map: [F], boundary: {sides: reflective}}",
