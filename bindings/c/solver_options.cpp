@@ -78,6 +78,7 @@ void SolverOptions::set(std::string_view name, double number) {
   const auto setter = setters.find(name);
   if (setter == setters.end()) {
     std::vector<std::string_view> names;
+    names.reserve(setters.size());
     for (const auto& entry : setters) {
       names.push_back(entry.first);
     }

@@ -16,7 +16,8 @@ enum Obstacle : std::uint8_t {
 };
 
 void* as_stream(std::uintptr_t handle) {
-  return reinterpret_cast<void*>(handle);  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): Python has only the stream's address.
+  return reinterpret_cast<void*>(handle);
 }
 
 int obstacles_to(const std::optional<cometune_batch>& batch, const Input& a, const Input& x,
@@ -31,8 +32,8 @@ int obstacles_to(const std::optional<cometune_batch>& batch, const Input& a, con
          (can_write ? none : place_of_y);
 }
 
-int multiply(Context& context, bool is_fast, const Input& a, const Input& x, const Output& y, double alpha,
-             double beta, std::uintptr_t stream) {
+int multiply(Context& context, bool is_fast, const Input& a, const Input& x, const Output& y,
+             double alpha, double beta, std::uintptr_t stream) {
   std::optional<cometune_batch> batch = batch_of(a, x, is_fast);
   const int obstacles = obstacles_to(batch, a, x, y);
   if (batch && obstacles == none) {

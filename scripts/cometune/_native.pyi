@@ -18,7 +18,17 @@ class Context:
     def synchronize(self) -> None: ...
 
 def release_threads() -> None: ...
-def multiply(context: Context, is_fast: bool, a: Any, x: Any, y: Any, alpha: float, beta: float, stream: int, /) -> int: ...
+def multiply(
+    context: Context,
+    is_fast: bool,
+    a: Any,
+    x: Any,
+    y: Any,
+    alpha: float,
+    beta: float,
+    stream: int,
+    /,
+) -> int: ...
 def describe(a: Any, x: Any, /) -> dict[str, int] | None: ...
 
 class Plan:

@@ -5,6 +5,7 @@ calls       what a call costs beside its kernel, on a GPU (needs PyTorch and CuP
 table       gemv_batched beside torch.bmm and cupy.matmul, on 15 row-major shapes (the same)
 cpu         gemv_batched beside numpy.matmul
 reshuffles  twenty reshuffles of a core with one `Solver`
+unaudited   the same without the audit, and so without bounds
 """
 
 import argparse
@@ -133,8 +134,8 @@ def reshuffle(core: cometune.Core, chance: random.Random) -> None:
         layer.map = [" ".join(words) for words in rows]
 
 
-def print_reshuffles(problem: Path) -> None:
-    solver = cometune.Solver(cometune.Problem.read(problem))
+def print_reshuffles(problem: Path, no_audit: bool) -> None:
+    solver = cometune.Solver(cometune.Problem.read(problem), no_audit=no_audit)
     chance = random.Random(1)
     times = []
     for number in range(21):
@@ -142,9 +143,10 @@ def print_reshuffles(problem: Path) -> None:
         results = solver.solve()
         times.append(time.perf_counter() - start)
         summary = results.summary
+        error = results.k_bound or results.k_sigma
         steps = ", ".join(f"{step} {spent:.2f}" for step, spent in summary["seconds"].items())
         print(
-            f"{number:2} {times[-1]:.2f} s: k = {results.k:.5f} ± {results.k_bound:.5f}, "
+            f"{number:2} {times[-1]:.2f} s: k = {results.k:.5f} ± {error:.5f}, "
             f"{summary['applications']} applications; {steps}"
         )
         reshuffle(solver.problem.core, chance)
@@ -164,7 +166,8 @@ def main() -> None:
         "calls": print_calls,
         "table": print_table,
         "cpu": print_cpu,
-        "reshuffles": partial(print_reshuffles, problem),
+        "reshuffles": partial(print_reshuffles, problem, False),
+        "unaudited": partial(print_reshuffles, problem, True),
     }
     parser.add_argument("study", choices=studies)
     studies[parser.parse_args().study]()

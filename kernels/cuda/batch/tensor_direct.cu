@@ -56,7 +56,8 @@ __global__ void __launch_bounds__(tensor_direct_threads, tensor_direct_blocks)
   }
 #pragma unroll
   for (int square = 0; square < Squares; ++square) {
-    vectors[square] = input_of<float>(launch, tile, min(square * tensor_side + group, tile.vectors - 1));
+    vectors[square] =
+        input_of<float>(launch, tile, min(square * tensor_side + group, tile.vectors - 1));
   }
 
   float4 sums[Squares][2] = {};

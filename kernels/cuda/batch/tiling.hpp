@@ -15,7 +15,7 @@ enum class Route {
   direct,  ///< large matrices with few vectors: they pass through registers
   tiled,   ///< a matrix with many vectors: a thread keeps a tile of sums in registers
   tensor,  ///< a small matrix with many vectors: it stays in shared memory, for the tensor cores
-  tensor_tiled,  ///< a larger one: tiles of it pass through shared memory, for the tensor cores
+  tensor_tiled,   ///< a larger one: tiles of it pass through shared memory, for the tensor cores
   tensor_direct,  ///< a large matrix with a few vectors: it passes through registers, for them too
 };
 
