@@ -78,9 +78,10 @@ void refuse_if_transposed(const Material& material, const std::vector<double>& c
   }
   const std::vector<double> by_row = imbalance(material, out_of);
   const std::vector<double> by_column = imbalance(material, into);
+  // In noisy data, the columns may balance a little better by chance.
   const bool columns_fit =
       largest_size(by_column) <= rounding_imbalance ||
-      (speeds_up(out_of, into) && sum_of_sizes(by_column) < sum_of_sizes(by_row));
+      (speeds_up(out_of, into) && 2 * sum_of_sizes(by_column) < sum_of_sizes(by_row));
   if (largest_size(by_row) > rounding_imbalance && columns_fit) {
     source.fail(fault);
   }

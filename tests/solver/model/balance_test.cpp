@@ -56,6 +56,16 @@ TEST(Balance, ATransposedMatrixIsRefused) {
               HasSubstr("'steel' is transposed"));
 }
 
+TEST(Balance, NoiseThatFavoursTheColumnsIsNoTransposition) {
+  // Fuel moderates so little that a short tally found more neutrons speeding up than slowing down.
+  EXPECT_THAT(
+      read_changed("[[0.27, 0.02], [0, 0.9]]", "[[0.2881, 0.00032], [0.00043, 0.9]]").warnings,
+      ElementsAre(HasSubstr("'fuel' is out of balance in group 1")));
+  // The same noise does not hide a transposition.
+  EXPECT_THAT(refusal_of_changed("[[0.27, 0.02], [0, 0.9]]", "[[0.2681, 0.00043], [0.02, 0.9]]"),
+              HasSubstr("'fuel' is transposed"));
+}
+
 TEST(Balance, ASpectrumThatIsNoSpectrumIsRefused) {
   EXPECT_THAT(refusal_of_changed("chi: [1, 0]", "chi: [0.1, 0.01]"),
               HasSubstr("chi of material 'fuel' sums to 0.11"));
