@@ -27,7 +27,7 @@ dependencies:
   - python>=3.11
   - h5py>=3.7
   - matplotlib-base>=3.7
-  - nanobind
+  - nanobind>=2.12
   - numpy>=1.24
   - pip
   - plotly>=5.18
