@@ -205,6 +205,8 @@ def test_a_core_too_long_for_single_precision_states_a_likely_error(module_comet
     cometune = module_cometune
     problem = stack(cometune, "{height: 4000, meshes: 400, map: [F]}", pitch=10)
     summary = cometune.json(
-        "solve", problem, "--method", method, "--precision", "single", "-o", "out"
+        "solve", problem, "--method", method, "--precision", "single", "-o", "out", status=None
     )
+    # Which side of this the estimate falls on depends on the compiler's rounding.
+    assert summary["converged"] == (summary["estimated_error"]["powers"] <= 0.01)
     assert 1e-4 < summary["estimated_error"]["currents"] < 20

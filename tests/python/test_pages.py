@@ -74,7 +74,7 @@ def show(browser, tmp_path):
     page = browser.new_page(viewport={"width": 1200, "height": 650})
     page.set_default_timeout(90_000)
     faults = []
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda request: request.url.startswith("http") and faults.append(request))
 
     def load(subject):

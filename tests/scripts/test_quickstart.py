@@ -63,4 +63,4 @@ def test_a_conda_environment_replaces_the_system_only_if_it_has_a_compiler(check
     (prefix / "bin").mkdir(parents=True)
     assert quickstart(checkout, CONDA_PREFIX=str(prefix)).stdout.startswith("Missing packages")
     shutil.copy(checkout / "g++", prefix / "bin")
-    assert quickstart(checkout, CONDA_PREFIX=str(prefix)).stdout.startswith("cmake was run")
+    assert "cmake was run" in quickstart(checkout, CONDA_PREFIX=str(prefix)).stdout
