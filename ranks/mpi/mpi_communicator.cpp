@@ -115,7 +115,11 @@ class MpiCommunicator final : public Communicator {
   // With messages under way, MPI would write into memory that the exception has freed.
   bool lower_rank_fails() override { return requests_.empty() && lower_rank_speaks(); }
 
-  void end_job(int status) override { MPI_Abort(MPI_COMM_WORLD, status); }
+  void end_job(int status) override {
+    // The launcher of Open MPI 5 drops what it has not yet passed on, such as the reason.
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    MPI_Abort(MPI_COMM_WORLD, status);
+  }
 
  private:
   template <class Byte, class Call>
