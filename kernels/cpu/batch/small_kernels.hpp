@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "cometune/kernels/cpu/batch/held_matrix.hpp"
+#include "cometune/kernels/cpu/batch/shuffle.hpp"
 #include "cometune/kernels/cpu/batch/thin_matrix.hpp"
 
 namespace cometune::kernels::cpu {
@@ -158,8 +159,8 @@ class SmallLoops {
   /// Sums of neighbouring lanes: those of `left`, and then those of `right`.
   template <typename Wide, int... Lane>
   static Wide add_pairs(Wide left, Wide right, std::integer_sequence<int, Lane...> /*lanes*/) {
-    return __builtin_shufflevector(left, right, 2 * Lane...) +
-           __builtin_shufflevector(left, right, (2 * Lane + 1)...);
+    return COMETUNE_SHUFFLE(left, right, 2 * Lane...) +
+           COMETUNE_SHUFFLE(left, right, (2 * Lane + 1)...);
   }
 
   /// The sums of as many lines as a register has lanes, one in each.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "cometune/kernels/cpu/batch/held_matrix.hpp"
+#include "cometune/kernels/cpu/batch/shuffle.hpp"
 
 namespace cometune::kernels::cpu {
 
@@ -78,7 +79,7 @@ class ThinMatrix {
   /// For each lane of that register of entries, the input of its line.
   template <int Register, int... Lane>
   static Wide spread(Wide inputs, List<Lane...> /*lanes*/) {
-    return __builtin_shufflevector(inputs, inputs, (Register * Lanes + Lane) / Length...);
+    return COMETUNE_SHUFFLE(inputs, inputs, (Register * Lanes + Lane) / Length...);
   }
 
   template <int... Register>
@@ -92,10 +93,10 @@ class ThinMatrix {
   static Wide gather(const Real* lines, List<Lane...> lanes) {
     const Wide entries = load(lines + Register * Lanes);
     if constexpr (Register == 0) {
-      return __builtin_shufflevector(entries, entries, (Lane * Length + Term) % Lanes...);
+      return COMETUNE_SHUFFLE(entries, entries, (Lane * Length + Term) % Lanes...);
     } else {
       const Wide earlier = gather<Term, Register - 1>(lines, lanes);
-      return __builtin_shufflevector(
+      return COMETUNE_SHUFFLE(
           earlier, entries,
           ((Lane * Length + Term) / Lanes == Register ? Lanes + (Lane * Length + Term) % Lanes
                                                       : Lane)...);

@@ -4,7 +4,10 @@
 #include <vector>
 
 /// Compiles a function also for AVX2 with FMA; the loader picks what the processor can run.
-#ifdef __x86_64__
+#if defined(__x86_64__) && __GNUC__ == 11
+// It cannot yet pick by the levels of x86-64.
+#define COMETUNE_WIDE_VECTORS __attribute__((target_clones("fma", "default")))
+#elif defined(__x86_64__)
 #define COMETUNE_WIDE_VECTORS __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define COMETUNE_WIDE_VECTORS
