@@ -108,6 +108,15 @@ ENDLESS = {
 }
 
 
+@pytest.fixture
+def _heeding_ctrl_c():
+    """A shell's background job ignores the signal."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("_heeding_ctrl_c")
 @pytest.mark.parametrize("step", ENDLESS)
 def test_ctrl_c_stops_it(step, tmp_path):
     problem, options = ENDLESS[step]
@@ -117,6 +126,7 @@ def test_ctrl_c_stops_it(step, tmp_path):
         steps.append(name)
         if len(steps) == 3:
             signal.raise_signal(signal.SIGINT)
+            pytest.fail("the signal was lost")
 
     solver = Solver(problem, device="cpu", cache=tmp_path, progress=interrupt, **options)
     with pytest.raises(KeyboardInterrupt):
