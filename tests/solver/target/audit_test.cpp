@@ -30,9 +30,10 @@ TEST(Audit, IsNotMisledByTheSourceOfAPoorExpansion) {
 TEST(Audit, ASecondOpinionHasNoiseOfItsOwn) {
   const model::Problem problem = testing::sample_problem(
       "{shape: square, pitch: 8, legend: {F: fuel}, map: [F], boundary: {sides: vacuum}}", {0, 0});
+  const Context context{open_device("cpu")};
   const auto k_of = [&](int stream) {
-    Audit audit(problem, {}, {.k = 1, .sigma = 1e-2, .relaxation = 1, .stream = stream},
-                {open_device("cpu")}, ranks::alone());
+    Audit audit(problem, {}, {.k = 1, .sigma = 1e-2, .relaxation = 1, .stream = stream}, context,
+                ranks::alone());
     audit.count_more();
     return audit.k();
   };
@@ -44,9 +45,9 @@ TEST(Audit, GivesUpOnlyOnAnAnswerThatLuckCannotExplain) {
   const model::Problem problem = testing::sample_problem(
       "{shape: square, pitch: 8, legend: {F: fuel}, map: [F], boundary: {sides: reflective}}",
       {0, 0});
+  const Context context{open_device("cpu")};
   const auto counts_on = [&](double sigmas_off) {
-    Audit audit(problem, {}, {.k = 1, .sigma = 5e-3, .relaxation = 1}, {open_device("cpu")},
-                ranks::alone());
+    Audit audit(problem, {}, {.k = 1, .sigma = 5e-3, .relaxation = 1}, context, ranks::alone());
     while (!audit.is_mature()) {
       audit.count_more();
     }
