@@ -4,6 +4,7 @@
 
 #include "cometune/base/cuda/check.hpp"
 #include "cometune/kernels/burnup/cuda/launches.hpp"
+#include "cometune/kernels/burnup/variant.hpp"
 #include "cometune/kernels/cuda/baselines/cublas_calls.hpp"
 #include "cometune/kernels/cuda/gpu_settings.hpp"
 #include "cometune/kernels/cuda/workspace.hpp"

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cometune/kernels/burnup/cuda/launches.hpp"
+#include "cometune/kernels/burnup/variant.hpp"
 #include "cometune/kernels/cuda/gpu_settings.hpp"
 #include "cometune/kernels/cuda/rates.hpp"
 #include "cometune/kernels/cuda/workspace.hpp"

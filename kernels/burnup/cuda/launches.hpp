@@ -3,7 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include "cometune/kernels/burnup/bicgstab.hpp"
-#include "cometune/kernels/burnup/variant.hpp"
+#include "cometune/kernels/burnup/sparse_lu.hpp"
 
 namespace cometune::kernels::burnup {
 
@@ -45,6 +45,8 @@ void launch_filling(const DenseSystems& systems, const Operands& operands, Compl
 /// end ← factor · (end + 2 Re(α x)).
 void launch_adding(const DenseSystems& systems, const Operands& operands, Complex<double> alpha,
                    double factor, cudaStream_t stream);
+
+class Variant;
 
 const Variant* cublas_variant();
 
