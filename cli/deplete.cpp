@@ -99,6 +99,9 @@ class Deplete : public Command {
     run.checkpoint = claim_folder(problem);
     auto [results, halt] = cycle::burn_cycles(plan, *solver, run);
     results.rating = RatingOptions().read(problem);
+    if (halt) {
+      warn("the core could not go on, so these results end before its plan does");
+    }
     const int status = deliver(results, claimed_ ? &*claimed_ : nullptr, common_.json);
     if (halt) {
       std::fflush(stdout);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "cometune/base/error.hpp"
-
 namespace cometune::cycle {
 namespace {
 
@@ -28,7 +26,7 @@ const Estimate& CorrectedSolver::uncorrected(const SharedProblem& problem) {
   if (!cheap) {
     const results::Results& results = solve(problem);
     if (!results.converged) {
-      throw Failure(
+      throw results::Unsettled(
           "not converged: a solve on the way did not settle; solve that state to see why");
     }
     cheap = estimate_of(*problem, results.k, results.k_sigma, results.rates);
@@ -57,12 +55,16 @@ Estimate CorrectedSolver::estimate(const SharedProblem& problem) {
   return estimate;
 }
 
-const results::Results& CorrectedSolver::solve(const SharedProblem& problem) {
+const results::Results& CorrectedSolver::solve_only(const SharedProblem& problem) {
   if (problem != solved_) {
     results_.emplace(solver_.solve(*problem).value());
     solved_ = problem;
   }
-  const results::Results& results = results_.value();
+  return results_.value();
+}
+
+const results::Results& CorrectedSolver::solve(const SharedProblem& problem) {
+  const results::Results& results = solve_only(problem);
   if (has_estimates_) {
     const Estimate& rough = uncorrected(problem);
     k_correction_ = results.k - rough.k;

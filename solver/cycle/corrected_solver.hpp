@@ -21,8 +21,10 @@ class CorrectedSolver {
   /// The fissions of the whole core add up to 1.
   results::Estimate estimate(const SharedProblem& problem);
 
-  /// The results last until the next call of either.
+  /// The results last until the next call of any of these.
   const results::Results& solve(const SharedProblem& problem);
+  /// The same, but it needs no estimate and leaves the corrections as they are.
+  const results::Results& solve_only(const SharedProblem& problem);
 
   /// Whether the estimates so far came cheaper than solves.
   bool has_estimates() const { return has_estimates_; }

@@ -67,6 +67,18 @@ Results SteadyIteration::converge() {
   }
 }
 
+Results SteadyIteration::give_up(const results::Unsettled& cause) {
+  report_solve();
+  Results results = solver_.solve_only(core_.problem());
+  // A solve that does not converge has its own warning.
+  if (results.converged) {
+    request_.context.reporter.warn(cause.what());
+  }
+  results.converged = false;
+  results.k_bound = results.pin_bound = std::nullopt;
+  return results;
+}
+
 void SteadyIteration::require_in_range() const {
   if (core_.has_feedback()) {
     core_.require_in_range();
@@ -135,12 +147,13 @@ void SteadyIteration::settle(bool may_be_rough) {
   }
   // A core far beyond boiling need not settle.
   core_.require_in_range();
-  throw Failure("not converged: the powers and the temperatures do not settle on each other");
+  throw results::Unsettled(
+      "not converged: the powers and the temperatures do not settle on each other");
 }
 
 Trial SteadyIteration::try_value(double value, bool may_be_rough) {
   if (++trials_ > most_trials) {
-    throw Failure("not converged: the search does not close in on any value");
+    throw results::Unsettled("not converged: the search does not close in on any value");
   }
   core_.move_to(value);
   settle(may_be_rough);
@@ -172,12 +185,18 @@ Results SteadyIteration::solve() {
     report_.interpolation_error = std::fabs(rougher.k - last_.k);
     core_.state_errors(report_.interpolation_error + k_allowance_,
                        largest_difference(last_.fissions, rougher.fissions) + power_allowance_);
+  }
+  report_solve();
+  return solver_.solve(core_.problem());
+}
+
+void SteadyIteration::report_solve() {
+  if (core_.has_feedback()) {
     report_.heat = core_.heat();
     report_.xenon = core_.xenon();
   }
   ++report_.solves;
   report_.problem = core_.problem();
-  return solver_.solve(core_.problem());
 }
 
 /// Whether the state that the last solve had is the one that its own powers lead to.

@@ -11,7 +11,7 @@
 namespace cometune::cycle {
 
 /// Iterates a core's powers, its state and the request's search on each other. See
-/// docs/theory/feedback.md.
+/// docs/theory/feedback.md. Whatever iterates may throw results::Unsettled.
 class SteadyIteration {
  public:
   /// The solver and the request must outlive this.
@@ -22,6 +22,9 @@ class SteadyIteration {
 
   /// Iterates until a solve stands. The results have no report yet.
   results::Results converge();
+
+  /// Those of the present state, marked as not converged.
+  results::Results give_up(const results::Unsettled& cause);
 
   /// Throws InputError if the present state is out of range.
   void require_in_range() const;
@@ -47,6 +50,7 @@ class SteadyIteration {
   Trial try_value(double value, bool may_be_rough = true);
   void approach_root();
   results::Results solve();
+  void report_solve();
   bool confirm();
   void require_root(const results::Results& results) const;
   Finding finding_of(const results::Results& results);

@@ -10,13 +10,18 @@ results::Results solve_steady_state(const model::Problem& problem, results::Solv
     return solver.solve(problem).value();
   }
   SteadyIteration iteration(problem, solver, request);
-  results::Results results = iteration.converge();
-  if (request.search) {
-    iteration.complete_search(results);
-  } else if (results.converged) {
-    iteration.require_in_range();
+  try {
+    results::Results results = iteration.converge();
+    if (request.search) {
+      iteration.complete_search(results);
+    } else if (results.converged) {
+      iteration.require_in_range();
+    }
+    return with_report(std::move(results), iteration.report());
+  } catch (const results::Unsettled& cause) {
+    results::Results results = iteration.give_up(cause);
+    return with_report(std::move(results), iteration.report());
   }
-  return with_report(std::move(results), iteration.report());
 }
 
 }  // namespace cometune::cycle

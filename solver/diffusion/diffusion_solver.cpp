@@ -267,8 +267,9 @@ std::optional<results::Estimate> DiffusionSolver::estimate(const model::Problem&
   const GridAnswer answer = GridSequence(core, settings_)
                                 .solve_from(last_estimate_, usual_tolerance(settings_.target) / 10);
   if (!answer.mode.converged) {
-    throw Failure(fmt::format("not converged: the flux still changed after {} iterations",
-                              answer.mode.effort.outer_iterations));
+    throw results::Unsettled(
+        fmt::format("not converged: the flux still changed after {} iterations",
+                    answer.mode.effort.outer_iterations));
   }
   return results::estimate_of(problem, answer.mode.k,
                               answer.mode.k * relative_noise(core, answer.rates), answer.rates);

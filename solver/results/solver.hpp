@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "cometune/base/error.hpp"
 #include "cometune/solver/results/results.hpp"
 
 namespace cometune::results {
@@ -24,6 +25,12 @@ struct Estimate {
 
 Estimate estimate_of(const model::Problem& problem, double k, double k_sigma, const Rates& rates);
 
+/// An estimate, or an iteration on estimates, has not converged.
+class Unsettled : public Failure {
+ public:
+  using Failure::Failure;
+};
+
 /// Finds a core's k and powers. It lives across solves, and may keep whatever makes the next one
 /// cheaper.
 class Solver {
@@ -34,6 +41,7 @@ class Solver {
   virtual std::optional<Results> solve(const model::Problem& problem) = 0;
 
   /// For iterating on a core's state. There is none if it would cost about as much as a solve.
+  /// Throws Unsettled.
   virtual std::optional<Estimate> estimate(const model::Problem& /*problem*/) {
     return std::nullopt;
   }

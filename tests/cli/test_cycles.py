@@ -252,6 +252,7 @@ def test_a_core_that_cannot_go_on_keeps_its_steps(cometune):
     assert "cycle 2 cannot go on from day 0" in halted(cometune, document)
     results = load_results(cometune.folder / "out")
     assert "no boron to burn off" in results.summary["halt"]
+    assert "end before its plan" in cometune("diff", "out", "out").stdout
     assert len(results.summary["cycles"]) == 1
     assert results.meshes.burnup.tolist() == results.cycles.mesh_burnup[-1].tolist()
 

@@ -136,3 +136,14 @@ def test_transport_does_not_pass_over_the_feedback(cometune):
     file = write(cometune, three_channels() | {"materials": dict.fromkeys("FRW", fuel)})
     for command in ("solve", "reference"):
         assert "sp1, sp3 or cmfd" in cometune(command, file, *CPU, "-o", "out", status=2).stderr
+
+
+def test_a_state_that_does_not_settle_gives_marked_results(cometune):
+    run = ("solve", write(cometune, three_channels()), *CPU, "--cells", 2, "-o", "out")
+    cometune(*run)
+    cometune(*run, "--max-applications", 2, status=1)
+    results = load_results(cometune.folder / "out")
+    assert not results.converged
+    assert results.k_bound is None
+    assert "not converged" in results.warnings[-1]
+    assert load_results(cometune.folder / "out/last-converged").converged

@@ -33,6 +33,7 @@ class Cycles {
     if (!resume()) {
       start_cycle(Burnups::even(problem_, value_or_zero(problem_.state, model::Variable::burnup)));
     }
+    // A better loading starts from the burnups so far, so a halt must not lose them.
     std::optional<std::string> halt;
     try {
       while (!has_ended_ || cycle_ + 1 < plan_.cycles.size()) {
@@ -43,9 +44,9 @@ class Cycles {
         }
       }
     } catch (const Halt& cause) {
-      // A better loading starts from the burnups so far, so they must not be lost.
-      halt = fmt::format("cycle {} cannot go on from day {:.4g}: {}", cycle_ + 1, cycle_days_,
-                         cause.what());
+      halt = why_halted(cause);
+    } catch (const results::Unsettled& cause) {
+      halt = why_halted(cause);
     }
     results::Results results = last_.value();
     for (int index = 0; index < history_.size(); ++index) {
@@ -59,6 +60,11 @@ class Cycles {
 
  private:
   CriticalBurn& burn() { return burn_.value(); }
+
+  std::string why_halted(const Failure& cause) const {
+    return fmt::format("cycle {} cannot go on from day {:.4g}: {}", cycle_ + 1, cycle_days_,
+                       cause.what());
+  }
 
   /// The last step is solved again, for its powers.
   bool resume() {
