@@ -19,4 +19,6 @@ core:
   boundary: {sides: reflective}
 depletion:
   power: 174
+  # The published run counts only the Q of fission. Leave this out for a real reactor.
+  capture_energy: 0
   steps: {days: 30, count: 10}

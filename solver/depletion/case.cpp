@@ -49,6 +49,18 @@ void require_all_that_burns(const Case& given, const std::filesystem::path& file
   }
 }
 
+/// A chain's Q leaves out the gamma rays from the capture of a fission's spare neutrons. With the
+/// default, U235 gives 202 MeV and Pu239 208, as is usual for light-water reactors.
+void add_capture_energy(const model::Entry& depletion, Chain& chain) {
+  const model::Entry* stated = depletion.find("capture_energy");
+  const double mev = stated != nullptr ? stated->number(0, 30) : 9;
+  for (ChainNuclide& nuclide : chain.nuclides) {
+    if (nuclide.fission_energy > 0) {
+      nuclide.fission_energy += 1e6 * mev;
+    }
+  }
+}
+
 }  // namespace
 
 double Case::all_kilograms() const {
@@ -83,6 +95,7 @@ Case read_case(const model::Entry& top, const std::optional<std::filesystem::pat
   const std::filesystem::path& file = found.problem.files.emplace_back(
       chain ? *chain : (named != nullptr ? named->named_file() : reader.folder() / "chain.xml"));
   found.chain = read_chain(file);
+  add_capture_energy(*depletion, found.chain);
   require_all_that_burns(found, file);
   constexpr std::size_t most_densities = 100'000'000;
   if (found.steps.size() * found.regions.size() * found.chain.nuclides.size() > most_densities) {

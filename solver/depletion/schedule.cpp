@@ -100,7 +100,7 @@ class StepReader {
 }  // namespace
 
 std::vector<Step> read_steps(const Entry& depletion, double kilograms) {
-  depletion.allow({"power", "specific_power", "steps", "chain"});
+  depletion.allow({"power", "specific_power", "steps", "chain", "capture_energy"});
   StepReader reader(kilograms);
   for (const Entry& item : depletion.at("steps").one_or_more()) {
     reader.add(item, reader.watts_in(depletion));

@@ -21,8 +21,9 @@ def pin_with(cometune, datasets, depletion):
 @pytest.fixture(scope="module")
 def burnt(module_cometune, datasets, either_device):
     """Two of the steps that Yardas published, and then a year's rest."""
-    steps = "depletion: {power: 174, steps: [{until_days: [0, 30, 60]}, {days: 365, power: 0}]}"
-    file = pin_with(module_cometune, datasets, steps)
+    steps = "[{until_days: [0, 30, 60]}, {days: 365, power: 0}]"
+    depletion = f"depletion: {{power: 174, capture_energy: 0, steps: {steps}}}"
+    file = pin_with(module_cometune, datasets, depletion)
     folder = module_cometune.folder / either_device
     module_cometune("deplete", file, "--histories", "1e5", "--device", either_device, "-o", folder)
     return load_results(folder)
@@ -46,6 +47,19 @@ def test_atoms_and_energy_add_up(burnt):
     grams = np.pi * 0.42**2 * 2.320412e-2 / 0.602214 * 237.92
     assert steps.burnup == pytest.approx(np.array([0, 30, 60, 60]) * 174e-3 / grams, rel=1e-4)
     assert steps.pin_burnup[:, 0] == pytest.approx(steps.burnup)
+
+
+def test_a_fission_in_fresh_fuel_heats_by_202_mev(cometune, datasets, burnt):
+    """Serpent's value for U235 is 202.27. The few fissions of U238 give some 4 MeV more."""
+
+    def mev_for_each_fission(steps):
+        return 174 * 86400 * steps.days[1] / steps.fissions[1] / 1.602177e-13
+
+    file = pin_with(cometune, datasets, "depletion: {power: 174, steps: {days: 1}}")
+    cometune("deplete", file, "-o", "out", *QUICK)
+    steps = load_results(cometune.folder / "out").depletion
+    assert mev_for_each_fission(steps) == pytest.approx(202.5, abs=0.5)
+    assert mev_for_each_fission(burnt.depletion) == pytest.approx(193.7, abs=0.5)
 
 
 def test_without_power_it_only_decays(burnt):
