@@ -44,6 +44,29 @@ COMETUNE_HOST_DEVICE inline model::Point sample_cross_section(const model::MeshS
   }
 }
 
+/// A neutron entering through a face, uniformly and by the cosine law.
+COMETUNE_HOST_DEVICE inline Neutron sample_entry(const model::MeshShape& shape, int face, int group,
+                                                 RandomStream& random) {
+  const model::Point heading = sample_disc(random);
+  const double inward = std::sqrt(1 - heading.x * heading.x - heading.y * heading.y);
+  if (face >= shape.sides) {
+    const double outward = face == shape.top() ? 1 : -1;
+    const model::Point place = sample_cross_section(shape, random);
+    return {.position = {place.x, place.y, outward * shape.height / 2},
+            .direction = {heading.x, heading.y, -outward * inward},
+            .group = group};
+  }
+  const RandomStream::Pair place = random.pair();
+  const model::Point normal = shape.normal(face);
+  const double along = (place.first - 0.5) * shape.side_length(face);
+  return {.position = {normal.x * shape.width(face) / 2 - normal.y * along,
+                       normal.y * shape.width(face) / 2 + normal.x * along,
+                       (place.second - 0.5) * shape.height},
+          .direction = {-normal.x * inward - normal.y * heading.x,
+                        -normal.y * inward + normal.x * heading.x, heading.y},
+          .group = group};
+}
+
 COMETUNE_HOST_DEVICE inline Vector isotropic(const CollisionDraw& draw) {
   return {draw.sine * draw.azimuth.cosine, draw.sine * draw.azimuth.sine, draw.uniform};
 }

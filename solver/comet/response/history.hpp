@@ -11,37 +11,13 @@
 
 namespace cometune::response {
 
-/// A neutron entering through a face, uniformly and by the cosine law.
-COMETUNE_HOST_DEVICE inline transport::Neutron sample_entry(const model::MeshShape& shape, int face,
-                                                            int group,
-                                                            transport::RandomStream& random) {
-  const model::Point heading = transport::sample_disc(random);
-  const double inward = std::sqrt(1 - heading.x * heading.x - heading.y * heading.y);
-  if (face >= shape.sides) {
-    const double outward = face == shape.top() ? 1 : -1;
-    const model::Point place = transport::sample_cross_section(shape, random);
-    return {.position = {place.x, place.y, outward * shape.height / 2},
-            .direction = {heading.x, heading.y, -outward * inward},
-            .group = group};
-  }
-  const transport::RandomStream::Pair place = random.pair();
-  const model::Point normal = shape.normal(face);
-  const double along = (place.first - 0.5) * shape.side_length(face);
-  return {.position = {normal.x * shape.width(face) / 2 - normal.y * along,
-                       normal.y * shape.width(face) / 2 + normal.x * along,
-                       (place.second - 0.5) * shape.height},
-          .direction = {-normal.x * inward - normal.y * heading.x,
-                        -normal.y * inward + normal.x * heading.x, heading.y},
-          .group = group};
-}
-
-/// The same in one of the groups of a face group. That is drawn last, so the place and the heading
-/// can be drawn again without it.
+/// An entering neutron in one of the groups of a face group. That is drawn last, so the place and
+/// the heading can be drawn again without it.
 COMETUNE_HOST_DEVICE inline transport::Neutron sample_entry(const model::MeshShape& shape, int face,
                                                             const FaceGroupsView& groups,
                                                             int face_group,
                                                             transport::RandomStream& random) {
-  transport::Neutron neutron = sample_entry(shape, face, 0, random);
+  transport::Neutron neutron = transport::sample_entry(shape, face, 0, random);
   neutron.group = groups.sample_group(face_group, random);
   return neutron;
 }

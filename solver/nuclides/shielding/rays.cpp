@@ -4,6 +4,7 @@
 #include <cmath>
 #include <deque>
 #include <numbers>
+#include <utility>
 
 #include "cometune/base/error.hpp"
 #include "cometune/solver/transport/core_tables.hpp"
@@ -24,6 +25,8 @@ constexpr double counted_length = 40;
 constexpr std::size_t least_segments = 250'000;
 constexpr int least_crossings = 2000;  ///< of each region
 constexpr int share_of_few = 16;
+/// Aiming at the meshes that have a region gains little unless they are under one in this many.
+constexpr std::size_t rarity = 8;
 
 /// One mesh type, ready for rays.
 class Walker {
@@ -112,22 +115,86 @@ class Tracer {
     rays.spans.push_back(span);
   }
 
+  /// By region.
+  std::vector<std::vector<int>> meshes_with_each() const {
+    std::vector<std::vector<int>> meshes(regions());
+    for (int mesh = 0; mesh < std::ssize(lattice_.meshes); ++mesh) {
+      for (const int region : materials_.numbers(lattice_.meshes[mesh].type)) {
+        meshes[region].push_back(mesh);
+      }
+    }
+    return meshes;
+  }
+
+  /// Adds lines through those meshes, of which only the region's segments count. Lines that enter
+  /// by the cosine law fill a mesh evenly, and so do the same lines backwards (Cauchy). It gives up
+  /// after about `most_segments`.
+  void aim_at(int region, const std::vector<int>& meshes, std::size_t most_segments,
+              std::vector<Segment>& segments, std::vector<RaySpan>& spans) const {
+    std::vector<std::pair<int, int>> faces;
+    std::vector<double> areas_so_far;
+    double area = 0;
+    for (const int mesh : meshes) {
+      for (int face = 0; face < shape_of(mesh).faces(); ++face) {
+        faces.emplace_back(mesh, face);
+        areas_so_far.push_back(area += shape_of(mesh).face_area(face));
+      }
+    }
+    transport::RandomStream random(0, region);
+    const std::size_t enough = spans.size() + least_crossings;
+    for (std::size_t spent = 0; spans.size() < enough && spent < most_segments;) {
+      const auto chosen = std::ranges::lower_bound(areas_so_far, random.uniform() * area);
+      const auto [mesh, face] = faces[chosen - areas_so_far.begin()];
+      const Ray ray = transport::sample_entry(shape_of(mesh), face, 0, random).ray();
+      spent += 1 + add_backwards(ray, mesh, region, segments, spans);
+    }
+  }
+
  private:
+  /// Keeps the line if it meets the region within its first mesh. Returns the segments traced.
+  std::size_t add_backwards(Ray ray, int mesh, int region, std::vector<Segment>& segments,
+                            std::vector<RaySpan>& spans) const {
+    std::vector<Segment> line;
+    double length = HUGE_VAL;
+    const int face = cross(ray, mesh, length, 0, line);
+    const std::size_t within = line.size();
+    if (std::ranges::count(line, region, &Segment::region) == 0) {
+      return within;
+    }
+    pass(face, ray, mesh);
+    follow(ray, mesh, forgetting_length, line);
+    const auto first = static_cast<int>(segments.size());
+    segments.insert(segments.end(), line.rbegin(), line.rend());
+    for (auto index = static_cast<int>(segments.size() - within); index < segments.size();
+         ++index) {
+      if (segments[index].region == region) {
+        spans.push_back({first, index, index + 1});
+      }
+    }
+    return line.size();
+  }
+
   const model::MeshShape& shape_of(int mesh) const {
     return lattice_.types[lattice_.meshes[mesh].type].shape;
+  }
+
+  /// As Walker::cross. Segments of one region are joined from the `first` on.
+  int cross(Ray& ray, int mesh, double& length, std::size_t first,
+            std::vector<Segment>& segments) const {
+    const int type = lattice_.meshes[mesh].type;
+    return walkers_[type].cross(ray, length, [&](int material, double distance) {
+      const int region = materials_.numbers(type)[material];
+      if (segments.size() == first || segments.back().region != region) {
+        segments.push_back({0, region});
+      }
+      segments.back().length += static_cast<float>(distance);
+    });
   }
 
   void follow(Ray& ray, int& mesh, double length, std::vector<Segment>& segments) const {
     const std::size_t first = segments.size();
     while (true) {
-      const int type = lattice_.meshes[mesh].type;
-      const int face = walkers_[type].cross(ray, length, [&](int material, double distance) {
-        const int region = materials_.numbers(type)[material];
-        if (segments.size() == first || segments.back().region != region) {
-          segments.push_back({0, region});
-        }
-        segments.back().length += static_cast<float>(distance);
-      });
+      const int face = cross(ray, mesh, length, first, segments);
       if (face < 0) {
         return;
       }
@@ -170,17 +237,42 @@ RaySample sample_of(const Rays& rays, int count, int regions) {
   return sample;
 }
 
-bool is_thorough(const Rays& rays, int regions) {
+std::vector<int> crossings_of(const Rays& rays, int regions) {
   std::vector<int> crossings(regions);
   for (const Segment& segment : rays.segments) {
     ++crossings[segment.region];
   }
+  return crossings;
+}
+
+bool is_thorough(const Rays& rays, int regions) {
+  std::vector<int> crossings = crossings_of(rays, regions);
   std::erase(crossings, 0);
   // A tiny region must not have all the time, so each gets what a ring of a pin needs.
   const std::size_t most_segments =
       std::clamp(8 * least_crossings * regions, 1'500'000, 24'000'000);
   return rays.segments.size() >= most_segments ||
          (rays.segments.size() >= least_segments && std::ranges::min(crossings) >= least_crossings);
+}
+
+/// Rays from anywhere seldom meet a region that only few meshes have. Those that aim at such
+/// regions at most double the segments.
+std::vector<RaySpan> aim_at_rare_regions(const Tracer& tracer, std::size_t mesh_count, Rays& rays) {
+  const std::vector<int> crossings = crossings_of(rays, tracer.regions());
+  const std::vector<std::vector<int>> meshes = tracer.meshes_with_each();
+  std::vector<int> rare;
+  for (int region = 0; region < tracer.regions(); ++region) {
+    if (crossings[region] < least_crossings && !meshes[region].empty() &&
+        rarity * meshes[region].size() < mesh_count) {
+      rare.push_back(region);
+    }
+  }
+  const std::size_t segments = rays.segments.size();
+  std::vector<RaySpan> spans;
+  for (const int region : rare) {
+    tracer.aim_at(region, meshes[region], segments / rare.size(), rays.segments, spans);
+  }
+  return spans;
 }
 
 }  // namespace
@@ -201,8 +293,17 @@ Rays trace_rays(const Lattice& lattice) {
     }
   }
   const auto count = static_cast<int>(rays.spans.size());
-  rays.few = sample_of(rays, count / share_of_few, tracer.regions());
-  rays.all = sample_of(rays, count, tracer.regions());
+  rays.volumes = sample_of(rays, count, tracer.regions()).lengths;
+
+  const std::vector<RaySpan> aimed = aim_at_rare_regions(tracer, lattice.meshes.size(), rays);
+  std::vector<RaySpan> among_few;
+  for (std::size_t index = 0; index < aimed.size(); ++index) {
+    (index % share_of_few == 0 ? among_few : rays.spans).push_back(aimed[index]);
+  }
+  rays.spans.insert(rays.spans.begin(), among_few.begin(), among_few.end());
+  const auto few = static_cast<int>(count / share_of_few + among_few.size());
+  rays.few = sample_of(rays, few, tracer.regions());
+  rays.all = sample_of(rays, static_cast<int>(rays.spans.size()), tracer.regions());
   return rays;
 }
 

@@ -34,12 +34,14 @@ struct RaySample {
 
 /// Straight lines through a lattice, from quasi-random points and in quasi-random directions, as in
 /// the random ray method (Tramm et al., J. Comput. Phys. 342 (2017) 229). They need no mesh of
-/// their own, and are the same in every run.
+/// their own, and are the same in every run. More of them aim at any region that few meshes
+/// have.
 struct Rays {
   std::vector<Segment> segments;
   std::vector<RaySpan> spans;
   RaySample few;
   RaySample all;
+  std::vector<double> volumes;  ///< by region, in any unit
 };
 
 /// Throws InputError for a surface that rays cannot take.

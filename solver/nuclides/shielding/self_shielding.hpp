@@ -26,7 +26,7 @@ class SelfShielding {
   const std::vector<model::Material>& shield();
 
   /// The regions' volumes, in any unit.
-  const std::vector<double>& volumes() const { return sweeper_.rays().all.lengths; }
+  const std::vector<double>& volumes() const { return sweeper_.rays().volumes; }
 
  private:
   SelfShielding(const std::vector<const model::Material*>& regions, const Lattice& lattice,

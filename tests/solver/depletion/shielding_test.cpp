@@ -30,6 +30,7 @@ temperature: 600
 materials:
   fuel: {formula: UO2, enrichment: 3, density: 10.3}
   hot: {formula: UO2, enrichment: 3, density: 10.3, temperature: 1500}
+  twin: {formula: UO2, enrichment: 3.001, density: 10.3}
   poison: {weights: {UO2: 95, Gd2O3: 5}, enrichment: 2, density: 10, rings: 4}
   water: {formula: H2O, density: 0.7, boron_ppm: 500}
   coolant: {nuclides: {H1: 0.05, O16: 0.025, B10: 1.0e-5}, thermal: gas}
@@ -37,6 +38,7 @@ materials:
   trace: {nuclides: {U238: 1.0e-9, H2O: 0.03}}
 universes:
   rod: {pin: {radii: [0.4], fills: [fuel, water]}}
+  odd: {pin: {radii: [0.4], fills: [twin, water]}}
   dark: {pin: {radii: [0.4], fills: [poison, water]}}
   rim: {pin: {radii: [0.38, 0.4], fills: [hot, fuel, water]}}
   cells:
@@ -46,7 +48,7 @@ universes:
       outer: water
   rods: {lattice: {shape: square, pitch: 1.3, legend: {R: rod}, map: [R R, R R], outer: water}}
 core:
-  legend: {R: rod, D: dark, M: rim, W: water, T: trace, A: rods, C: cells, L: coolant, G: glass}
+  legend: {R: rod, O: odd, D: dark, M: rim, W: water, T: trace, A: rods, C: cells, L: coolant, G: glass}
   )" + core,
                            "test.yaml");
 }
@@ -86,6 +88,22 @@ TEST_P(Shielding, ATraceOfUraniumHasThePublishedResonanceIntegral) {
   // U238 is the last of the terms.
   const std::vector<float> rates = shielding.mixtures().rates(flux);
   EXPECT_NEAR(rates[rates.size() - transmutations + by_capture], 275, 3);
+}
+
+TEST_P(Shielding, OnePinAmongThousandsIsShieldedAsItsLikeNeighboursAre) {
+  constexpr int across = 200;
+  std::string row = "R";
+  for (int column = 1; column < across; ++column) {
+    row += " R";
+  }
+  std::string map = "[O" + row.substr(1);
+  for (int index = 1; index < across; ++index) {
+    map += ", " + row;
+  }
+  const auto materials = shielded(squares(map + "]"), *device);
+  EXPECT_NEAR(materials.at("twin").absorption[resonance_group] /
+                  materials.at("fuel").absorption[resonance_group],
+              1, 0.015);
 }
 
 TEST_P(Shielding, EveryGroupBalances) {

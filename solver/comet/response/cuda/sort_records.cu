@@ -125,7 +125,7 @@ __global__ void evaluate_entries(const __grid_constant__ Chunk chunk) {
   const auto history = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   const int face = chunk.source.face;
   transport::RandomStream random = chunk.stream(batch, history);
-  const transport::Neutron entering = sample_entry(chunk.mesh.shape, face, 0, random);
+  const transport::Neutron entering = transport::sample_entry(chunk.mesh.shape, face, 0, random);
   const int row = history < chunk.slices[batch].histories ? chunk.entry(batch, history) : -1;
   write_factors(chunk, face, face_point(chunk.mesh.shape, face, entering), row,
                 chunk.entry_factors);

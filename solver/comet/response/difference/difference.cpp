@@ -39,7 +39,7 @@ double mean_square_of(const MeshPair& meshes, std::uint64_t seed) {
     transport::RandomStream random(seed, history);
     const int face = static_cast<int>(random.uniform() * type.shape.faces());
     const transport::Neutron entering =
-        sample_entry(type.shape, face, history % type.groups(), random);
+        transport::sample_entry(type.shape, face, history % type.groups(), random);
     const double extra_weight = twins.run(entering, random);
     sum += std::pow(extra_weight + std::exchange(exits.size, 0), 2);
   }
