@@ -28,6 +28,13 @@ double first_histories(double mean_square, double of_parent, double of_all_paren
   return std::min(share * of_parent, cheap);
 }
 
+/// The batches leave out the high orders. Those have little of the noise of k, but much of a
+/// void's.
+double unseen_variance(const Anchor& anchor) {
+  const std::vector<double> variances = comet::k_variances(anchor.k_deviations);
+  return std::reduce(variances.begin(), variances.end()) / 100;
+}
+
 }  // namespace
 
 bool Anchor::suits(const model::Problem& meshed) const {
@@ -161,13 +168,13 @@ std::vector<double> AnchoredCore::variances(const comet::Solution& solution) con
 
 double AnchoredCore::dk_sigma(const comet::Solution& solution) const {
   const std::vector<double> all = variances(solution);
-  return std::sqrt(std::reduce(all.begin(), all.end()));
+  const double unseen = needs_own_responses() ? unseen_variance(anchor_) : 0;
+  return std::sqrt(std::reduce(all.begin(), all.end(), unseen));
 }
 
 bool AnchoredCore::drop_noisy_differences(const std::vector<double>& variances) {
   const std::vector<double> of_anchor = comet::k_variances(anchor_.k_deviations);
-  // The batches leave out the high orders, which have most of the slight noise of a void.
-  const double slight = std::reduce(of_anchor.begin(), of_anchor.end()) / 100;
+  const double slight = unseen_variance(anchor_);
   std::vector<int> noisy;
   for (const auto& [type, difference] : differences_) {
     const int parent = parents_[type].value();

@@ -71,6 +71,26 @@ def test_the_scatter_over_seeds_is_the_stated_sigma_and_far_below_that_of_k(come
     assert scatter < runs[0]["base"]["k_sigma"] / 20
 
 
+def test_the_sigma_covers_the_scatter_when_a_void_gets_a_response_of_its_own(cometune):
+    def with_gap(name, height):
+        fuel = {"height": 10, "map": ["F F"] * 2}
+        core = {
+            "shape": "square",
+            "pitch": 10,
+            "legend": {"F": "fuel", "V": "gap"},
+            "layers": [fuel, {"height": height, "meshes": 1, "map": ["V V"] * 2}, fuel],
+            "boundary": {"sides": "vacuum", "top": "reflective", "bottom": "reflective"},
+        }
+        gap = {"total": [0, 0], "scatter": [[0, 0], [0, 0]]}
+        return two_groups.write(cometune, name, core, None, two_groups.MATERIALS | {"gap": gap})
+
+    words = ("perturb", with_gap("base", 10), with_gap("changed", 10.5), *CPU)
+    words += ("--space", 4, "--angle", 2, "--histories", 1e5, "--target-error", 3000)
+    runs = [cometune.json(*words, "--seed", seed) for seed in range(1, 17)]
+    scatter = np.std([run["dk"] for run in runs], ddof=1)
+    assert 0.5 < scatter / np.mean([run["dk_sigma"] for run in runs]) < 1.3
+
+
 def test_a_thicker_pellet_agrees_with_monte_carlo(cometune):
     files = pin_core(cometune, "base"), pin_core(cometune, "changed", radius=0.53)
     found = cometune.json("perturb", *files, *CPU, "--target-error", 300, "-o", "out")
