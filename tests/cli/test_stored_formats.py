@@ -230,6 +230,9 @@ def test_a_stored_depletion_opens_and_its_checkpoint_resumes(cometune):
     table = np.genfromtxt(cometune.folder / "depleted/view-steps.csv", delimiter=",", names=True)
     assert table["k"].tolist() == steps.k.tolist()
 
+    # Its steps counted the chain's Q alone.
+    problem = cometune.folder / "problem.yaml"
+    problem.write_text(problem.read_text().replace("  chain:", "  capture_energy: 0\n  chain:"))
     done = cometune("deplete", "problem.yaml", "-o", "killed", *CPU)
     assert "Resuming after step 1" in done.stderr
     resumed = load_results(cometune.folder / "killed").depletion
